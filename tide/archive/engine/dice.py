@@ -1,0 +1,60 @@
+"""The game's generator, sfc32, and the draws made from it."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+DiceState = tuple[int, int, int, int]
+
+_WORD = 0xFFFFFFFF
+
+
+def seeded(seed: int) -> DiceState:
+    if not 0 <= seed <= _WORD:
+        raise ValueError(f"A card world's seed runs from 0 to {_WORD} (32 bits), not {seed}.")
+    a = _mix(seed)
+    b = _mix(a)
+    c = _mix(b)
+    return a, b, c, _mix(c)
+
+
+def _mix(x: int) -> int:
+    """One step of splitmix32."""
+    x = (x + 0x9E3779B9) & _WORD
+    x = ((x ^ (x >> 16)) * 0x85EBCA6B) & _WORD
+    x = ((x ^ (x >> 13)) * 0xC2B2AE35) & _WORD
+    return x ^ (x >> 16)
+
+
+class Dice:
+    """A generator in use. Its `state` is all there is to save."""
+
+    __slots__ = ("state",)
+
+    def __init__(self, state: DiceState) -> None:
+        self.state = state
+
+    def word(self) -> int:
+        a, b, c, d = self.state
+        t = (a + b + d) & _WORD
+        self.state = b ^ (b >> 9), 9 * c & _WORD, ((c << 21 | c >> 11) + t) & _WORD, d + 1 & _WORD
+        return t
+
+    def roll(self) -> float:
+        return self.word() / 2**32
+
+    def below(self, n: int) -> int:
+        """floor(roll × n), in whole numbers."""
+        return self.word() * n >> 32
+
+    def shuffled(self, items: Iterable[T]) -> tuple[T, ...]:
+        pile = list(items)
+        for i in range(len(pile) - 1, 0, -1):
+            j = self.below(i + 1)
+            pile[i], pile[j] = pile[j], pile[i]
+        return tuple(pile)
+
+    def picks(self, items: Sequence[T], count: int) -> tuple[T, ...]:
+        """Up to `count` different items, with one roll each."""
+        left = list(items)
+        return tuple([left.pop(self.below(len(left))) for _ in range(min(count, len(left)))])

@@ -1,0 +1,165 @@
+"""What happened during an action, in order."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from tide.archive.effects import Destination, RecallPolicy
+from tide.archive.engine.state import Card, Hazard, LossCause, PlayerCard, Status
+from tide.archive.world import Hook, PlayerTemplate
+
+Trigger = Hook | Literal["played", "onEndOfTurnPassive"]
+RecallSource = RecallPolicy | Literal["playerSelected"]
+
+
+class Origin(NamedTuple):
+    """Whose effect it was: a played card's, a hazard's hook, or the passive (with no card)."""
+
+    trigger: Trigger
+    card: Card | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TurnStarted:
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class TurnEnded:
+    turn: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardPlayed:
+    card: PlayerCard
+    exhausted: bool
+
+
+@dataclass(frozen=True, slots=True)
+class CardsDiscarded:
+    cards: tuple[PlayerCard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CardsDrawn:
+    cards: tuple[PlayerCard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class HazardsDrawn:
+    cards: tuple[Hazard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DiscardShuffled:
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class ActAdvanced:
+    act: int
+
+
+@dataclass(frozen=True, slots=True)
+class ProgressDealt:
+    card: Hazard
+    amount: int
+    total: int
+
+
+@dataclass(frozen=True, slots=True)
+class HazardCleared:
+    card: Hazard
+
+
+@dataclass(frozen=True, slots=True)
+class HazardDiscarded:
+    card: Hazard
+
+
+@dataclass(frozen=True, slots=True)
+class HazardDestroyed:
+    card: Hazard
+
+
+@dataclass(frozen=True, slots=True)
+class WorldCardsReturned:
+    cards: tuple[Hazard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerDiscardRecalled:
+    """`cards` left the discard pile for the top of the deck, the first uppermost."""
+
+    cards: tuple[PlayerCard, ...]
+    source: RecallSource
+    by: Origin
+    dest: Literal["playerDrawTop"] = "playerDrawTop"
+
+
+@dataclass(frozen=True, slots=True)
+class MeterChanged:
+    meter: Literal["hp", "energy", "brace", "snatch"]
+    change: int
+    total: int
+    by: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class SnatchesBraced:
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardsSnatched:
+    cards: tuple[PlayerCard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CardAdded:
+    card: Card
+    dest: Destination
+    by: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class BoonOffered:
+    set_id: str
+    boons: tuple[PlayerTemplate, ...]
+    by: Origin
+
+
+@dataclass(frozen=True, slots=True)
+class BoonChosen:
+    card: PlayerCard
+    dest: Literal["hand", "playerDiscard"]
+
+
+@dataclass(frozen=True, slots=True)
+class GameEnded:
+    status: Status
+    cause: LossCause | None
+
+
+Event = (
+    TurnStarted
+    | TurnEnded
+    | CardPlayed
+    | CardsDiscarded
+    | CardsDrawn
+    | HazardsDrawn
+    | DiscardShuffled
+    | ActAdvanced
+    | ProgressDealt
+    | HazardCleared
+    | HazardDiscarded
+    | HazardDestroyed
+    | WorldCardsReturned
+    | PlayerDiscardRecalled
+    | MeterChanged
+    | SnatchesBraced
+    | CardsSnatched
+    | CardAdded
+    | BoonOffered
+    | BoonChosen
+    | GameEnded
+)

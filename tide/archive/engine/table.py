@@ -1,0 +1,157 @@
+"""The working copy of a state that one action changes, and the moves of cards on it."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from tide.archive import limits
+from tide.archive.effects import Destination, is_world_pile
+from tide.archive.engine.actions import IllegalActionError, Refusal
+from tide.archive.engine.dice import Dice
+from tide.archive.engine.events import (
+    ActAdvanced,
+    CardsDiscarded,
+    CardsDrawn,
+    DiscardShuffled,
+    Event,
+    HazardsDrawn,
+)
+from tide.archive.engine.state import Card, Hazard, LossCause, PlayerCard, State
+
+C = TypeVar("C", bound=Card)
+
+
+def find(pile: Iterable[C], card_id: str | None) -> C | None:
+    for card in pile:
+        if card.id == card_id:
+            return card
+    return None
+
+
+def without(pile: tuple[C, ...], cards: Iterable[Card]) -> tuple[C, ...]:
+    for card in cards:
+        at = pile.index(card)
+        pile = pile[:at] + pile[at + 1 :]
+    return pile
+
+
+class Table:
+    """Piles are replaced, never changed in place, so the state it came from stays whole."""
+
+    def __init__(self, state: State) -> None:
+        (
+            self.world,
+            rng,
+            self.hp,
+            self.energy,
+            self.act,
+            self.turns_ended,
+            self.status,
+            self.cause,
+            self.hand,
+            self.player_draw,
+            self.player_discard,
+            self.world_draw,
+            self.later_acts,
+            self.progress,
+            self.brace,
+            self.snatch,
+            self.offers,
+            self.next_id,
+        ) = state
+        self.dice = Dice(rng)
+        self.events: list[Event] = []
+
+    def state(self) -> State:
+        return State(
+            self.world,
+            self.dice.state,
+            self.hp,
+            self.energy,
+            self.act,
+            self.turns_ended,
+            self.status,
+            self.cause,
+            self.hand,
+            self.player_draw,
+            self.player_discard,
+            self.world_draw,
+            self.later_acts,
+            self.progress,
+            self.brace,
+            self.snatch,
+            self.offers,
+            self.next_id,
+        )
+
+    def mint_player_card(self, template_id: str) -> PlayerCard:
+        template = self.world.player_template(template_id)
+        return PlayerCard(self._new_id(), template, template.exhaust)
+
+    def mint_hazard(self, template_id: str) -> Hazard:
+        return Hazard(self._new_id(), self.world.hazard_template(template_id))
+
+    def _new_id(self) -> str:
+        self.next_id += 1
+        return str(self.next_id - 1)
+
+    def add_card(self, template_id: str, dest: Destination) -> Card:
+        if not is_world_pile(dest):
+            card = self.mint_player_card(template_id)
+            if dest == "playerDiscard":
+                self.player_discard = _on_top(card, self.player_discard)
+            else:
+                self.player_draw = _on_top(card, self.player_draw)
+            return card
+        hazard = self.mint_hazard(template_id)
+        self.world_draw = _on_top(hazard, self.world_draw)
+        if dest == "worldDraw":
+            self.world_draw = self.dice.shuffled(self.world_draw)
+        return hazard
+
+    def draw_player_cards(self, count: int) -> int:
+        """Draw up to `count`, and say how many came."""
+        wanted = count
+        while wanted > 0 and (self.player_draw or self.player_discard):
+            if not self.player_draw:
+                self.player_draw, self.player_discard = self.dice.shuffled(self.player_discard), ()
+                self.events.append(DiscardShuffled(len(self.player_draw)))
+            drawn, self.player_draw = self.player_draw[:wanted], self.player_draw[wanted:]
+            self.hand += drawn
+            self.events.append(CardsDrawn(drawn))
+            wanted -= len(drawn)
+        return count - wanted
+
+    def draw_hazards(self, count: int) -> None:
+        while count > 0 and (self.world_draw or self.later_acts):
+            if not self.world_draw:
+                self.world_draw = self.dice.shuffled(self.later_acts[0])
+                self.later_acts = self.later_acts[1:]
+                self.act += 1
+                self.events.append(ActAdvanced(self.act))
+            drawn, self.world_draw = self.world_draw[:count], self.world_draw[count:]
+            self.hand += drawn
+            self.events.append(HazardsDrawn(drawn))
+            count -= len(drawn)
+
+    def discard(self, cards: tuple[PlayerCard, ...]) -> None:
+        """From the hand as one block, the first card uppermost."""
+        if cards:
+            self.hand = without(self.hand, cards)
+            self.player_discard = cards + self.player_discard
+            self.events.append(CardsDiscarded(cards))
+
+    def lose(self, cause: LossCause) -> None:
+        self.status, self.cause = "lost", cause
+
+    def win(self) -> None:
+        self.status, self.cause = "won", None
+
+
+def _on_top(card: C, pile: tuple[C, ...]) -> tuple[C, ...]:
+    if len(pile) >= limits.PILE_CARDS:
+        raise IllegalActionError(
+            Refusal.PILE_OVER_LIMIT,
+            f"Another {card.template.name} would take a pile past the limit of "
+            f"{limits.PILE_CARDS:,} cards. Let the world add fewer of them.",
+        )
+    return (card, *pile)

@@ -1,0 +1,19 @@
+"""How large a world, a game and a simulation may be. docs/archive.md states each."""
+
+SEED_BITS = 32
+
+EFFECT_DEPTH = 8
+EFFECT_STEPS = 64
+DECK_CARDS = 200
+ACTS = 20
+TEMPLATES = 500
+LARGEST_NUMBER = 1_000
+WORLD_FILES = 100
+
+PILE_CARDS = 1_000
+LOG_BYTES = 32 << 20
+LOG_ACTIONS = 10_000
+
+GAMES = 1_000_000
+DEFAULT_GAMES = 2_000
+DEFAULT_ACTION_CAP = 500

@@ -1,0 +1,1 @@
+"""Action logs and traces: their format, and replaying them."""

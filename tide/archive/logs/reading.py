@@ -1,0 +1,130 @@
+"""A log or a trace, from its JSON."""
+
+import re
+from collections.abc import Callable
+from dataclasses import MISSING, fields
+from functools import partial
+from typing import Any, get_args
+
+from tide.archive import limits
+from tide.archive.effects import Effect
+from tide.archive.engine.actions import Action
+from tide.archive.logs.fingerprint import Fingerprint
+from tide.archive.logs.log import Log
+from tide.archive.reading.effects import Use, read_effect
+from tide.archive.reading.fields import Fields, read_text
+from tide.archive.reading.json_document import JsonDocument
+from tide.archive.reading.references import check_effects
+from tide.archive.records import STATE_KEYS, game_name
+from tide.archive.world import World
+from tide.source import BadValue, ConfigError
+from tide.source.rules import BAD_VALUE, UNKNOWN_KEY
+from tide.source.values import closest, quoted, read_choice, read_integer, read_name
+
+_ACTIONS: dict[str, type[Action]] = {record.__name__: record for record in get_args(Action)}
+_GAME_KEYS = {"format", "seed", "actions", "passive", "policy"}
+_WRITTEN_KEYS = _GAME_KEYS | {"world", "threat", "fingerprint", "fingerprint_parts"}
+_KEYS = _WRITTEN_KEYS | {"initial", "states", "result", "events", "difference"}
+_STATE_SHAPE = "A state is a table with keys such as hp and hand."
+
+
+def read_log(raw: bytes, path: str, world: World) -> Log:
+    """ConfigError if it is malformed. `world` is what a `passive` in the log may refer to."""
+    file = JsonDocument(raw, path, limits.LOG_BYTES)
+    log = None
+    if file.data is not None:
+        root = Fields(file.data, (), file.problems)
+        log = _read(root, world) if root.has_known_format() else None
+    if log is None or any(problem.rule.severity == "error" for problem in file.problems):
+        raise ConfigError(file.findings())
+    return log
+
+
+def as_seed(number: int) -> int:
+    """A negative seed is the same 32 bits, read without a sign."""
+    if not -(1 << limits.SEED_BITS - 1) <= number < 1 << limits.SEED_BITS:
+        raise BadValue(
+            f"{quoted(number)} does not fit a card world's seed, which has 32 bits.",
+            f"Use 0 to {(1 << limits.SEED_BITS) - 1}.",
+        )
+    return number % (1 << limits.SEED_BITS)
+
+
+def _read(root: Fields, world: World) -> Log:
+    # Other programs may add keys of their own. A near miss is a slip, and would skip a check.
+    for key in list(root.data)[:100]:
+        if key not in _KEYS and (guess := closest(key, _KEYS - root.data.keys())):
+            message, help = f"A log has no key {quoted(key)}.", f"Did you mean {quoted(guess)}?"
+            root.report(UNKNOWN_KEY, key, message, help, on_key=True)
+            root.spoiled.add(guess)
+    root.need("seed", "actions")
+    shape = 'An action is a table with a type, as in {"type": "EndTurn"}.'
+    actions = map(_read_action, root.children("actions", shape, limits.LOG_ACTIONS))
+    initial = root.child("initial", _STATE_SHAPE)
+    states = root.children("states", _STATE_SHAPE, limits.LOG_ACTIONS)
+    for state in [initial, *states] if initial else states:
+        if not state.data.keys() & STATE_KEYS:
+            state.place().report(BAD_VALUE, "This state has nothing to compare.", _STATE_SHAPE)
+    return Log(
+        seed=root.get("seed", _read_seed, 0),
+        actions=tuple(action for action in actions if action),
+        world=root.get("world", read_text, None),
+        threat=root.get("threat", read_text, None),
+        fingerprint=_read_fingerprint(root),
+        passive=_read_passive(root, world),
+        policy=root.get("policy", read_text, None),
+        initial=root.data["initial"] if initial else None,
+        states=tuple(root.data["states"]) if states else None,
+        annotated=not root.data.keys() <= _WRITTEN_KEYS,
+    )
+
+
+def _read_seed(value: object) -> int:
+    if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,30}|0[xX][0-9a-fA-F]{1,30}", value):
+        value = int(value, 16 if "x" in value.lower() else 10)
+    return as_seed(read_integer(value))
+
+
+def _read_card_id(value: object) -> str:
+    if isinstance(value, int) and not isinstance(value, bool):
+        return quoted(value)
+    return read_name(value)
+
+
+_VALUES: dict[str, Callable[[Any], object]] = {
+    "choice": partial(read_integer, least=0, most=limits.LARGEST_NUMBER),
+    "templateId": read_name,
+}
+
+
+def _read_action(table: Fields) -> Action | None:
+    table.need("type")
+    kind = table.get("type", partial(read_choice, choices=_ACTIONS), None)
+    if kind is None:
+        return None
+    wanted = {game_name(field.name): field for field in fields(_ACTIONS[kind])}
+    table.allow(["type", *wanted])
+    table.need(*(key for key, field in wanted.items() if field.default is MISSING))
+    values: dict[str, Any] = {
+        field.name: tuple(table.items(key, _read_card_id, limits.PILE_CARDS))
+        if key.endswith("Ids")
+        else table.get(key, _VALUES.get(key, _read_card_id), None)
+        for key, field in wanted.items()
+    }
+    return _ACTIONS[kind](**values)
+
+
+def _read_fingerprint(root: Fields) -> Fingerprint | None:
+    digest = root.get("fingerprint", read_name, None)
+    table = root.child("fingerprint_parts")
+    parts = {name: table.get(name, read_name, "") for name in table.data} if table else {}
+    return Fingerprint(digest, parts) if digest else None
+
+
+def _read_passive(root: Fields, world: World) -> Effect | None:
+    if "passive" not in root:
+        return None
+    uses: list[Use] = []
+    passive = read_effect(root, "passive", None, "onEndOfTurnPassive", uses)
+    check_effects(uses, world.templates, world.boon_sets)
+    return passive

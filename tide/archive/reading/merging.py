@@ -1,0 +1,163 @@
+"""One file's tables into the draft of a world."""
+
+import re
+from functools import partial
+
+from tide.archive import limits
+from tide.archive.reading.cards import read_template
+from tide.archive.reading.draft import Deck, Definition, Draft, Entry, Mention
+from tide.archive.reading.effects import read_effect
+from tide.archive.reading.fields import Fields, read_text
+from tide.archive.reading.shipped import shared_cards
+from tide.archive.rules import DUPLICATE_ID, REDEFINED_SHARED_CARD
+from tide.archive.world import Display
+from tide.source import BadValue
+from tide.source.rules import BAD_VALUE, OVER_LIMIT
+from tide.source.values import quoted, read_integer, read_name
+
+_WORLD_KEYS = ("deckComposition", "onEndOfTurnPassive", "threat", "display", "theme", "assets")
+_ANY_FILE_KEYS = ("worldId", "cardTemplates", "sharedTemplates", "starterDeck", "boonSets")
+CONTENT_KEYS = frozenset((*_ANY_FILE_KEYS, "deckComposition"))
+
+_ASSET_ROLES = ("backdropKey", "backgroundKey", "intrusionKey", "worldCardfrontKey")
+_ENTRY_SHAPE = "Each entry is a table with a templateId and a count."
+
+
+def merge_file(draft: Draft, root: Fields, path: str, *, is_world: bool, is_json: bool) -> None:
+    """`is_world` marks the one file that has the acts, and so speaks for the whole world."""
+    keys = ("format", "$schema", *_ANY_FILE_KEYS, *(_WORLD_KEYS if is_world else ()))
+    root.allow(keys, homes=dict.fromkeys(_WORLD_KEYS, "to the file that has deckComposition"))
+    root.need("worldId")
+    file_id = root.get("worldId", read_name, "")
+    _merge_cards(draft, root, "sharedTemplates", path, in_world=False)
+    cards = _merge_cards(draft, root, "cardTemplates", path, in_world=is_world)
+    if is_json and file_id and "cardTemplates" in root:
+        if file_id in draft.file_sets:
+            message = f"Another file with cards has the worldId {quoted(file_id)}."
+            root.report(DUPLICATE_ID, "worldId", message, "Rename one, or move it out.")
+        draft.file_sets.setdefault(file_id, cards)
+    _merge_boon_sets(draft, root)
+    _merge_starter(draft, root)
+    if is_world:
+        draft.id = file_id
+        _read_acts(draft, root)
+        _read_looks(draft, root)
+        draft.passive = read_effect(
+            root, "onEndOfTurnPassive", None, "onEndOfTurnPassive", draft.uses
+        )
+        if threat := root.get("threat", read_name, None):
+            draft.threat = Mention(threat, root.place("threat"))
+
+
+def _merge_cards(draft: Draft, root: Fields, key: str, path: str, in_world: bool) -> list[Mention]:
+    cards = root.child(key, "List each card under its id.")
+    if cards is None:
+        return []
+    if (total := len(draft.cards) + len(cards.data)) > limits.TEMPLATES:
+        message = f"This makes {total:,} cards, and the limit is {limits.TEMPLATES}."
+        root.report(OVER_LIMIT, key, message, "Remove those that are not used.", on_key=True)
+        return []
+    for name in cards.data:
+        try:
+            read_name(name)
+        except BadValue as bad:
+            cards.report(bad.rule, name, bad.message, bad.help, on_key=True)
+        card = cards.child(name)
+        if name in draft.cards:
+            _report_twice(cards, name, draft.cards[name].path, path)
+        elif card is None:
+            draft.cards[name] = Definition(None, cards, path, in_world)
+        else:
+            template = read_template(name, card, draft.uses)
+            draft.cards[name] = Definition(template, card, path, in_world)
+    return [Mention(name, cards.place(name)) for name in cards.data]
+
+
+def _report_twice(cards: Fields, name: str, first_path: str, path: str) -> None:
+    where = "under sharedTemplates" if first_path == path else f"in {first_path}"
+    rule = REDEFINED_SHARED_CARD if name in shared_cards().ids else DUPLICATE_ID
+    message = f"{quoted(name)} is already defined {where}."
+    cards.report(rule, name, message, "Remove this one, or give it an id of its own.", on_key=True)
+
+
+def _merge_boon_sets(draft: Draft, root: Fields) -> None:
+    sets = root.child("boonSets", "List each set's cards under its id.")
+    if sets is None:
+        return
+    for set_id in sets.data:
+        if set_id in draft.boon_sets:
+            message = f"The boon set {quoted(set_id)} is defined in another file too."
+            sets.report(DUPLICATE_ID, set_id, message, "Keep one.", on_key=True)
+        boons: dict[str, Mention] = {}
+        for place, name in enumerate(sets.items(set_id, read_name, limits.DECK_CARDS)):
+            boon = Mention(name, sets.place(set_id, place))
+            if boons.setdefault(name, boon) is not boon:
+                boon.place.report(DUPLICATE_ID, f"{quoted(name)} is listed twice.", "Keep one.")
+        draft.boon_sets[set_id] = list(boons.values())
+
+
+def _merge_starter(draft: Draft, root: Fields) -> None:
+    if "starterDeck" not in root:
+        return
+    if draft.starter:
+        message = "Another file in this folder has a starterDeck too."
+        help = "Keep only the starter to play with in the folder."
+        root.report(DUPLICATE_ID, "starterDeck", message, help, on_key=True)
+        return
+    draft.starter = deck = _read_deck(root, "starterDeck")
+    if deck.whole and not any(entry.copies for entry in deck.entries):
+        deck.place.report(BAD_VALUE, "The starter deck has no cards.", "List at least one.")
+
+
+def _read_acts(draft: Draft, root: Fields) -> None:
+    composition = root.child("deckComposition")
+    if composition is None:
+        return
+    composition.allow(["acts"])
+    composition.need("acts")
+    if composition.data.get("acts") == []:
+        composition.report(BAD_VALUE, "acts", "The world has no acts.", "List three.")
+    for act in composition.children("acts", "Each act is a table with cards.", limits.ACTS):
+        act.allow(["name", "cards"])
+        act.need("cards")
+        draft.acts.append(_read_deck(act, "cards", act.get("name", read_text, "")))
+    if "acts" not in composition.spoiled:
+        draft.acts_place = composition.place("acts")
+
+
+def _read_deck(parent: Fields, key: str, name: str = "") -> Deck:
+    entries = []
+    lines = parent.children(key, _ENTRY_SHAPE, limits.DECK_CARDS)
+    for line in lines:
+        line.allow(["templateId", "count"])
+        line.need("templateId", "count")
+        card = line.get("templateId", read_name, None)
+        copies = line.get("count", partial(read_integer, least=0, most=limits.DECK_CARDS), None)
+        if card is not None and copies is not None:
+            entries.append(Entry(Mention(card, line.place("templateId")), copies))
+    if (size := sum(entry.copies for entry in entries)) > limits.DECK_CARDS:
+        message = f"This deck has {size:,} cards, and the limit is {limits.DECK_CARDS}."
+        parent.report(OVER_LIMIT, key, message, "Lower the counts.", on_key=True)
+    whole = key not in parent.spoiled and len(entries) == len(lines)
+    return Deck(name, entries, parent.place(key), whole)
+
+
+def _read_looks(draft: Draft, root: Fields) -> None:
+    if display := root.child("display"):
+        display.allow(Display._fields)
+        name, tagline, story = (display.get(k, read_text, "") for k in ("name", "tagline", "story"))
+        draft.display = Display(name, tagline, story, tuple(display.items("help", read_text)))
+    if theme := root.child("theme"):
+        draft.theme = {role: theme.get(role, _read_colour, "") for role in theme.data}
+    if assets := root.child("assets"):
+        assets.allow(_ASSET_ROLES)
+        for role in _ASSET_ROLES:
+            if key := assets.get(role, read_name, None):
+                draft.assets[role] = Mention(key, assets.place(role))
+
+
+def _read_colour(value: object) -> str:
+    if not isinstance(value, str) or not re.fullmatch(r"#(?:[0-9a-fA-F]{3}){1,2}", value):
+        message = f"Found {quoted(value)} where a colour should be."
+        raise BadValue(message, 'Write it as in "#7657ff".')
+    return value
