@@ -1,0 +1,22 @@
+"""The scheduler: which land is docked where, from a seed and a time. Standard library only."""
+
+from tide.schedule.deck import Swap
+from tide.schedule.errors import ScheduleError
+from tide.schedule.hashing import stable_hash
+from tide.schedule.records import AbsentSocket, DockedSocket, Docking, Round, SocketState
+from tide.schedule.schedule import Schedule
+from tide.schedule.tuning import Change, Tuning
+
+__all__ = [
+    "AbsentSocket",
+    "Change",
+    "DockedSocket",
+    "Docking",
+    "Round",
+    "Schedule",
+    "ScheduleError",
+    "SocketState",
+    "Swap",
+    "Tuning",
+    "stable_hash",
+]

@@ -1,0 +1,227 @@
+"""The tide as a pure function of a seed and a time."""
+
+import operator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from tide.schedule.berth import Berth
+from tide.schedule.dealer import Dealer
+from tide.schedule.deck import Swap, bare_shuffle, deal
+from tide.schedule.epochs import NEVER, Epoch
+from tide.schedule.errors import LATEST_TIME, ScheduleError, check_time
+from tide.schedule.hashing import MASK, socket_slots, variation_seed
+from tide.schedule.records import Docking, Round, SocketState
+from tide.schedule.tuning import Tuning
+
+_ORIGIN = operator.attrgetter("origin")
+
+
+class _Shore(NamedTuple):
+    """Every socket between two boundaries, when no land docks or leaves."""
+
+    since: int
+    until: int
+    berths: tuple[Berth, ...]
+
+
+class Schedule:
+    """One world under one seed. Get one from `World.schedule`.
+
+    Times are integers in the clock's unit, from the world's origin up to 2^62; any
+    other raises `ScheduleError`. What it caches is bounded and never changes an answer.
+    """
+
+    def __init__(self, epochs: Sequence[Epoch], seed: int) -> None:
+        self.seed = seed & MASK
+        self._epochs = epochs
+        self._dealer = Dealer(self.seed)
+        self._slots_by_count: dict[int, tuple[int, ...]] = {}
+        self._shore = _Shore(0, 0, ())
+
+    def docked_lands(self, t: int) -> tuple[SocketState, ...]:
+        """The state of each socket at t, in socket order."""
+        return tuple([berth.state_at(t) for berth in self._shore_at(t).berths])
+
+    def next_boundary(self, t: int) -> int:
+        """F6: the first time after t at which a land docks or leaves, or an epoch starts."""
+        return self._shore_at(t).until
+
+    def dockings(self, start: int, stop: int | None = None) -> Iterator[Docking]:
+        """Lazily, the dockings that overlap [start, stop), by epoch and then index."""
+        epoch = self._epoch_at(start)
+        last = LATEST_TIME if stop is None else stop - 1
+        if last < start:
+            return iter(())
+        check_time(last, start)
+        return self._dockings(epoch, start, last)
+
+    def docking(self, index: int, epoch: int = 0) -> Docking | None:
+        """A docking by its number; None if its whole window lies outside the epoch."""
+        within = self._numbered(epoch)
+        return self._docking(within, index) if within.happens(index) else None
+
+    def docking_at(self, socket: int, cycle: int, epoch: int = 0) -> Docking | None:
+        """The docking that a save names by socket and cycle, if this world has it."""
+        if not (0 <= epoch < len(self._epochs) and 0 <= socket < self._epochs[epoch].sockets):
+            return None
+        within = self._epochs[epoch]
+        return self.docking(cycle * within.sockets + self._slots(within)[socket], epoch)
+
+    def next_docking(self, socket: int, t: int) -> Docking | None:
+        """The first docking at a socket to start after t; None if the socket is retired."""
+        found = self._next(socket, self._epoch_at(t), t)
+        return found and self._docking(*found)
+
+    def tuning_of(self, docking: Docking) -> Tuning:
+        """The tuning of the round that dealt a docking, which it keeps for its whole stay."""
+        return self._epochs[docking.epoch].period_of(docking.index).tuning
+
+    def round(self, number: int, epoch: int = 0) -> Round:
+        """A round's shuffle, seam swaps and deck."""
+        within = self._numbered(epoch)
+        rounds = within.rounds
+        if number < rounds.start:
+            raise ScheduleError(
+                f"There is no round {number}: epoch {epoch} begins with round {rounds.start}."
+            )
+        if number >= rounds.stop:
+            raise ScheduleError(
+                f"There is no round {number}: epoch {epoch} ends with round {rounds.stop - 1}."
+            )
+        period = within.period_of_round(number)
+        check_time(within.start_of(period.index_of(number)), within.origin)
+        shuffled = deck = bare_shuffle(self.seed, number, period.tuning.pool)
+        swaps: list[Swap] = []
+        if number > rounds.start:
+            overlap = within.period_of_round(number - 1).tuning.overlap
+            previous = self._dealer.deck(within, number - 1)
+            deck = deal(self.seed, number, shuffled, previous, overlap, swaps)
+        return Round(epoch, number, shuffled, deck, tuple(swaps))
+
+    def _numbered(self, epoch: int) -> Epoch:
+        if not 0 <= epoch < len(self._epochs):
+            raise ScheduleError(
+                f"There is no epoch {epoch}: this world's first is 0, and its last is "
+                f"{len(self._epochs) - 1}."
+            )
+        return self._epochs[epoch]
+
+    def _epoch_at(self, t: int) -> Epoch:
+        check_time(operator.index(t), self._epochs[0].origin)
+        return self._epochs[bisect_right(self._epochs, t, key=_ORIGIN) - 1]
+
+    def _slots(self, epoch: Epoch) -> tuple[int, ...]:
+        if epoch.sockets not in self._slots_by_count:
+            self._slots_by_count[epoch.sockets] = socket_slots(self.seed, epoch.sockets)
+        return self._slots_by_count[epoch.sockets]
+
+    def _index_at(self, socket: int, epoch: Epoch, t: int) -> int:
+        """The latest docking that is due at a socket by t."""
+        latest = epoch.index_at(t)
+        return latest - (latest - self._slots(epoch)[socket]) % epoch.sockets
+
+    def _last(self, socket: int, epoch: Epoch, t: int) -> tuple[Epoch, int] | None:
+        for number in range(epoch.number, -1, -1):
+            earlier = self._epochs[number]
+            if 0 <= socket < earlier.sockets:
+                index = self._index_at(socket, earlier, min(t, earlier.end - 1))
+                if earlier.happens(index):
+                    return earlier, index
+        return None
+
+    def _next(self, socket: int, epoch: Epoch, t: int) -> tuple[Epoch, int] | None:
+        for number in range(epoch.number, len(self._epochs)):
+            later = self._epochs[number]
+            if 0 <= socket < later.sockets:
+                latest = self._index_at(socket, later, max(t, later.origin))
+                for index in (latest, latest + later.sockets):
+                    if later.start_of(index) > t and later.happens(index):
+                        return later, index
+        return None
+
+    def _docking(self, epoch: Epoch, index: int) -> Docking:
+        return next(self._deal_out(epoch, range(index, index + 1)))
+
+    def _dockings(self, first: Epoch, start: int, last: int) -> Iterator[Docking]:
+        for number in range(first.number, self._epoch_at(last).number + 1):
+            epoch = self._epochs[number]
+            since = max(start, epoch.origin)
+            latest = epoch.index_at(since)
+            for index in range(latest - epoch.sockets + 1, latest + 1):
+                if epoch.end_of(index) > since:
+                    yield self._docking(epoch, index)
+            final = epoch.index_at(min(last, epoch.end - 1))
+            yield from self._deal_out(epoch, range(latest + 1, final + 1))
+
+    def _deal_out(self, epoch: Epoch, indexes: range) -> Iterator[Docking]:
+        """F3 to F5 for a run of dockings, a round at a time."""
+        seed, slots = self.seed, self._slots(epoch)
+        index = indexes.start
+        while index < indexes.stop:
+            period = epoch.period_of(index)
+            window = period.tuning.dock_window
+            number, first = period.place_of(index)
+            cards = self._dealer.deck(epoch, number)[first : first + indexes.stop - index]
+            for position, land in enumerate(cards, first):
+                cycle, slot = divmod(index, epoch.sockets)
+                socket = slots.index(slot)
+                start = epoch.due(index)
+                end = start + window
+                if cut := index < 0 or end > epoch.end:
+                    start, end = epoch.start_of(index), epoch.end_of(index)
+                variation = variation_seed(seed, socket, cycle)
+                yield Docking(
+                    epoch.number, index, number, position, socket, cycle,
+                    land, start, end, cut, variation,
+                )  # fmt: skip
+                index += 1
+
+    def _shore_at(self, t: int) -> _Shore:
+        shore = self._shore
+        if shore.since <= operator.index(t) < shore.until and t <= LATEST_TIME:
+            return shore
+        epoch = self._epoch_at(t)
+        # As t advances, all but the newly docked keep their berths.
+        kept = shore.berths if shore.since <= t else ()
+        berths = tuple(
+            kept[socket]
+            if socket < len(kept) and t < kept[socket].until
+            else self._berth(socket, epoch, t)
+            for socket in range(epoch.sockets)
+        )
+        until = min(berth.leaves if berth.leaves > t else berth.until for berth in berths)
+        self._shore = shore = _Shore(t, until, berths)
+        return shore
+
+    def _berth(self, socket: int, epoch: Epoch, t: int) -> Berth:
+        index = self._index_at(socket, epoch, t)
+        period = epoch.period_of(index)
+        leaves = epoch.end_of(index)
+        land = ""
+        if t < leaves:
+            number, position = period.place_of(index)
+            land = self._dealer.deck(epoch, number)[position]
+
+        cast_off, approaching = -NEVER, NEVER
+        if last := self._last(socket, epoch, t):
+            then, stay = last
+            cast_off = then.end_of(stay) + then.period_of(stay).tuning.eviction_grace
+        if following := self._next(socket, epoch, t):
+            then, stay = following
+            approaching = then.start_of(stay) - then.period_of(stay).tuning.preload_lead
+
+        return Berth(
+            socket=socket,
+            epoch=epoch.number,
+            cycle=index // epoch.sockets,
+            land=land,
+            window=float(period.tuning.dock_window),
+            arrival=period.tuning.arrival_window_frac,
+            drift_out=period.tuning.drift_out_window_frac,
+            due=epoch.due(index),
+            leaves=leaves,
+            cast_off=cast_off,
+            approaching=approaching,
+            until=min(epoch.due(index + epoch.sockets), epoch.end),
+        )
