@@ -1,0 +1,125 @@
+"""A checked world: all that a config says, with the defaults filled in."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import tzinfo
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from game_calendar import AbsoluteTick, GameCalendar, RecurringEvent, Run
+from tide.config.durations import WALL_UNITS, Units, game_units
+from tide.config.seeds import read_seed
+from tide.schedule import Change, Schedule, ScheduleError, Tuning
+from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
+from tide.schedule.hashing import SALT_LANDING, stable_hash
+from tide.source import Finding
+
+
+class WeeklyHours(NamedTuple):
+    """Seconds on the player's own clock since Monday 00:00. `end` may pass the week's end."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    name: str
+    zone: tzinfo
+    hours: tuple[WeeklyHours, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Targets:
+    """The linter warns past the first three; `tune` stays above the last two."""
+
+    round_length: int | None = None
+    worst_case: int | None = None
+    visible_violet: int | None = None
+    min_window: int | None = None
+    min_gap: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GameTime:
+    """What a world on a game clock has, and one on a wall clock does not."""
+
+    calendar: GameCalendar
+    contract_days: int
+    landing_month: int | None
+    events: tuple[RecurringEvent, ...]
+    ticks_per_second: float
+
+
+@dataclass(frozen=True)
+class World:
+    """Get one from `tide.load`, `tide.loads` or `tide.preset`, which check it first."""
+
+    name: str | None
+    seed: int | None
+    origin: int
+    tuning: Tuning | None
+    changes: tuple[Change, ...]
+    labels: Mapping[str, str]
+    targets: Targets
+    players: tuple[Player, ...]
+    game: GameTime | None
+    ignored_rules: frozenset[str] = frozenset()
+    warnings: tuple[Finding, ...] = field(default=(), compare=False)
+    text: str = field(default="", compare=False, repr=False)
+
+    @property
+    def clock(self) -> Literal["wall", "ticks"]:
+        return "ticks" if self.game else "wall"
+
+    @cached_property
+    def units(self) -> Units:
+        return game_units(self.game.calendar) if self.game else WALL_UNITS
+
+    @cached_property
+    def periods(self) -> tuple[Period, ...]:
+        """Each tuning that comes into force, in order."""
+        if self.tuning is None:
+            raise ScheduleError(
+                "This world has a calendar but no [tide] table, so no lands dock. "
+                'Add [tide] with a pool, such as pool = ["tin", "salt", "kelp"].'
+            )
+        return plan_periods(self.origin, self.tuning, self.changes)
+
+    @cached_property
+    def epochs(self) -> tuple[Epoch, ...]:
+        return group_epochs(self.periods)
+
+    @cached_property
+    def lands(self) -> tuple[str, ...]:
+        """Every land of every period, in the order of first mention."""
+        pools = {id(period.tuning.pool): period.tuning.pool for period in self.periods}
+        return tuple(dict.fromkeys(land for pool in pools.values() for land in pool))
+
+    def label(self, land: str) -> str:
+        return self.labels.get(land, land)
+
+    def schedule(self, seed: int | None = None) -> Schedule:
+        """The tide under a seed; by default the config's own."""
+        return Schedule(self.epochs, self._seed(seed))
+
+    def run(self, seed: int | None = None) -> Run:
+        """The contract on a game clock. The seed picks the landing unless the config names it."""
+        if self.game is None:
+            raise ScheduleError(
+                'This world is on a wall clock, so it has no calendar. Set kind = "ticks" '
+                "under [clock], or try the colony preset."
+            )
+        calendar = self.game.calendar
+        month = self.game.landing_month
+        if month is None:
+            month = stable_hash(self._seed(seed), SALT_LANDING) % calendar.months_per_year + 1
+        landing = AbsoluteTick((month - 1) * calendar.ticks_per_month)
+        return Run(calendar, landing, self.game.contract_days)
+
+    def _seed(self, seed: int | None) -> int:
+        if seed is not None:
+            return read_seed(seed)
+        if self.seed is None:
+            raise ScheduleError("This world has no seed. Pass one, or put seed = 42 in its config.")
+        return self.seed

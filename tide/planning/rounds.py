@@ -1,0 +1,80 @@
+"""Rounds as a designer sees them: each card's docking, and what a card counter expects."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Literal, NamedTuple
+
+from tide.config.world import World
+from tide.schedule import Docking, Round, Schedule
+from tide.schedule.epochs import Period, period_at
+
+
+class DealtRound(NamedTuple):
+    """A card has no docking if its window lies wholly outside the epoch."""
+
+    round: Round
+    period: Period
+    dockings: tuple[Docking | None, ...]
+
+
+class Expectation(NamedTuple):
+    """What can dock next, for one who knows the rules and all that has docked, but no seed."""
+
+    lands: tuple[str, ...]
+    ruled_out: tuple[str, ...]
+    source: Literal["this round", "next round", "new epoch"]
+
+
+def round_in_flight(world: World, t: int) -> tuple[Period, int, int]:
+    """The period, round and position of the latest card to have been dealt by t."""
+    period = period_at(world.periods, t)
+    return period, *period.place_of(world.epochs[period.epoch].index_at(t))
+
+
+def list_rounds(
+    world: World, schedule: Schedule, now: int, epoch: int | None, first: int | None, count: int
+) -> Iterator[DealtRound]:
+    """Lazily, but a first round that does not exist raises at once.
+
+    The list runs on into later epochs, unless an epoch is named.
+    """
+    in_force, in_flight, _ = round_in_flight(world, now)
+    number = in_force.epoch if epoch is None else epoch
+    if first is None:
+        first = in_flight
+        if number != in_force.epoch and 0 <= number < len(world.epochs):
+            first = world.epochs[number].rounds.start
+    schedule.round(first, number)
+
+    places = ((number, r) for r in range(first, world.epochs[number].rounds.stop))
+    later = ((e.number, r) for e in world.epochs[number + 1 :] for r in e.rounds if epoch is None)
+    wanted = zip(range(count), chain(places, later), strict=False)
+    return (_dealt(world, schedule, *place) for _, place in wanted)
+
+
+def expect_next(world: World, schedule: Schedule, t: int) -> Expectation:
+    period, number, position = round_in_flight(world, t)
+    epoch = world.epochs[period.epoch]
+    if epoch.due(epoch.index_at(t) + 1) >= epoch.end:
+        return Expectation(period_at(world.periods, epoch.end).tuning.pool, (), "new epoch")
+
+    next_number, next_position = period.place_of(epoch.index_at(t) + 1)
+    pool = epoch.period_of_round(next_number).tuning.pool
+    dealt = schedule.round(number, epoch.number).deck[: position + 1] if next_position else ()
+    seam = max(epoch.period_of_round(next_number - 1).tuning.overlap, 1)
+    barred: tuple[str, ...] = ()
+    if next_position < seam and len(pool) > 1:
+        barred = schedule.round(next_number - 1, epoch.number).deck[-seam:]
+    left = [land for land in pool if land not in dealt]
+    return Expectation(
+        tuple(land for land in left if land not in barred),
+        tuple(land for land in left if land in barred),
+        "this round" if next_position else "next round",
+    )
+
+
+def _dealt(world: World, schedule: Schedule, epoch: int, number: int) -> DealtRound:
+    period = world.epochs[epoch].period_of_round(number)
+    dealt = schedule.round(number, epoch)
+    indexes = range(period.index_of(number), period.index_of(number + 1))
+    return DealtRound(dealt, period, tuple(schedule.docking(index, epoch) for index in indexes))

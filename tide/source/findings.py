@@ -1,0 +1,82 @@
+"""What is wrong with a file: the rule, the problem, and the problem placed on a line."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+KeyPath = tuple[str | int, ...]
+Severity = Literal["error", "warning"]
+
+
+class Span(NamedTuple):
+    """Lines and columns count characters from 1. `end_column` is exclusive."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A named check. `example` is a small file that breaks it."""
+
+    name: str
+    severity: Severity
+    summary: str
+    why: str
+    example: str = ""
+
+    def at(self, key: KeyPath, message: str, help: str, *, on_key: bool = False) -> "Problem":
+        """A problem with the value at `key`, or with the key itself."""
+        return Problem(self, key, message, help, on_key)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A finding before it has a line. Lines cost time, so only a faulty file pays."""
+
+    rule: Rule
+    key: KeyPath
+    message: str
+    help: str
+    on_key: bool = False
+    span: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`message` gives the value and its bound, `why` the stake, and `help` the mend."""
+
+    rule: str
+    severity: Severity
+    path: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    key: str
+    message: str
+    why: str
+    help: str
+    excerpt: str
+
+    def __str__(self) -> str:
+        place = f"{self.path}:{self.line}:{self.column}"
+        return f"{place}: {self.severity}[{self.rule}]: {self.message} {self.help}"
+
+
+class ConfigError(ValueError):
+    """A file was rejected. `findings` has all its errors and warnings."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings = tuple(findings)
+        super().__init__(self.findings)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.findings))
+
+
+def key_name(key: KeyPath) -> str:
+    """("change", 0, "at") as change[1].at: people count tables from 1."""
+    return "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in key).lstrip(".")

@@ -1,0 +1,84 @@
+"""Bytes, however an editor saved them, to text."""
+
+import codecs
+from os import PathLike
+from typing import NamedTuple
+
+from tide.source.findings import Problem, Span
+from tide.source.rules import NOT_PORTABLE, OVER_LIMIT, TOML_SYNTAX
+
+SIZE_LIMIT = 1 << 20
+
+_START = Span(1, 1, 1, 2)
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32", "is saved as UTF-32"),
+    (codecs.BOM_UTF32_BE, "utf-32", "is saved as UTF-32"),
+    (codecs.BOM_UTF16_LE, "utf-16", "is saved as UTF-16"),
+    (codecs.BOM_UTF16_BE, "utf-16", "is saved as UTF-16"),
+    (codecs.BOM_UTF8, "utf-8-sig", "begins with a byte-order mark"),
+)
+
+
+class Decoded(NamedTuple):
+    """Text with plain line feeds. Where a problem is an error, it is good only for excerpts."""
+
+    text: str
+    problems: list[Problem]
+
+    @property
+    def ok(self) -> bool:
+        return all(problem.rule.severity != "error" for problem in self.problems)
+
+
+def read_bytes(path: str | PathLike[str], limit: int = SIZE_LIMIT) -> bytes:
+    """A file's bytes, stopping just past the limit so that a huge one is refused at once."""
+    with open(path, "rb") as file:
+        return file.read(limit + 1)
+
+
+def decode(raw: bytes, limit: int = SIZE_LIMIT) -> Decoded:
+    encoding, oddity = _encoding_of(raw)
+    if len(raw) > limit:
+        message = f"The file is over the limit of {limit >> 20} MB ({limit:,} bytes)."
+        help = "Check that this is the right file, or cut it down."
+        too_big = Problem(OVER_LIMIT, (), message, help, span=_START)
+        return Decoded(_line_feeds(raw.decode(encoding, "replace")), [too_big])
+    try:
+        text = raw.decode(encoding)
+    except UnicodeDecodeError as error:
+        return Decoded(_line_feeds(raw.decode(encoding, "replace")), [_undecodable(error)])
+
+    if not oddity and "\r" in text and "\n" not in text:
+        oddity = "ends its lines with a bare carriage return"
+    problems = []
+    if oddity:
+        help = "Save it as plain UTF-8, with no byte-order mark, and LF or CRLF line ends."
+        problems.append(Problem(NOT_PORTABLE, (), f"The file {oddity}.", help, span=_START))
+    return Decoded(_line_feeds(text), problems)
+
+
+def _encoding_of(raw: bytes) -> tuple[str, str]:
+    for mark, encoding, oddity in _MARKS:
+        if raw.startswith(mark):
+            return encoding, oddity
+    # With no mark, UTF-16 shows in the zero byte beside an ASCII first character.
+    if len(raw) >= 2 and raw[:2].count(0) == 1:
+        return "utf-16-le" if raw[0] else "utf-16-be", "is saved as UTF-16"
+    return "utf-8", ""
+
+
+def _line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _undecodable(error: UnicodeDecodeError) -> Problem:
+    before = _line_feeds(error.object[: error.start].decode(error.encoding, "replace"))
+    line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+    byte = error.object[error.start : error.start + 1]
+    message = (
+        f"The file's encoding is not {error.encoding.upper()}: byte 0x{byte.hex()} is invalid."
+    )
+    if error.encoding == "utf-8" and (guess := byte.decode("cp1252", "ignore")):
+        message += f' It may be Windows-1252, where that byte is "{guess}".'
+    span = Span(line, column, line, column + 1)
+    return Problem(TOML_SYNTAX, (), message, "Save it again as UTF-8.", span=span)
