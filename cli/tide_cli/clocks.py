@@ -1,0 +1,144 @@
+"""How a world's times are read from options and shown to people."""
+
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+
+from game_calendar import AbsoluteTick, GameDate, Run
+from tide.config.durations import DAY
+from tide.config.times import parse_t, parse_time, read_zone, to_datetime
+from tide.source import BadValue
+from tide.source.values import quoted
+
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def real_now() -> int:
+    """The one place that reads the real clock."""
+    return int(time.time())
+
+
+def parse_zone(name: str | None) -> tzinfo:
+    if name and name.lower() == "local":
+        import tzlocal
+
+        try:
+            return tzlocal.get_localzone()
+        except (LookupError, ValueError, OSError):
+            help = 'Name the zone, as in "Europe/Amsterdam".'
+            raise BadValue("This machine's time zone is not one that has a name.", help) from None
+    return UTC if name is None else read_zone(name)
+
+
+@dataclass(frozen=True, slots=True)
+class WallClock:
+    beginning: int
+    zone: tzinfo
+
+    @property
+    def in_titles(self) -> str:
+        """UTC is named once, above a column. Other zones show their offset on every time."""
+        return " (UTC)" if self.zone is UTC else ""
+
+    def parse(self, text: str) -> int:
+        return parse_time(text, self.zone, real_now())
+
+    def full(self, t: int) -> str:
+        """For a sentence: "Sun 2026-10-25 02:00 +02:00"."""
+        shown = self.cell(t)
+        return f"{shown} UTC" if self.zone is UTC and not shown.startswith("t=") else shown
+
+    def cell(self, t: int) -> str:
+        """For a column whose title ends with `in_titles`."""
+        moment = to_datetime(t, self.zone)
+        if moment is None:
+            return f"t={t}"
+        iso = moment.isoformat(" ")
+        shown = f"{WEEKDAYS[moment.weekday()]} {iso[: 19 if moment.second else 16]}"
+        return shown if self.zone is UTC else f"{shown} {iso[19:]}"
+
+    def near(self, t: int, neighbour: int) -> str:
+        """Just the weekday and time, where a neighbouring cell supplies the rest."""
+        shown = self.cell(t)
+        moment, other = to_datetime(t, self.zone), to_datetime(neighbour, self.zone)
+        same_offset = moment and other and moment.utcoffset() == other.utcoffset()
+        if not same_offset or abs(t - neighbour) >= 6 * DAY:
+            return shown
+        weekday, _, time_of_day, *_ = shown.split()
+        return f"{weekday} {time_of_day}"
+
+    def iso(self, t: int) -> str:
+        """For CSV."""
+        moment = to_datetime(t, self.zone)
+        return moment.isoformat() if moment else ""
+
+    def option(self, t: int) -> str:
+        """What to type after --at."""
+        return self.iso(t).replace("+00:00", "Z") or f"@{t}"
+
+    def days(self, start: int, stop: int) -> list[tuple[int, str]]:
+        """Each midnight in a span, with a short name for the day that it begins."""
+        first, last = to_datetime(start, self.zone), to_datetime(stop + DAY, self.zone)
+        if first is None or last is None:
+            return [(t, f"t={t}") for t in range(start + -start % DAY, stop, DAY)]
+        midnight = datetime(first.year, first.month, first.day, tzinfo=self.zone)
+        days = (midnight + timedelta(n) for n in range((last.date() - first.date()).days + 1))
+        named = (
+            (int(d.timestamp()), f"{WEEKDAYS[d.weekday()]} {d.day} {MONTHS[d.month - 1]}")
+            for d in days
+        )
+        return [(t, name) for t, name in named if start <= t < stop]
+
+
+@dataclass(frozen=True, slots=True)
+class TickClock:
+    run: Run
+    in_titles = ""
+
+    @property
+    def beginning(self) -> int:
+        return self.run.epoch_tick
+
+    def parse(self, text: str) -> int:
+        if (t := parse_t(text)) is None:
+            raise BadValue(
+                f"{quoted(text)} is not a tick, and this world is on a game clock, where real "
+                "dates mean nothing.",
+                "Use --tick N for ticks since landing, --day D for a run day, or @N for an "
+                "absolute tick.",
+            )
+        return t
+
+    def full(self, t: int) -> str:
+        return f"run {self.cell(t)} ({self.date(t)}; tick {t})"
+
+    def cell(self, t: int) -> str:
+        """The run day and the hour, with any ticks past the hour: "day 3 06h+20"."""
+        date = self._date_at(t)
+        past = f"+{date.tick}" if date.tick else ""
+        return f"day {self.run.day(self.run.relative(AbsoluteTick(t)))} {date.hour:02}h{past}"
+
+    def near(self, t: int, neighbour: int) -> str:
+        return self.cell(t)
+
+    def date(self, t: int) -> str:
+        date = self._date_at(t)
+        return f"{date.season} Y{date.year} M{date.month} D{date.day}"
+
+    def iso(self, t: int) -> str:
+        return f"{self.cell(t)}, {self.date(t)}"
+
+    def option(self, t: int) -> str:
+        return f"@{t}"
+
+    def days(self, start: int, stop: int) -> list[tuple[int, str]]:
+        day = self.run.calendar.ticks_per_day
+        midnights = range(start + -start % day, stop, day)
+        return [(t, f"day {self.run.day(self.run.relative(AbsoluteTick(t)))}") for t in midnights]
+
+    def _date_at(self, t: int) -> GameDate:
+        return self.run.calendar.date_at(AbsoluteTick(t))
+
+
+Clock = WallClock | TickClock

@@ -1,0 +1,82 @@
+"""Options that mean the same in every command."""
+
+from collections.abc import Callable, Iterable
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from tide.config.loading import PRESETS
+from tide_cli.output import REPORT_FORMATS
+
+FINDING_FORMATS = (*REPORT_FORMATS, "github", "gitlab", "sarif")
+
+
+def completing(choices: Iterable[str]) -> Callable[[str], list[str]]:
+    def complete(incomplete: str) -> list[str]:
+        return [choice for choice in choices if choice.startswith(incomplete)]
+
+    return complete
+
+
+def format_option(formats: tuple[str, ...]) -> Any:
+    help = f"{formats[0]} (default), {', '.join(formats[1:])}."
+    return Option("--format", metavar="FORMAT", help=help, autocompletion=completing(formats))
+
+
+def text_option(flag: str, metavar: str, help: str) -> Any:
+    return Option(flag, metavar=metavar, help=help, show_default=False)
+
+
+WorldPath = Annotated[
+    str | None,
+    Argument(
+        metavar="[WORLD]",
+        help="A config, or - for standard input. Default: tide.toml here, else a preset.",
+        show_default=False,
+    ),
+]
+Preset = Annotated[
+    str | None,
+    Option(
+        "--preset",
+        metavar="NAME",
+        help=f"A built-in world: {', '.join(PRESETS)}.",
+        autocompletion=completing(PRESETS),
+    ),
+]
+Seed = Annotated[
+    str | None, text_option("--seed", "SEED", "Decimal, negative or 0x. It wins over the config's.")
+]
+At = Annotated[
+    str | None,
+    text_option("--at", "TIME", "When: an ISO 8601 date or time, now, or @ and t itself."),
+]
+Tick = Annotated[
+    int | None,
+    text_option("--tick", "N", "When: seconds since the origin, or ticks since landing."),
+]
+Day = Annotated[
+    int | None, text_option("--day", "D", "When: the start of day D, from 1 at origin or landing.")
+]
+Zone = Annotated[
+    str | None,
+    text_option("--tz", "ZONE", "Show and read times in this zone, or local. Default: UTC."),
+]
+PlayersPath = Annotated[
+    str | None,
+    text_option("--players", "FILE", "Read [[player]] tables from here, not from the config."),
+]
+MinVisit = Annotated[
+    str, Option("--min-visit", metavar="DURATION", help="The least play that catches a docking.")
+]
+Jobs = Annotated[
+    int | None, Option("--jobs", metavar="N", min=1, max=256, help="Cores to use. Default: all.")
+]
+Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
+Format = Annotated[str | None, format_option(REPORT_FORMATS)]
+FindingFormat = Annotated[str | None, format_option(FINDING_FORMATS)]
+OutputPath = Annotated[
+    str | None,
+    Option("--output", "-o", metavar="FILE", help="Write here; its ending picks the format."),
+]

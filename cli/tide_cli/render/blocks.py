@@ -1,0 +1,85 @@
+"""What a view hands to the renderers."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from tide_cli.render.screen import Screen, Style
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A paragraph, wrapped to the screen."""
+
+    text: str
+    style: Style = None
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """Labels with their values, one a line."""
+
+    pairs: Sequence[tuple[str, str]]
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """Text to copy. It is never wrapped."""
+
+    text: str
+    language: str = ""
+
+
+class Column(NamedTuple):
+    """On a narrow screen, a column may `wrap` its words, or `fold` under the one before."""
+
+    title: str
+    right: bool = False
+    wrap: bool = False
+    fold: bool = False
+    least_width: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A remark across a table, between two rows."""
+
+    text: str
+    style: Style = "dim"
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Rows may be lazy and endless: they are streamed."""
+
+    columns: Sequence[Column]
+    rows: Iterable[Sequence[str] | Note]
+
+
+Line = Sequence[tuple[str, Style]]
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """A picture in characters, drawn to fit a screen. Markdown leaves it out."""
+
+    draw: Callable[[Screen], Iterable[Line]]
+
+
+Block = Heading | Text | Facts | Code | Table | Figure
+
+
+class Report(Protocol):
+    def json(self) -> Mapping[str, object]:
+        """The keys that follow "format". A value that is an iterator is streamed as a list."""
+
+    def csv(self) -> Iterable[Sequence[object]]:
+        """The header, then the rows."""
+
+    def page(self) -> Iterable[Block]:
+        """What a person reads, in a terminal or as Markdown."""

@@ -1,0 +1,97 @@
+"""Findings in the formats that code hosts show on a pull request."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from tide import __version__
+from tide.source import Finding, Rule
+
+_MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def github_annotations(findings: Sequence[Finding]) -> Iterator[str]:
+    """Errors come first, since GitHub shows only ten annotations of a level in each step."""
+    for finding in sorted(findings, key=lambda finding: finding.severity):
+        properties = {
+            "file": _repository_path(finding.path),
+            "line": str(finding.line),
+            "col": str(finding.column),
+            "title": finding.rule,
+        }
+        listed = ",".join(f"{k}={v.translate(_PROPERTY_ESCAPES)}" for k, v in properties.items())
+        message = f"{finding.message}\n{finding.why}\n{finding.help}".translate(_MESSAGE_ESCAPES)
+        yield f"::{finding.severity} {listed}::{message}\n"
+
+
+def gitlab_report(findings: Sequence[Finding]) -> list[dict[str, Any]]:
+    return [
+        {
+            "description": f"{finding.message} {finding.help}",
+            "check_name": finding.rule,
+            "fingerprint": fingerprint,
+            "severity": "major" if finding.severity == "error" else "minor",
+            "location": {"path": _repository_path(finding.path), "lines": {"begin": finding.line}},
+        }
+        for finding, fingerprint in _fingerprinted(findings)
+    ]
+
+
+def sarif_log(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> dict[str, Any]:
+    described = [
+        {
+            "id": rule.name,
+            "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": f"{rule.summary} {rule.why}"},
+            "help": {"text": f"{rule.why} Run `tide rules {rule.name}` for more."},
+            "defaultConfiguration": {"level": rule.severity},
+        }
+        for rule in rules.values()
+    ]
+    run = {
+        "tool": {"driver": {"name": "tide", "version": __version__, "rules": described}},
+        "columnKind": "unicodeCodePoints",
+        "results": [_sarif_result(*pair) for pair in _fingerprinted(findings)],
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+
+
+def _sarif_result(finding: Finding, fingerprint: str) -> dict[str, Any]:
+    location = {
+        "artifactLocation": {"uri": quote(os.fsencode(_repository_path(finding.path)))},
+        "region": {
+            "startLine": finding.line,
+            "startColumn": finding.column,
+            "endLine": finding.end_line,
+            "endColumn": finding.end_column,
+        },
+    }
+    return {
+        "ruleId": finding.rule,
+        "level": finding.severity,
+        "message": {"text": f"{finding.message} {finding.help}"},
+        "locations": [{"physicalLocation": location}],
+        "partialFingerprints": {"tide/v1": fingerprint},
+    }
+
+
+def _fingerprinted(findings: Sequence[Finding]) -> Iterator[tuple[Finding, str]]:
+    """Fingerprints are distinct, and stay the same when lines are added above a finding."""
+    seen: Counter[tuple[str, ...]] = Counter()
+    for finding in findings:
+        identity = (_repository_path(finding.path), finding.rule, finding.key)
+        seen[identity] += 1
+        yield finding, hashlib.sha256(ascii((*identity, seen[identity])).encode()).hexdigest()
+
+
+def _repository_path(path: str) -> str:
+    """Relative to the current folder, which in CI is the repository's root."""
+    try:
+        return os.path.relpath(path).replace(os.sep, "/")
+    except ValueError:  # on another Windows drive
+        return path

@@ -1,0 +1,49 @@
+"""JSON and CSV, streamed."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+JSON_FORMAT = 1
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def render_json(keys: Mapping[str, object], ascii: bool = False) -> Iterator[str]:
+    """One object, with a line for each key and for each item of a list."""
+    encode = json.JSONEncoder(ensure_ascii=ascii).encode
+    yield f'{{\n  "format": {JSON_FORMAT}'
+    for key, value in keys.items():
+        yield f",\n  {encode(key)}: "
+        if isinstance(value, Iterator | list | tuple):
+            opening = "["
+            for item in value:
+                yield f"{opening}\n    {encode(item)}"
+                opening = ","
+            yield "[]" if opening == "[" else "\n  ]"
+        else:
+            yield encode(value)
+    yield "\n}\n"
+
+
+def render_csv(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    line = io.StringIO()
+    writer = csv.writer(line, lineterminator="\n")
+    for row in rows:
+        writer.writerow([cell if type(cell) is int else _cell(cell) for cell in row])
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()
+
+
+def csv_seed(seed: int) -> str:
+    """In hex, since a spreadsheet rounds long decimal numbers even when they are quoted."""
+    return f"0x{seed:016x}"
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        # A leading apostrophe is how a spreadsheet is told "this is text, not a formula".
+        return f"'{value}" if value.lstrip(" ").startswith(_FORMULA_STARTS) else value
+    return str(value).lower() if isinstance(value, bool) else value

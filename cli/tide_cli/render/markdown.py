@@ -1,0 +1,51 @@
+"""A page of blocks as Markdown, for a pull request or a chat."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from tide.source.values import visible
+from tide_cli.render.blocks import Block, Code, Facts, Figure, Heading, Note, Table, Text
+
+_MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
+_LINE_OPENER = re.compile(r"^(\d+(?=[.)] )|(?=[-+#=]))")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def render_markdown(page: Iterable[Block]) -> Iterator[str]:
+    blocks = (block for block in page if not isinstance(block, Figure))
+    for place, block in enumerate(blocks):
+        if place:
+            yield "\n"
+        yield from (f"{line}\n" for line in _lines(block))
+
+
+def _lines(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield f"### {_escape(text)}"
+        case Text(text):
+            yield _LINE_OPENER.sub(r"\1\\", _escape(text))
+        case Facts(pairs):
+            for label, value in pairs:
+                yield (
+                    f"- **{_escape(label)}:** {_escape(value)}" if label else f"- {_escape(value)}"
+                )
+        case Code(text, language):
+            fence = max(["``", *re.findall("`+", text)], key=len) + "`"
+            yield f"{fence}{language}\n{text.rstrip()}\n{fence}"
+        case Table(columns, rows):
+            yield _row(_escape(column.title) for column in columns)
+            yield _row("---:" if column.right else "---" for column in columns)
+            for row in rows:
+                if isinstance(row, Note):
+                    yield _row([f"*{_escape(row.text.strip('- '))}*", *[""] * (len(columns) - 1)])
+                else:
+                    yield _row(map(_escape, row))
+
+
+def _row(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def _escape(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", visible(text)).translate(_ENTITIES)

@@ -1,0 +1,115 @@
+"""A table as padded lines, streamed. Nothing is ever cut: a narrow screen gets more lines."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+
+from tide_cli.render.blocks import Column, Note, Table
+from tide_cli.render.screen import Screen, pad, width_of, wrap
+
+_GAP = "  "
+_ROWS_MEASURED = 500
+_NARROWEST_WRAP = 16
+
+Cells = Sequence[str]
+# The lines of the header, and a way to turn a row into lines.
+Layout = tuple[list[str], Callable[[Cells], list[str]]]
+
+
+def table_lines(table: Table, screen: Screen) -> Iterator[str]:
+    rows = (row if isinstance(row, Note) else _safe(row, screen) for row in table.rows)
+    measured = list(islice(rows, _ROWS_MEASURED))
+    columns = [column._replace(title=screen.safe(column.title)) for column in table.columns]
+    widths = [
+        max([column.least_width, *(width_of(r[n]) for r in measured if not isinstance(r, Note))])
+        for n, column in enumerate(columns)
+    ]
+    header, lines_of = (
+        _one_line(columns, widths, screen.width)
+        or _several_lines(columns, widths, screen.width)
+        or _stacked(columns, screen.width)
+    )
+    yield from (screen.paint(line, "strong") for line in header)
+    for row in chain(measured, rows):
+        if isinstance(row, Note):
+            for line in wrap(screen.safe(row.text), screen.width):
+                yield screen.paint(line, row.style)
+        else:
+            yield from lines_of(row)
+
+
+def _safe(cells: Cells, screen: Screen) -> Cells:
+    whole = "".join(cells)
+    return cells if whole.isascii() and whole.isprintable() else [*map(screen.safe, cells)]
+
+
+def _one_line(columns: Sequence[Column], widths: Sequence[int], room: int) -> Layout | None:
+    titles = [width_of(column.title) for column in columns]
+    body = list(map(max, titles, widths))
+    head = list(body)
+    for n in range(1, len(columns)):
+        # When room is short, a title over short numbers leans into the space to its left.
+        if _total(body) > room and columns[n].right and not columns[n - 1].right:
+            lean = min(body[n] - widths[n], head[n - 1] - titles[n - 1])
+            body[n] -= lean
+            head[n - 1] -= lean
+    if _total(body) > room:
+        return None
+    template = _GAP.join(
+        f"{{:{'>' if c.right else '<'}{w or ''}}}" for c, w in zip(columns, body, strict=True)
+    )
+
+    def lines_of(cells: Cells) -> list[str]:
+        line = template.format(*cells)
+        return [line.rstrip() if line.isascii() else _join(cells, columns, body)]
+
+    return [_join([column.title for column in columns], columns, head)], lines_of
+
+
+def _several_lines(columns: Sequence[Column], widths: Sequence[int], room: int) -> Layout | None:
+    stacks: list[list[int]] = []
+    for n, column in enumerate(columns):
+        if column.fold:
+            stacks[-1].append(n)
+        else:
+            stacks.append([n])
+    tops = [columns[stack[0]] for stack in stacks]
+    sizes = [max(max(widths[n], width_of(columns[n].title)) for n in stack) for stack in stacks]
+    while _total(sizes) > room:
+        wrappable = [n for n, top in enumerate(tops) if top.wrap and sizes[n] > _NARROWEST_WRAP]
+        if not wrappable:
+            return None
+        sizes[max(wrappable, key=sizes.__getitem__)] -= 1
+
+    def lines_of(cells: Cells) -> list[str]:
+        parts = [
+            [line for n in stack for line in wrap(cells[n], size)]
+            for stack, size in zip(stacks, sizes, strict=True)
+        ]
+        return [
+            text for line in zip_longest(*parts, fillvalue="") if (text := _join(line, tops, sizes))
+        ]
+
+    return lines_of([column.title for column in columns]), lines_of
+
+
+def _stacked(columns: Sequence[Column], room: int) -> Layout:
+    def lines_of(cells: Cells) -> list[str]:
+        lines = []
+        for column, cell in zip(columns, cells, strict=True):
+            if cell:
+                label = f"{column.title}: " if column.title else ""
+                if width_of(label + cell) <= room:
+                    lines.append(label + cell)
+                else:
+                    lines += [label.rstrip(), *(f"  {line}" for line in wrap(cell, room - 2))]
+        return [*lines, ""]
+
+    return [], lines_of
+
+
+def _total(widths: Sequence[int]) -> int:
+    return sum(widths) + len(_GAP) * (len(widths) - 1)
+
+
+def _join(cells: Cells, columns: Sequence[Column], widths: Sequence[int]) -> str:
+    return _GAP.join(map(pad, cells, widths, (column.right for column in columns))).rstrip()
