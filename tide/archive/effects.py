@@ -209,6 +209,11 @@ def damage(steps: Iterable[Effect]) -> int:
     return sum(step.amount for step in steps if isinstance(step, Damage))
 
 
+def hook_steps(hook: Effect) -> tuple[Effect, ...]:
+    """The steps that do something when an effect runs as a hook."""
+    return tuple(step for step in steps_of(hook) if not isinstance(step, Selecting))
+
+
 def parts(effect: Effect) -> tuple[Effect, ...]:
     """The steps or branches directly inside an effect."""
     match effect:

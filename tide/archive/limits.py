@@ -1,6 +1,6 @@
 """How large a world, a game and a simulation may be. docs/archive.md states each."""
 
-SEED_BITS = 32
+SEEDS = 1 << 32
 
 EFFECT_DEPTH = 8
 EFFECT_STEPS = 64

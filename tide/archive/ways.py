@@ -25,14 +25,17 @@ class Way(NamedTuple):
 
     choice: int | None
     steps: tuple[Effect, ...]
+    hits: tuple[DealProgress, ...]
     needs_target: bool
     target_tags: frozenset[str]
     needs_discard: bool
     returns: range
     recalls: range
+    may_return: bool
+    may_recall: bool
 
     def progress_against(self, tags: frozenset[str]) -> int:
-        return sum(step.against(tags) for step in self.steps if isinstance(step, DealProgress))
+        return sum([hit.against(tags) for hit in self.hits])
 
 
 SELECTS_NONE = range(1)
@@ -63,14 +66,19 @@ def _is_possible(way: Way) -> bool:
 def _way(effect: Effect, choice: int | None) -> Way:
     steps = tuple(steps_of(effect, choice or 0))
     hits = [step for step in steps if isinstance(step, DealProgress)]
+    returns = _sizes([step for step in steps if isinstance(step, ReturnWorldCards)])
+    recalls = _sizes([step for step in steps if isinstance(step, ReturnPlayerDiscardToTop)])
     return Way(
         choice=choice,
         steps=steps,
+        hits=tuple(hits),
         needs_target=bool(hits),
         target_tags=frozenset(hit.bonus.tag for hit in hits if hit.bonus and hit.base == 0),
         needs_discard=any(isinstance(step, DiscardThenDraw) for step in steps),
-        returns=_sizes([step for step in steps if isinstance(step, ReturnWorldCards)]),
-        recalls=_sizes([step for step in steps if isinstance(step, ReturnPlayerDiscardToTop)]),
+        returns=returns,
+        recalls=recalls,
+        may_return=returns != SELECTS_NONE,
+        may_recall=recalls != SELECTS_NONE,
     )
 
 

@@ -69,6 +69,11 @@ def describe(effect: fx.Effect, world: World) -> str:
             assert_never(effect)
 
 
+def describe_hook(effect: fx.Effect, world: World) -> str:
+    """A hook takes no choice and no selections, so only what it really does is told."""
+    return describe(fx.Sequence(fx.hook_steps(effect)), world)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 

@@ -1,6 +1,6 @@
 """A rough worth, in hp, of each card's text. It is read from the effects, never from a name."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple, assert_never
 
 from tide.archive import effects as fx
@@ -11,31 +11,58 @@ _WAY_OUT = 6.0
 
 
 class Stakes(NamedTuple):
-    """What each way of dealing with a hazard is worth."""
+    """What each way of dealing with a hazard is worth, and the damage that it does."""
 
     cleared: float
     discarded: float
     kept: float
+    damage_if_cleared: int
+    damage_if_discarded: int
+
+
+class Promise(NamedTuple):
+    """What one way of playing a card does."""
+
+    worth: float
+    damage: int
+    wins: bool
+    draws_cards: bool
+    draws_hazards: bool
 
 
 class Appraisal:
+    """`stakes` and `cards` are by template id, and `promises` by template id and choice."""
+
     def __init__(self, world: World) -> None:
         self._threat = world.threat
         self._ways_out = self._find_ways_out(world)
-        self._stakes: dict[str, Stakes] = {}
+        self.stakes: dict[str, Stakes] = {}
+        self.cards: dict[str, float] = {}
+        self.promises: dict[tuple[str, int | None], Promise] = {}
+        for name, template in world.templates.items():
+            if isinstance(template, HazardTemplate):
+                self.stakes[name] = self._stakes(template)
+            else:
+                promises = {(name, way.choice): self._promise(way.steps) for way in template.ways}
+                best = max((promise.worth for promise in promises.values()), default=0.0)
+                self.cards[name] = best - template.energy_cost / 4
+                self.promises |= promises
 
-    def stakes(self, hazard: HazardTemplate) -> Stakes:
-        if hazard.id not in self._stakes:
-            hooks = hazard.on_cleared, hazard.on_discarded, hazard.on_end_of_turn
-            self._stakes[hazard.id] = Stakes(*(self.worth(hook_steps(hook)) for hook in hooks))
-        return self._stakes[hazard.id]
+    def _stakes(self, hazard: HazardTemplate) -> Stakes:
+        hooks = hazard.on_cleared, hazard.on_discarded, hazard.on_end_of_turn
+        cleared, discarded, kept = (self._promise(fx.hook_steps(hook)) for hook in hooks)
+        return Stakes(cleared.worth, discarded.worth, kept.worth, cleared.damage, discarded.damage)
 
-    def card(self, template: PlayerTemplate) -> float:
-        best = max((self.worth(way.steps) for way in template.ways), default=0.0)
-        return best - template.energy_cost / 4
-
-    def worth(self, steps: Iterable[fx.Effect]) -> float:
-        return sum(map(self._step, steps))
+    def _promise(self, steps: Sequence[fx.Effect]) -> Promise:
+        return Promise(
+            worth=sum(map(self._step, steps)),
+            damage=fx.damage(steps),
+            wins=any(isinstance(step, fx.SurviveWorld) for step in steps),
+            draws_cards=any(
+                isinstance(s, fx.Draw | fx.DiscardThenDraw) and s.player for s in steps
+            ),
+            draws_hazards=any(isinstance(step, fx.Draw) and step.world for step in steps),
+        )
 
     def _step(self, step: fx.Effect) -> float:
         match step:
@@ -94,11 +121,7 @@ class Appraisal:
         return isinstance(step, fx.SurviveWorld)
 
 
-def hook_steps(hook: fx.Effect) -> list[fx.Effect]:
-    return [step for step in fx.steps_of(hook) if not isinstance(step, fx.Selecting)]
-
-
 def _own_steps(template: Template) -> list[fx.Effect]:
     if isinstance(template, PlayerTemplate):
         return [step for way in template.ways for step in way.steps]
-    return [step for hook in template.hooks.values() for step in hook_steps(hook)]
+    return [step for hook in template.hooks.values() for step in fx.hook_steps(hook)]

@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from tide.archive import effects as fx
-from tide.archive.bots.appraisal import WINNING, Appraisal
+from tide.archive.bots.appraisal import WINNING, Appraisal, Promise, Stakes
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.legal import Opening, discardable, openings, other_cards, targets
 from tide.archive.engine.state import Hazard, PlayerCard, View
-from tide.archive.ways import Way
 from tide.archive.world import World
 
 # What a hazard costs, in hp, by taking a player card's place in the next hand.
@@ -17,6 +15,8 @@ _CROWDED = 3
 # Hp that is not spent on a discard which can wait.
 _RESERVE = 3
 
+_Plays = list[tuple[Opening, Promise]]
+
 
 class Greedy:
     def __init__(self, world: World) -> None:
@@ -24,8 +24,13 @@ class Greedy:
 
     def __call__(self, view: View) -> Action:
         if view.offer:
-            return ChooseBoon(max(view.offer.boons, key=self._appraisal.card).id)
-        plays = [play for play in openings(view) if fx.damage(play.way.steps) < view.hp]
+            worth = self._appraisal.cards
+            return ChooseBoon(max(view.offer.boons, key=lambda boon: worth[boon.id]).id)
+        promises = self._appraisal.promises
+        plays = [
+            (play, promises[play.card.template.id, play.way.choice]) for play in openings(view)
+        ]
+        plays = [(play, promise) for play, promise in plays if promise.damage < view.hp]
         return (
             self._win_outright(view, plays)
             or self._take_gains(view, plays, paying=False)
@@ -37,39 +42,41 @@ class Greedy:
             or EndTurn()
         )
 
-    def _win_outright(self, view: View, plays: list[Opening]) -> Action | None:
-        for play in plays:
-            if any(isinstance(step, fx.SurviveWorld) for step in play.way.steps):
+    def _win_outright(self, view: View, plays: _Plays) -> Action | None:
+        for play, promise in plays:
+            if promise.wins:
                 return self._play(view, play)
         return None
 
-    def _take_gains(self, view: View, plays: list[Opening], *, paying: bool) -> Action | None:
+    def _take_gains(self, view: View, plays: _Plays, *, paying: bool) -> Action | None:
         """Heal, gain energy and the like: at once if it is free, else with energy left over."""
-        for play in plays:
+        for play, promise in plays:
             if (
                 (paying or play.card.template.energy_cost == 0)
                 and not play.way.needs_target
-                and not _cards_drawn(play.way)
-                and self._appraisal.worth(play.way.steps) > 0
+                and not promise.draws_cards
+                and promise.worth > 0
             ):
                 return self._play(view, play)
         return None
 
-    def _finish_a_hazard(self, view: View, plays: list[Opening]) -> Action | None:
-        hits = [play for play in plays if play.way.needs_target]
+    def _finish_a_hazard(self, view: View, plays: _Plays) -> Action | None:
+        hits = [play for play, _ in plays if play.way.needs_target]
+        if not hits:
+            return None
         for hazard in sorted(view.hazards, key=self._gain_by_clearing, reverse=True):
             if self._gain_by_clearing(hazard) < 0:
                 break
             first = _first_blow(view, hits, hazard)
-            if first and fx.damage(fx.steps_of(hazard.template.on_cleared)) < view.hp:
+            if first and self._stakes(hazard).damage_if_cleared < view.hp:
                 return self._play(view, first, hazard)
         return None
 
-    def _cycle_cards(self, view: View, plays: list[Opening]) -> Action | None:
+    def _cycle_cards(self, view: View, plays: _Plays) -> Action | None:
         if not view.hazards or not (view.player_draw_size or view.player_discard):
             return None
-        for play in sorted(plays, key=lambda play: play.card.template.energy_cost):
-            if _cards_drawn(play.way) and self._appraisal.worth(play.way.steps) > 0:
+        for play, promise in sorted(plays, key=lambda pair: pair[0].card.template.energy_cost):
+            if promise.draws_cards and promise.worth > 0:
                 return self._play(view, play)
         return None
 
@@ -77,8 +84,8 @@ class Greedy:
         """Harmless ones first; then those that cost more to keep than to discard."""
         crowded = len(view.hazards) >= _CROWDED
         for hazard in sorted(discardable(view), key=self._gain_by_discarding, reverse=True):
-            stakes = self._appraisal.stakes(hazard.template)
-            hurt = fx.damage(fx.steps_of(hazard.template.on_discarded))
+            stakes = self._stakes(hazard)
+            hurt = stakes.damage_if_discarded
             if hurt >= view.hp or (stakes.cleared >= WINNING > stakes.discarded):
                 continue
             worthwhile = self._gain_by_discarding(hazard) >= 0
@@ -86,16 +93,15 @@ class Greedy:
                 return DiscardHazard(hazard.id)
         return None
 
-    def _send_hazards_back(self, view: View, plays: list[Opening]) -> Action | None:
+    def _send_hazards_back(self, view: View, plays: _Plays) -> Action | None:
         """A last resort for hazards that would do harm at the end of the turn."""
         worst = self._worst_first(view.hazards)
         if len(worst) < _CROWDED:
             worst = [hazard for hazard in worst if self._kept(hazard) < 0]
-        for play in plays:
+        for play, promise in plays:
             sizes = play.way.returns
             size = min(len(worst), sizes[-1])
-            draws_more = any(isinstance(step, fx.Draw) and step.world for step in play.way.steps)
-            if size >= max(sizes.start, 1) and not draws_more:
+            if size >= max(sizes.start, 1) and not promise.draws_hazards:
                 return self._play(view, play, returned=size)
         return None
 
@@ -113,11 +119,9 @@ class Greedy:
             returns = self._worst_first(view.hazards)
             if not returned:
                 returns.sort(key=lambda hazard: hazard is target)
-        recalls = (
-            sorted(view.player_discard, key=self._card_worth, reverse=True)
-            if way.recalls[-1]
-            else []
-        )
+        recalls: list[PlayerCard] = []
+        if way.may_recall:
+            recalls = sorted(view.player_discard, key=self._card_worth, reverse=True)
         return PlayCard(
             card.id,
             way.choice,
@@ -128,31 +132,30 @@ class Greedy:
         )
 
     def _card_worth(self, card: PlayerCard) -> float:
-        return self._appraisal.card(card.template)
+        return self._appraisal.cards[card.template.id]
+
+    def _stakes(self, hazard: Hazard) -> Stakes:
+        return self._appraisal.stakes[hazard.template.id]
 
     def _worst_first(self, hazards: Sequence[Hazard]) -> list[Hazard]:
         return sorted(hazards, key=self._kept)
 
     def _kept(self, hazard: Hazard) -> float:
-        return self._appraisal.stakes(hazard.template).kept
+        return self._stakes(hazard).kept
 
     def _cost_of_keeping(self, hazard: Hazard) -> float:
         """A hazard that is kept once tends to be kept twice."""
         return 2 * (_CLUTTER - self._kept(hazard))
 
     def _gain_by_discarding(self, hazard: Hazard) -> float:
-        return self._appraisal.stakes(hazard.template).discarded + self._cost_of_keeping(hazard)
+        return self._stakes(hazard).discarded + self._cost_of_keeping(hazard)
 
     def _gain_by_clearing(self, hazard: Hazard) -> float:
-        stakes = self._appraisal.stakes(hazard.template)
+        stakes = self._stakes(hazard)
         otherwise = -self._cost_of_keeping(hazard)
         if hazard.template.discardable:
             otherwise = max(otherwise, stakes.discarded)
         return stakes.cleared - otherwise
-
-
-def _cards_drawn(way: Way) -> int:
-    return sum(step.player for step in way.steps if isinstance(step, fx.Draw | fx.DiscardThenDraw))
 
 
 def _first_blow(view: View, hits: list[Opening], hazard: Hazard) -> Opening | None:

@@ -1,6 +1,8 @@
 """The random policy: every legal action is as likely as any other."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.dice import Dice
@@ -13,7 +15,6 @@ from tide.archive.engine.legal import (
     targets,
 )
 from tide.archive.engine.state import Card, View
-from tide.archive.ways import SELECTS_NONE
 
 
 def uniform_action(dice: Dice, view: View) -> Action:
@@ -34,8 +35,10 @@ def _any_play(dice: Dice, view: View, opening: Opening) -> PlayCard:
         way.choice,
         _any_one(dice, targets(view.hazards, way)) if way.needs_target else None,
         _any_one(dice, other_cards(view.cards, card)) if way.needs_discard else None,
-        _any_selection(dice, view.hazards, way.returns, ordered=False),
-        _any_selection(dice, view.player_discard, way.recalls, ordered=True),
+        _any_selection(dice, view.hazards, way.returns, ordered=False) if way.may_return else (),
+        _any_selection(dice, view.player_discard, way.recalls, ordered=True)
+        if way.may_recall
+        else (),
     )
 
 
@@ -46,17 +49,11 @@ def _any_one(dice: Dice, pool: Sequence[Card]) -> str:
 def _any_selection(
     dice: Dice, pool: Sequence[Card], sizes: range, *, ordered: bool
 ) -> tuple[str, ...]:
-    if sizes == SELECTS_NONE:
-        return ()
     size = sizes[_weighted(dice, selections_by_size(len(pool), sizes, ordered))]
     places = dice.picks(range(len(pool)), size)
     return tuple([pool[place].id for place in (places if ordered else sorted(places))])
 
 
 def _weighted(dice: Dice, weights: Sequence[int]) -> int:
-    left = dice.below(sum(weights))
-    place = 0
-    while left >= weights[place]:
-        left -= weights[place]
-        place += 1
-    return place
+    totals = list(accumulate(weights))
+    return bisect_right(totals, dice.below(totals[-1]))

@@ -34,18 +34,15 @@ class Dice:
     def __init__(self, state: DiceState) -> None:
         self.state = state
 
-    def word(self) -> int:
+    def below(self, n: int) -> int:
+        """One roll, as floor(roll × n), in whole numbers."""
         a, b, c, d = self.state
         t = (a + b + d) & _WORD
         self.state = b ^ (b >> 9), 9 * c & _WORD, ((c << 21 | c >> 11) + t) & _WORD, d + 1 & _WORD
-        return t
+        return t * n >> 32
 
     def roll(self) -> float:
-        return self.word() / 2**32
-
-    def below(self, n: int) -> int:
-        """floor(roll × n), in whole numbers."""
-        return self.word() * n >> 32
+        return self.below(2**32) / 2**32
 
     def shuffled(self, items: Iterable[T]) -> tuple[T, ...]:
         pile = list(items)

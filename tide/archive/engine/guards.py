@@ -120,9 +120,9 @@ def _check_selections(state: State, card: PlayerCard, way: Way, play: PlayCard) 
         sizes = _ONE if way.needs_discard else SELECTS_NONE
         others = other_cards(player_cards_in(state.hand), card)
         _check(card, Refusal.BAD_DISCARD, _single(play.discard_id), sizes, others)
-    if play.return_ids or 0 not in way.returns:
+    if play.return_ids or way.returns.start:
         _check(card, Refusal.BAD_RETURN, play.return_ids, way.returns, hazards)
-    if play.recall_ids or 0 not in way.recalls:
+    if play.recall_ids or way.recalls.start:
         _check(card, Refusal.BAD_RECALL, play.recall_ids, way.recalls, state.player_discard)
 
 

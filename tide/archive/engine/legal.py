@@ -6,7 +6,7 @@ from math import comb, perm
 from typing import NamedTuple
 
 from tide.archive.engine.state import Hazard, PlayerCard, View
-from tide.archive.ways import SELECTS_NONE, Way
+from tide.archive.ways import Way
 
 
 class Opening(NamedTuple):
@@ -62,8 +62,8 @@ def _count_plays(view: View, way: Way) -> int:
         plays *= len(targets(view.hazards, way))
     if way.needs_discard:
         plays *= len(view.cards) - 1
-    if way.returns != SELECTS_NONE:
+    if way.may_return:
         plays *= sum(selections_by_size(len(view.hazards), way.returns, False))
-    if way.recalls != SELECTS_NONE:
+    if way.may_recall:
         plays *= sum(selections_by_size(len(view.player_discard), way.recalls, True))
     return plays

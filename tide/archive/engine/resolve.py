@@ -16,7 +16,7 @@ from tide.archive.engine.events import (
     WorldCardsReturned,
 )
 from tide.archive.engine.recall import pick, recall
-from tide.archive.engine.state import Hazard, Offer, PlayerCard, hazards_in
+from tide.archive.engine.state import Hazard, Offer, PlayerCard
 from tide.archive.engine.table import Table, find, without
 
 _NO_SELECTIONS = PlayCard("")
@@ -99,8 +99,8 @@ def _deal_progress(table: Table, effect: fx.DealProgress, target_id: str | None)
 
 
 def _return_hazards(table: Table, card_ids: tuple[str, ...]) -> None:
-    held = {hazard.id: hazard for hazard in hazards_in(table.hand)}
-    hazards = tuple([held[card_id] for card_id in card_ids if card_id in held])
+    found = [find(table.hand, card_id) for card_id in card_ids]
+    hazards = tuple([card for card in found if isinstance(card, Hazard)])
     if hazards:
         table.hand = without(table.hand, hazards)
         table.world_draw = table.dice.shuffled(table.world_draw + hazards)

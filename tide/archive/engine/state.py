@@ -79,12 +79,19 @@ class State(NamedTuple):
         return self.turns_ended + 1
 
     def view(self) -> View:
+        hazards: list[Hazard] = []
+        cards: list[PlayerCard] = []
+        for card in self.hand:
+            if isinstance(card, Hazard):
+                hazards.append(card)
+            else:
+                cards.append(card)
         return View(
             self.hp,
             self.energy,
             self.status,
-            hazards_in(self.hand),
-            player_cards_in(self.hand),
+            hazards,
+            cards,
             self.player_discard,
             len(self.player_draw),
             len(self.world_draw),

@@ -1,7 +1,6 @@
 """One game played by a policy, and what is kept of it."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -59,7 +58,7 @@ class RecallReason(NamedTuple):
 
 @dataclass
 class Tally:
-    """Counts by template id, over any number of games. A hazard is met once, if drawn twice."""
+    """Counts by template id, over finished games. A hazard that is drawn twice is met once."""
 
     recalls: Counter[tuple[str, RecallReason]] = field(default_factory=Counter)
     met: Counter[str] = field(default_factory=Counter)
@@ -90,37 +89,44 @@ class Tally:
         self.met.update(met.values())
 
 
-def play_out(state: State, policy: Policy, cap: int) -> Iterator[tuple[Action, Step]]:
-    """A policy's actions from `state` on, until the game ends or `cap` have been taken."""
-    for _ in range(cap):
-        if state.status != "playing":
-            return
+class Run(NamedTuple):
+    """`stall` is None if the game came to its end."""
+
+    moves: list[tuple[Action, Step]]
+    state: State
+    stall: Stall | None
+
+
+def play_out(state: State, policy: Policy, cap: int) -> Run:
+    """A policy's game from `state` on, until it ends or `cap` actions have been taken."""
+    moves: list[tuple[Action, Step]] = []
+    while state.status == "playing":
+        if len(moves) >= cap:
+            return Run(moves, state, _diagnose(state, _events(moves)))
         action = policy(state.view())
-        taken = step(state, action)
-        yield action, taken
+        try:
+            taken = step(state, action)
+        except IllegalActionError as error:
+            if error.refusal is not Refusal.PILE_OVER_LIMIT:
+                raise
+            return Run(moves, state, Stall("pileOverLimit", _held_hazards(state)))
+        moves.append((action, taken))
         state = taken.state
+    return Run(moves, state, None)
 
 
 def play_game(seed: int, opening: Step, policy: Policy, cap: int, tally: Tally) -> Outcome:
-    state, events = opening.state, list(opening.events)
-    actions = 0
-    stall = None
-    try:
-        for _, (state, news) in play_out(opening.state, policy, cap):  # noqa: B007
-            events += news
-            actions += 1
-    except IllegalActionError as error:
-        if error.refusal is not Refusal.PILE_OVER_LIMIT:
-            raise
-        stall = Stall("pileOverLimit", _held_hazards(state))
-    if state.status == "playing" and stall is None:
-        stall = diagnose_stall(state, events)
-    tally.add_game(events)
-    turns = state.turns_ended
-    return Outcome(seed, state.status, state.cause, state.act, turns, state.hp, actions, stall)
+    moves, end, stall = play_out(opening.state, policy, cap)
+    if stall is None:
+        tally.add_game([*opening.events, *_events(moves)])
+    return Outcome(seed, end.status, end.cause, end.act, end.turns_ended, end.hp, len(moves), stall)
 
 
-def diagnose_stall(state: State, events: list[Event]) -> Stall:
+def _events(moves: list[tuple[Action, Step]]) -> list[Event]:
+    return [event for _, taken in moves for event in taken.events]
+
+
+def _diagnose(state: State, events: list[Event]) -> Stall:
     """Why a game that is still going after `events` has not ended."""
     plays: list[tuple[str, str]] = []
     for event in reversed(events):

@@ -12,6 +12,7 @@ from tide.archive.forecast.summary import Forecast, summarise
 from tide.archive.world import World
 
 _BATCH_GAMES = 50
+_MOST_WORKERS = 61  # Windows allows no more.
 _Batch = tuple[list[Outcome], Tally]
 
 
@@ -34,7 +35,7 @@ def simulate(
     play = partial(_play_batch, world, policy, action_cap)
     outcomes: list[Outcome] = []
     tally = Tally()
-    for played, counted in _spread_over(min(jobs, len(batches)), play, batches):
+    for played, counted in _spread_over(min(jobs, len(batches), _MOST_WORKERS), play, batches):
         outcomes += played
         tally.add(counted)
         if advance:

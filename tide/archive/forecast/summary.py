@@ -14,7 +14,7 @@ from tide.archive.forecast.statistics import (
     percentile,
     wilson,
 )
-from tide.archive.world import HazardTemplate, World
+from tide.archive.world import World
 
 PERCENTILES = (10, 25, 50, 75, 90, 99)
 
@@ -56,7 +56,7 @@ class HazardRates(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecast:
-    """`turns` and `hp` leave out capped games: those have no length, and may heal for ever."""
+    """`turns`, `hp`, `recalls` and `hazards` leave out capped games, whose loops would swamp them."""
 
     policy: PolicyName
     action_cap: int
@@ -76,19 +76,32 @@ class Forecast:
         return len(self.outcomes)
 
     @property
+    def seeds(self) -> tuple[int, int]:
+        """The first and the last."""
+        return self.outcomes[0].seed, self.outcomes[-1].seed
+
+    @property
     def capped(self) -> int:
         return len(self.stalled)
+
+
+class Shift(NamedTuple):
+    """A mean in the base and in the variant, and the change between them."""
+
+    base: float
+    variant: float
+    change: Estimate
 
 
 class Difference(NamedTuple):
     """The variant less the base, seed by seed. Turns and hp use the seeds that end in both."""
 
-    wins: Estimate
+    wins: Shift
     won_only_in_base: int
     won_only_in_variant: int
     finished_pairs: int
-    turns: Estimate | None
-    hp: Estimate | None
+    turns: Shift | None
+    hp: Shift | None
 
 
 def summarise(
@@ -98,6 +111,7 @@ def summarise(
     won = sum(game.status == "won" for game in finished)
     losses = Counter((game.cause, game.act) for game in finished if game.cause)
     recalls = (Recalls(card, reason, times) for (card, reason), times in tally.recalls.items())
+    as_dealt = [entry.template_id for act in world.acts for entry in act.cards]
     return Forecast(
         policy=policy,
         action_cap=action_cap,
@@ -112,8 +126,8 @@ def summarise(
         recalls=tuple(sorted(recalls, key=lambda row: (-row.times, row.card, str(row.reason)))),
         hazards=tuple(
             HazardRates(name, tally.met[name], tally.cleared[name], tally.discarded[name])
-            for name, template in world.templates.items()
-            if isinstance(template, HazardTemplate) and tally.met[name]
+            for name in dict.fromkeys([*as_dealt, *sorted(tally.met)])
+            if tally.met[name]
         ),
     )
 
@@ -126,13 +140,23 @@ def compare(base: Forecast, variant: Forecast) -> Difference:
     gained = sum(new.status == "won" != old.status for old, new in pairs)
     finished = [(old, new) for old, new in pairs if not old.stall and not new.stall]
     return Difference(
-        wins=paired_rates(gained, lost, len(pairs)),
+        wins=Shift(
+            base.win_rate.value, variant.win_rate.value, paired_rates(gained, lost, len(pairs))
+        ),
         won_only_in_base=lost,
         won_only_in_variant=gained,
         finished_pairs=len(finished),
-        turns=paired_means([new.turns - old.turns for old, new in finished]),
-        hp=paired_means([new.hp - old.hp for old, new in finished]),
+        turns=_shift([(old.turns, new.turns) for old, new in finished]),
+        hp=_shift([(old.hp, new.hp) for old, new in finished]),
     )
+
+
+def _shift(pairs: list[tuple[int, int]]) -> Shift | None:
+    change = paired_means([new - old for old, new in pairs])
+    if change is None:
+        return None
+    old, new = (sum(side) / len(pairs) for side in zip(*pairs, strict=True))
+    return Shift(old, new, change)
 
 
 def _spread(values: list[int]) -> Spread | None:

@@ -30,8 +30,8 @@ class Log:
     annotated: bool = False
 
 
-def log_header(log: Log) -> Data:
-    """All of a log but its actions and states."""
+def log_text(log: Log) -> str:
+    """JSON with one action a line, so that a log is easy to read and to cut short."""
     header = {
         "format": FORMAT,
         "seed": log.seed,
@@ -42,11 +42,6 @@ def log_header(log: Log) -> Data:
         "fingerprint": log.fingerprint.digest if log.fingerprint else None,
         "fingerprint_parts": log.fingerprint.parts if log.fingerprint else None,
     }
-    return {key: value for key, value in header.items() if value is not None}
-
-
-def log_text(log: Log) -> str:
-    """JSON with one action a line, so that a log is easy to read and to cut short."""
-    header = "".join(f'  "{key}": {json.dumps(value)},\n' for key, value in log_header(log).items())
+    lines = "".join(f'  "{k}": {json.dumps(v)},\n' for k, v in header.items() if v is not None)
     actions = ",".join(f"\n    {json.dumps(action_data(action))}" for action in log.actions)
-    return f'{{\n{header}  "actions": [{actions}\n  ]\n}}\n'
+    return f'{{\n{lines}  "actions": [{actions}\n  ]\n}}\n'

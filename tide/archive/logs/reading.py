@@ -24,7 +24,8 @@ from tide.source.values import closest, quoted, read_choice, read_integer, read_
 _ACTIONS: dict[str, type[Action]] = {record.__name__: record for record in get_args(Action)}
 _GAME_KEYS = {"format", "seed", "actions", "passive", "policy"}
 _WRITTEN_KEYS = _GAME_KEYS | {"world", "threat", "fingerprint", "fingerprint_parts"}
-_KEYS = _WRITTEN_KEYS | {"initial", "states", "result", "events", "difference"}
+_KEYS = _WRITTEN_KEYS | {"initial", "states", "result", "events", "fault"}
+_SEED = re.compile(r"[+-]?(?:0x[0-9a-f]{1,100}|[0-9]{1,100})")
 _STATE_SHAPE = "A state is a table with keys such as hp and hand."
 
 
@@ -40,14 +41,18 @@ def read_log(raw: bytes, path: str, world: World) -> Log:
     return log
 
 
-def as_seed(number: int) -> int:
-    """A negative seed is the same 32 bits, read without a sign."""
-    if not -(1 << limits.SEED_BITS - 1) <= number < 1 << limits.SEED_BITS:
+def read_seed(value: object) -> int:
+    """A decimal, negative or 0x seed within 32 bits, as its unsigned value."""
+    if isinstance(value, str) and _SEED.fullmatch(text := value.strip().lower()):
+        value = int(text, 16 if "x" in text else 10)
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise BadValue(f"{quoted(value)} is not a seed.", "Use a whole number, such as 42 or 0x2A.")
+    if not -limits.SEEDS // 2 <= value < limits.SEEDS:
         raise BadValue(
-            f"{quoted(number)} does not fit a card world's seed, which has 32 bits.",
-            f"Use 0 to {(1 << limits.SEED_BITS) - 1}.",
+            f"{quoted(value)} does not fit a card world's seed, which has 32 bits.",
+            f"Use one from 0 to {limits.SEEDS - 1}.",
         )
-    return number % (1 << limits.SEED_BITS)
+    return value % limits.SEEDS
 
 
 def _read(root: Fields, world: World) -> Log:
@@ -66,7 +71,7 @@ def _read(root: Fields, world: World) -> Log:
         if not state.data.keys() & STATE_KEYS:
             state.place().report(BAD_VALUE, "This state has nothing to compare.", _STATE_SHAPE)
     return Log(
-        seed=root.get("seed", _read_seed, 0),
+        seed=root.get("seed", read_seed, 0),
         actions=tuple(action for action in actions if action),
         world=root.get("world", read_text, None),
         threat=root.get("threat", read_text, None),
@@ -77,12 +82,6 @@ def _read(root: Fields, world: World) -> Log:
         states=tuple(root.data["states"]) if states else None,
         annotated=not root.data.keys() <= _WRITTEN_KEYS,
     )
-
-
-def _read_seed(value: object) -> int:
-    if isinstance(value, str) and re.fullmatch(r"-?[0-9]{1,30}|0[xX][0-9a-fA-F]{1,30}", value):
-        value = int(value, 16 if "x" in value.lower() else 10)
-    return as_seed(read_integer(value))
 
 
 def _read_card_id(value: object) -> str:

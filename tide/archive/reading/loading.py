@@ -1,6 +1,5 @@
 """A path to a world, and to all that is wrong with it."""
 
-import errno
 import os
 import re
 from collections.abc import Sequence
@@ -25,6 +24,10 @@ from tide.source.rules import MISSING_KEY, OVER_LIMIT, TOML_SYNTAX
 
 Path = str | PathLike[str]
 _File = Document | JsonDocument
+
+
+class NoWorldError(FileNotFoundError):
+    """A folder holds none of the game's files."""
 
 
 class Checked(NamedTuple):
@@ -60,7 +63,7 @@ def check(path: Path | None, threat: str | None = None, assets: Path | None = No
         return check_bytes(preset_text().encode(), PRESET, threat, assets)
     path = os.fspath(path)
     if os.path.isdir(path):
-        return check_json_files(_json_files_in(path), threat, assets)
+        return check_json_files(json_files_in(path), threat, assets)
     return check_bytes(read_bytes(path), path, threat, assets)
 
 
@@ -76,8 +79,7 @@ def check_json_files(
     kept = [file for file in files if not _is_log(file)]
     parts = [file for file in kept if not _is_skipped(file)]
     if not parts:
-        folder = os.path.dirname(paths[0]) or "."
-        raise FileNotFoundError(errno.ENOENT, "None of its JSON files is part of a world", folder)
+        raise NoWorldError("Found no JSON file that is part of a card world.")
     return Checked(_read(parts, threat, assets), {file.path: file.findings() for file in kept})
 
 
@@ -93,12 +95,9 @@ def check_bytes(
     return Checked(_read([file], threat, assets), {path: file.findings(RULES_IN_FORCE)})
 
 
-def _json_files_in(folder: str) -> list[str]:
+def json_files_in(folder: str) -> list[str]:
     names = sorted(n for n in os.listdir(folder) if n.lower().endswith(".json") and n[0] != ".")
-    paths = [path for name in names if os.path.isfile(path := os.path.join(folder, name))]
-    if not paths:
-        raise FileNotFoundError(errno.ENOENT, "This folder holds none of the game's JSON", folder)
-    return paths
+    return [path for name in names if os.path.isfile(path := os.path.join(folder, name))]
 
 
 def _is_log(file: JsonDocument) -> bool:

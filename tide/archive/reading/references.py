@@ -28,7 +28,8 @@ def check_references(draft: Draft, *, is_json: bool) -> None:
             _check_card(boon, catalog, f"The boon set {quoted(set_id)}", hazard=False)
     check_effects(draft.uses, catalog, draft.boon_sets | draft.file_sets)
     if draft.threat:
-        _check_card(draft.threat, catalog, "The threat", hazard=True)
+        user = "--threat" if draft.threat.place is draft.top else "The threat"
+        _check_card(draft.threat, catalog, user, hazard=True)
     else:
         _check_no_threat_is_needed(draft, is_json)
 

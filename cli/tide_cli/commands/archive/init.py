@@ -1,0 +1,37 @@
+import shlex
+from typing import Annotated
+
+from typer import Argument
+
+from tide_cli import options
+from tide_cli.commands.archive.options import DEFAULT_FILE
+from tide_cli.console import tell, write_out
+from tide_cli.errors import CommandError
+from tide_cli.files import STANDARD_STREAM, refuse_to_replace, write_file
+
+
+def init(
+    path: Annotated[
+        str, Argument(metavar="[FILE]", help="Where to write it, or - for standard output.")
+    ] = DEFAULT_FILE,
+    force: options.Force = False,
+) -> None:
+    """Write the Tidal Archive out as TOML, to edit.
+
+    \b
+    Examples:
+      tide archive init
+      tide archive init harder.toml
+    """
+    from tide.archive.reading.shipped import preset_text
+
+    if path == STANDARD_STREAM:
+        write_out([preset_text()])
+        return
+    if path.lower().endswith(".json"):
+        raise CommandError(f"{path} is named as JSON, and this writes TOML.", "End it in .toml.")
+    refuse_to_replace(path, force)
+    write_file(path, [preset_text()])
+    tell(f"Wrote {path}. Edit it, then:")
+    tell(f"  tide archive validate {shlex.quote(path)}")
+    tell(f"  tide archive simulate --vs {shlex.quote(path)}")

@@ -1,0 +1,76 @@
+from typing import Annotated
+
+import typer
+
+from tide.archive import limits
+from tide_cli import options
+from tide_cli.commands.archive import options as archive_options
+from tide_cli.errors import INTERRUPTED, CommandError, at_most_one
+
+
+def play(
+    seed: Annotated[
+        str | None, options.text_option("--seed", "SEED", "The game to deal: any 32-bit number.")
+    ] = None,
+    resume: Annotated[
+        str | None, options.text_option("--resume", "LOG", "Go on with a saved game.")
+    ] = None,
+    world: archive_options.World = None,
+    threat: archive_options.Threat = None,
+    policy: Annotated[
+        str | None, archive_options.policy_option("Watch a bot play: greedy or random.")
+    ] = None,
+    action_cap: archive_options.ActionCap = limits.DEFAULT_ACTION_CAP,
+    log_path: Annotated[
+        str | None,
+        options.text_option("--log", "FILE", "Save the game here. Default: archive-SEED.json."),
+    ] = None,
+    force: options.Force = False,
+) -> None:
+    """Play a game in the terminal, or watch a bot play it.
+
+    The game is saved after every action, so Ctrl-C loses nothing.
+
+    \b
+    Examples:
+      tide archive play --seed 1
+      tide archive play --resume archive-1.json
+      tide archive play --seed 1 --policy greedy
+    """
+    from tide.archive.logs.log import Log
+    from tide.archive.logs.replay import replay
+    from tide_cli.commands.archive import inputs
+    from tide_cli.commands.archive.dialogue import converse
+    from tide_cli.commands.archive.sitting import Sitting, choose_log_path
+    from tide_cli.views.archive.replay import fault_error
+
+    at_most_one(seed=seed, resume=resume)
+    bot = None if policy is None else inputs.parse_policy(policy)
+    inputs.mention_unused_file(world, resume)
+    opened = inputs.open_world(world, threat)
+    if resume is not None:
+        log = inputs.open_log(resume, opened)
+    elif seed is not None:
+        log = Log(inputs.parse_seed(seed), policy=bot)
+    else:
+        raise CommandError(
+            "A game needs a seed.", "Add --seed 1 (any 32-bit number), or --resume with a log."
+        )
+    so_far = replay(opened.world, log)
+    if so_far.fault:
+        raise fault_error(resume or "", so_far, so_far.fault)
+
+    # A trace's states, or a game that a bot takes over, must outlast this sitting.
+    own_log = None if log.annotated or bot else resume
+    path = choose_log_path(log_path, own_log, log.seed, force, inputs.world_files(world))
+    sitting = Sitting(opened, log, so_far, path)
+    try:
+        if bot:
+            sitting.watch(bot, action_cap)
+        else:
+            converse(sitting)
+    except KeyboardInterrupt:
+        print()
+        sitting.close()
+        raise typer.Exit(INTERRUPTED) from None
+    sitting.close()

@@ -1,0 +1,42 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+from tide_cli import options
+from tide_cli.commands.archive import options as archive_options
+from tide_cli.output import choose_output
+
+
+def replay(
+    path: Annotated[
+        str, Argument(metavar="LOG", help="A log or a trace, or - for standard input.")
+    ],
+    world: archive_options.World = None,
+    threat: archive_options.Threat = None,
+    ignore_changes: Annotated[
+        bool, Option("--ignore-changes", help="Replay even if the world has changed since.")
+    ] = False,
+    format: options.Format = None,
+    output_path: options.OutputPath = None,
+) -> None:
+    """Show a logged game turn by turn, and check its states.
+
+    Exits 1 at an illegal action, at the first state that differs from the log's, or if the
+    world is not the one that the log was played in.
+
+    \b
+    Examples:
+      tide archive replay archive-1.json
+      tide archive replay trace.json --world archive.toml --format json
+    """
+    from tide.archive.logs.replay import replay as replay_log
+    from tide_cli.commands.archive.inputs import open_log, open_world, world_files
+    from tide_cli.views.archive.replay import ReplayReport, fault_error
+
+    output = choose_output(format, output_path, inputs=[path, *world_files(world)])
+    opened = open_world(world, threat)
+    log = open_log(path, opened, ignore_changes)
+    game = replay_log(opened.world, log)
+    output.show(ReplayReport(opened, log, game))
+    if game.fault:
+        raise fault_error(path, game, game.fault)

@@ -1,0 +1,114 @@
+"""A game in progress, and the log that keeps up with it."""
+
+import os
+import shlex
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import count
+
+from tide.archive import limits
+from tide.archive.bots import PolicyName, policies_for
+from tide.archive.engine.actions import Action
+from tide.archive.engine.game import Step, step
+from tide.archive.engine.state import State
+from tide.archive.forecast.outcome import play_out
+from tide.archive.logs.fingerprint import fingerprint
+from tide.archive.logs.log import Log, log_text
+from tide.archive.logs.replay import Replay
+from tide_cli.console import tell
+from tide_cli.errors import CommandError
+from tide_cli.files import STANDARD_STREAM, write_file
+from tide_cli.output import Output
+from tide_cli.render.blocks import Block, Text
+from tide_cli.render.terminal import render_terminal
+from tide_cli.views.archive.common import Opened, stall_words
+from tide_cli.views.archive.replay import ReplayReport
+
+_TERMINAL = Output("table", None)
+
+
+def show(blocks: Iterable[Block]) -> None:
+    _TERMINAL.write(render_terminal(blocks, _TERMINAL.screen))
+
+
+class Sitting:
+    def __init__(self, opened: Opened, log: Log, so_far: Replay, path: str) -> None:
+        self.opened = opened
+        self.log = Log(
+            log.seed,
+            world=opened.source,
+            threat=opened.threat,
+            fingerprint=fingerprint(opened.world),
+            passive=log.passive,
+            policy=None if log.actions else log.policy,
+        )
+        self.opening = so_far.opening
+        self.moves = list(so_far.moves)
+        self.path = path
+        self._save()
+
+    @property
+    def game(self) -> Replay:
+        return Replay(self.opening, tuple(self.moves), None)
+
+    @property
+    def state(self) -> State:
+        return self.game.state
+
+    def take(self, action: Action) -> Step:
+        if len(self.moves) >= limits.LOG_ACTIONS:
+            message = f"{self.path} is full: a log holds {limits.LOG_ACTIONS:,} actions."
+            raise CommandError(message, "Start another game.")
+        taken = step(self.state, action)
+        self.moves.append((action, taken))
+        self._save()
+        return taken
+
+    def undo(self) -> None:
+        self.moves.pop()
+        self._save()
+
+    def watch(self, name: PolicyName, cap: int) -> None:
+        policy = policies_for(name, self.state.world)(self.log.seed)
+        run = play_out(self.state, policy, min(cap, limits.LOG_ACTIONS - len(self.moves)))
+        self.moves += run.moves
+        self._save()
+        page = list(ReplayReport(self.opened, replace(self.log, policy=name), self.game).page())
+        if run.stall:
+            why = stall_words(run.stall, self.state.world)
+            page.append(Text(f"The {name} policy was stopped: {why}.", "warning"))
+        show(page)
+
+    def close(self) -> None:
+        self._save()
+        command = "play --resume" if self.state.status == "playing" else "replay"
+        purpose = "go on" if self.state.status == "playing" else "see it again"
+        tell(f"Saved to {self.path}. To {purpose}:")
+        tell(f"  tide archive {command} {shlex.quote(self.path)}{self.opened.options}")
+
+    def _save(self) -> None:
+        actions = tuple(action for action, _ in self.moves)
+        write_file(self.path, [log_text(replace(self.log, actions=actions))])
+
+
+def choose_log_path(
+    asked: str | None, own_log: str | None, seed: int, force: bool, spared: list[str | None]
+) -> str:
+    """`own_log` is a resumed log that may be written back to. Nothing else is ever replaced."""
+    if asked is None:
+        if own_log is not None and os.path.isfile(own_log):
+            return own_log
+        names = (f"archive-{seed}{f'-{n}' if n > 1 else ''}.json" for n in count(1))
+        return next(name for name in names if not os.path.lexists(name))
+    if asked == STANDARD_STREAM or asked.lower().endswith(".toml"):
+        raise CommandError(f"--log: {asked} cannot hold a log.", "Name a file that ends in .json.")
+    if os.path.isfile(asked) and not force and not _is_same(asked, own_log):
+        help = f"Go on with it by --resume {shlex.quote(asked)}, or add --force to replace it."
+        raise CommandError(f"{asked} already exists.", help)
+    if any(_is_same(asked, path) for path in spared):
+        raise CommandError(f"--log: {asked} is among the world's files.", "Name another file.")
+    return asked
+
+
+def _is_same(path: str, other: str | None) -> bool:
+    return other is not None and os.path.realpath(path) == os.path.realpath(other)

@@ -1,0 +1,52 @@
+import os
+from typing import Annotated
+
+import typer
+
+from tide_cli import options
+from tide_cli.commands.archive import options as archive_options
+from tide_cli.errors import CommandError
+from tide_cli.output import choose_output
+
+
+def validate(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[WORLD]...",
+            help="TOML files, or folders of the game's JSON. Default: the preset.",
+            show_default=False,
+        ),
+    ] = None,
+    world: archive_options.World = None,
+    threat: archive_options.Threat = None,
+    assets: Annotated[
+        str | None,
+        options.text_option("--assets", "DIR", "Check that each asset key has an image here."),
+    ] = None,
+    strict: options.Strict = False,
+    format: options.FindingFormat = None,
+    output_path: options.OutputPath = None,
+) -> None:
+    """Check card worlds, and say how to mend them.
+
+    Exits 1 if a world is rejected, and 2 if a file cannot be read.
+
+    \b
+    Examples:
+      tide archive validate archive.toml --assets art/
+      tide archive validate game/ --threat "The Same Footprint" --format sarif
+    """
+    from tide.archive.rules import RULES_IN_FORCE
+    from tide_cli.commands.archive.checking import check_paths
+    from tide_cli.commands.archive.inputs import mention_unused_file, world_files
+    from tide_cli.views.findings import FindingsReport
+
+    paths = [*(paths or []), *([world] if world is not None else [])]
+    output = choose_output(format, output_path, options.FINDING_FORMATS, world_files(*paths))
+    if assets is not None and not os.path.isdir(assets):
+        raise CommandError(f"--assets: {assets} is not a folder.", "Name the folder of images.")
+    mention_unused_file(*paths)
+    report = FindingsReport(check_paths(paths, threat, assets), RULES_IN_FORCE, strict)
+    report.show(output)
+    raise typer.Exit(report.status)

@@ -1,0 +1,1 @@
+"""The card world's records, as blocks of a report."""
