@@ -1,6 +1,10 @@
 """The ways to play a card, and what each asks the player to select."""
 
-from typing import NamedTuple
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
+from math import comb, perm
 
 from tide.archive.effects import (
     DealProgress,
@@ -16,11 +20,39 @@ from tide.archive.effects import (
 )
 
 
-class Way(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """From `least` to `most` different cards out of a pile. If `ordered`, their order counts."""
+
+    least: int
+    most: int
+    ordered: bool
+
+    @property
+    def sizes(self) -> range:
+        return range(self.least, self.most + 1)
+
+    def count(self, pile: int) -> int:
+        """How many selections a pile of this size allows."""
+        return _running_totals(self.least, self.most, self.ordered, pile)[-1]
+
+    def size_of(self, index: int, pile: int) -> int:
+        """How many cards are in selection number `index`, the smallest selections coming first."""
+        totals = _running_totals(self.least, self.most, self.ordered, pile)
+        return self.least + bisect_right(totals, index) - 1
+
+
+@lru_cache(maxsize=1024)
+def _running_totals(least: int, most: int, ordered: bool, pile: int) -> tuple[int, ...]:
+    count = perm if ordered else comb
+    return (0, *accumulate(count(pile, size) for size in range(least, min(most, pile) + 1)))
+
+
+@dataclass(frozen=True, slots=True)
+class Way:
     """One branch of a card, or the whole of a card that has none (`choice` is then None).
 
     All steps share one set of selections, so each demand here is the strictest of theirs.
-    `returns` and `recalls` hold the numbers of cards that may be selected.
     """
 
     choice: int | None
@@ -29,16 +61,11 @@ class Way(NamedTuple):
     needs_target: bool
     target_tags: frozenset[str]
     needs_discard: bool
-    returns: range
-    recalls: range
-    may_return: bool
-    may_recall: bool
+    returns: Selection | None
+    recalls: Selection | None
 
     def progress_against(self, tags: frozenset[str]) -> int:
         return sum([hit.against(tags) for hit in self.hits])
-
-
-SELECTS_NONE = range(1)
 
 
 def ways_to_play(effect: Effect) -> tuple[Way, ...]:
@@ -59,15 +86,16 @@ def _is_hook_only(effect: Effect) -> bool:
 
 
 def _is_possible(way: Way) -> bool:
-    lacks_a_branch = any(isinstance(step, Modal) for step in way.steps)
-    return bool(way.returns and way.recalls) and not lacks_a_branch
+    if any(isinstance(step, Modal) for step in way.steps):
+        return False  # Some Modal has no branch for this choice.
+    return all(wanted.sizes for wanted in (way.returns, way.recalls) if wanted)
 
 
 def _way(effect: Effect, choice: int | None) -> Way:
     steps = tuple(steps_of(effect, choice or 0))
     hits = [step for step in steps if isinstance(step, DealProgress)]
-    returns = _sizes([step for step in steps if isinstance(step, ReturnWorldCards)])
-    recalls = _sizes([step for step in steps if isinstance(step, ReturnPlayerDiscardToTop)])
+    returns = [step for step in steps if isinstance(step, ReturnWorldCards)]
+    recalls = [step for step in steps if isinstance(step, ReturnPlayerDiscardToTop)]
     return Way(
         choice=choice,
         steps=steps,
@@ -75,14 +103,14 @@ def _way(effect: Effect, choice: int | None) -> Way:
         needs_target=bool(hits),
         target_tags=frozenset(hit.bonus.tag for hit in hits if hit.bonus and hit.base == 0),
         needs_discard=any(isinstance(step, DiscardThenDraw) for step in steps),
-        returns=returns,
-        recalls=recalls,
-        may_return=returns != SELECTS_NONE,
-        may_recall=recalls != SELECTS_NONE,
+        returns=_strictest(returns, ordered=False),
+        recalls=_strictest(recalls, ordered=True),
     )
 
 
-def _sizes(steps: list[ReturnWorldCards] | list[ReturnPlayerDiscardToTop]) -> range:
+def _strictest(
+    steps: list[ReturnWorldCards] | list[ReturnPlayerDiscardToTop], *, ordered: bool
+) -> Selection | None:
     if not steps:
-        return SELECTS_NONE
-    return range(max(step.min for step in steps), min(step.max for step in steps) + 1)
+        return None
+    return Selection(max(step.min for step in steps), min(step.max for step in steps), ordered)

@@ -26,6 +26,11 @@ class PlayerTemplate:
     def ways(self) -> tuple[Way, ...]:
         return ways_to_play(self.effect)
 
+    @cached_property
+    def steps(self) -> dict[int | None, tuple[Effect, ...]]:
+        """The plain steps that run for each choice."""
+        return {way.choice: way.steps for way in self.ways}
+
 
 @dataclass(frozen=True)
 class HazardTemplate:

@@ -1,11 +1,13 @@
 """The greedy policy: the first of a few plain habits that applies. It uses no rolls."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from tide.archive.bots.appraisal import WINNING, Appraisal, Promise, Stakes
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
-from tide.archive.engine.legal import Opening, discardable, openings, other_cards, targets
+from tide.archive.engine.legal import discardable, openings, other_cards, targets
 from tide.archive.engine.state import Hazard, PlayerCard, View
+from tide.archive.ways import Way
 from tide.archive.world import World
 
 # What a hazard costs, in hp, by taking a player card's place in the next hand.
@@ -15,7 +17,11 @@ _CROWDED = 3
 # Hp that is not spent on a discard which can wait.
 _RESERVE = 3
 
-_Plays = list[tuple[Opening, Promise]]
+
+class _Play(NamedTuple):
+    card: PlayerCard
+    way: Way
+    promise: Promise
 
 
 class Greedy:
@@ -28,9 +34,10 @@ class Greedy:
             return ChooseBoon(max(view.offer.boons, key=lambda boon: worth[boon.id]).id)
         promises = self._appraisal.promises
         plays = [
-            (play, promises[play.card.template.id, play.way.choice]) for play in openings(view)
+            _Play(card, way, promise)
+            for card, way, _ in openings(view)
+            if (promise := promises[card.template.id, way.choice]).damage < view.hp
         ]
-        plays = [(play, promise) for play, promise in plays if promise.damage < view.hp]
         return (
             self._win_outright(view, plays)
             or self._take_gains(view, plays, paying=False)
@@ -42,26 +49,26 @@ class Greedy:
             or EndTurn()
         )
 
-    def _win_outright(self, view: View, plays: _Plays) -> Action | None:
-        for play, promise in plays:
-            if promise.wins:
+    def _win_outright(self, view: View, plays: list[_Play]) -> Action | None:
+        for play in plays:
+            if play.promise.wins:
                 return self._play(view, play)
         return None
 
-    def _take_gains(self, view: View, plays: _Plays, *, paying: bool) -> Action | None:
+    def _take_gains(self, view: View, plays: list[_Play], *, paying: bool) -> Action | None:
         """Heal, gain energy and the like: at once if it is free, else with energy left over."""
-        for play, promise in plays:
+        for play in plays:
             if (
                 (paying or play.card.template.energy_cost == 0)
                 and not play.way.needs_target
-                and not promise.draws_cards
-                and promise.worth > 0
+                and not play.promise.draws_cards
+                and play.promise.worth > 0
             ):
                 return self._play(view, play)
         return None
 
-    def _finish_a_hazard(self, view: View, plays: _Plays) -> Action | None:
-        hits = [play for play, _ in plays if play.way.needs_target]
+    def _finish_a_hazard(self, view: View, plays: list[_Play]) -> Action | None:
+        hits = [play for play in plays if play.way.needs_target]
         if not hits:
             return None
         for hazard in sorted(view.hazards, key=self._gain_by_clearing, reverse=True):
@@ -72,11 +79,11 @@ class Greedy:
                 return self._play(view, first, hazard)
         return None
 
-    def _cycle_cards(self, view: View, plays: _Plays) -> Action | None:
+    def _cycle_cards(self, view: View, plays: list[_Play]) -> Action | None:
         if not view.hazards or not (view.player_draw_size or view.player_discard):
             return None
-        for play, promise in sorted(plays, key=lambda pair: pair[0].card.template.energy_cost):
-            if promise.draws_cards and promise.worth > 0:
+        for play in sorted(plays, key=lambda play: play.card.template.energy_cost):
+            if play.promise.draws_cards and play.promise.worth > 0:
                 return self._play(view, play)
         return None
 
@@ -93,20 +100,20 @@ class Greedy:
                 return DiscardHazard(hazard.id)
         return None
 
-    def _send_hazards_back(self, view: View, plays: _Plays) -> Action | None:
+    def _send_hazards_back(self, view: View, plays: list[_Play]) -> Action | None:
         """A last resort for hazards that would do harm at the end of the turn."""
         worst = self._worst_first(view.hazards)
         if len(worst) < _CROWDED:
             worst = [hazard for hazard in worst if self._kept(hazard) < 0]
-        for play, promise in plays:
-            sizes = play.way.returns
-            size = min(len(worst), sizes[-1])
-            if size >= max(sizes.start, 1) and not promise.draws_hazards:
-                return self._play(view, play, returned=size)
+        for play in plays:
+            if (wanted := play.way.returns) and not play.promise.draws_hazards:
+                size = min(len(worst), wanted.most)
+                if size >= max(wanted.least, 1):
+                    return self._play(view, play, returned=size)
         return None
 
     def _play(
-        self, view: View, play: Opening, target: Hazard | None = None, returned: int = 0
+        self, view: View, play: _Play, target: Hazard | None = None, returned: int = 0
     ) -> PlayCard:
         card, way, _ = play
         if way.needs_target and target is None:
@@ -115,20 +122,21 @@ class Greedy:
         if way.needs_discard:
             spare = min(other_cards(view.cards, card), key=self._card_worth)
         returns: list[Hazard] = []
-        if size := max(returned, way.returns.start):
+        if size := max(returned, way.returns.least if way.returns else 0):
             returns = self._worst_first(view.hazards)
             if not returned:
                 returns.sort(key=lambda hazard: hazard is target)
         recalls: list[PlayerCard] = []
-        if way.may_recall:
+        if way.recalls:
             recalls = sorted(view.player_discard, key=self._card_worth, reverse=True)
+            del recalls[way.recalls.most :]
         return PlayCard(
             card.id,
             way.choice,
             target.id if target else None,
             spare.id if spare else None,
             tuple(hazard.id for hazard in returns[:size]),
-            tuple(card.id for card in recalls[: way.recalls[-1]]),
+            tuple(card.id for card in recalls),
         )
 
     def _card_worth(self, card: PlayerCard) -> float:
@@ -158,7 +166,7 @@ class Greedy:
         return stakes.cleared - otherwise
 
 
-def _first_blow(view: View, hits: list[Opening], hazard: Hazard) -> Opening | None:
+def _first_blow(view: View, hits: list[_Play], hazard: Hazard) -> _Play | None:
     """The play to start with, if the cards and energy in hand can clear `hazard` this turn."""
     tags = hazard.template.tags
     blows = [
@@ -169,7 +177,7 @@ def _first_blow(view: View, hits: list[Opening], hazard: Hazard) -> Opening | No
     blows.sort(key=lambda blow: (blow[0].card.template.energy_cost / blow[1], -blow[1]))
     needed = hazard.template.cost - view.progress.get(hazard.id, 0)
     energy = view.energy
-    plan: dict[str, Opening] = {}
+    plan: dict[str, _Play] = {}
     for play, progress in blows:
         if play.card.id not in plan and play.card.template.energy_cost <= energy:
             plan[play.card.id] = play

@@ -1,59 +1,55 @@
 """The random policy: every legal action is as likely as any other."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate
 
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.dice import Dice
 from tide.archive.engine.legal import (
-    Opening,
     discardable,
     openings,
     other_cards,
-    selections_by_size,
     targets,
 )
-from tide.archive.engine.state import Card, View
+from tide.archive.engine.state import Card, PlayerCard, View
+from tide.archive.ways import Selection, Way
+
+_END_TURN = EndTurn()
 
 
 def uniform_action(dice: Dice, view: View) -> Action:
     if view.offer:
         return ChooseBoon(view.offer.boons[dice.below(len(view.offer.boons))].id)
+    # One roll picks an action by its place among all the legal ones.
     plays, hazards = openings(view), discardable(view)
-    place = _weighted(dice, [opening.plays for opening in plays] + [1] * (len(hazards) + 1))
-    if place < len(plays):
-        return _any_play(dice, view, plays[place])
-    place -= len(plays)
-    return DiscardHazard(hazards[place].id) if place < len(hazards) else EndTurn()
+    total = len(hazards) + 1
+    for _, _, count in plays:
+        total += count
+    place = dice.below(total)
+    for card, way, count in plays:
+        if place < count:
+            return _play_number(place, card, way, view, dice)
+        place -= count
+    return DiscardHazard(hazards[place].id) if place < len(hazards) else _END_TURN
 
 
-def _any_play(dice: Dice, view: View, opening: Opening) -> PlayCard:
-    card, way, _ = opening
-    return PlayCard(
-        card.id,
-        way.choice,
-        _any_one(dice, targets(view.hazards, way)) if way.needs_target else None,
-        _any_one(dice, other_cards(view.cards, card)) if way.needs_discard else None,
-        _any_selection(dice, view.hazards, way.returns, ordered=False) if way.may_return else (),
-        _any_selection(dice, view.player_discard, way.recalls, ordered=True)
-        if way.may_recall
-        else (),
-    )
+def _play_number(place: int, card: PlayerCard, way: Way, view: View, dice: Dice) -> PlayCard:
+    target = discard = None
+    if way.needs_target:
+        hittable = targets(view.hazards, way) if way.target_tags else view.hazards
+        place, pick = divmod(place, len(hittable))
+        target = hittable[pick].id
+    if way.needs_discard:
+        others = other_cards(view.cards, card)
+        discard = others[place % len(others)].id
+    returns = _any_selection(way.returns, view.hazards, dice) if way.returns else ()
+    recalls = _any_selection(way.recalls, view.player_discard, dice) if way.recalls else ()
+    return PlayCard(card.id, way.choice, target, discard, returns, recalls)
 
 
-def _any_one(dice: Dice, pool: Sequence[Card]) -> str:
-    return pool[dice.below(len(pool))].id
-
-
-def _any_selection(
-    dice: Dice, pool: Sequence[Card], sizes: range, *, ordered: bool
-) -> tuple[str, ...]:
-    size = sizes[_weighted(dice, selections_by_size(len(pool), sizes, ordered))]
-    places = dice.picks(range(len(pool)), size)
-    return tuple([pool[place].id for place in (places if ordered else sorted(places))])
-
-
-def _weighted(dice: Dice, weights: Sequence[int]) -> int:
-    totals = list(accumulate(weights))
-    return bisect_right(totals, dice.below(totals[-1]))
+def _any_selection(wanted: Selection, pile: Sequence[Card], dice: Dice) -> tuple[str, ...]:
+    """This has rolls of its own, since there can be more selections than one roll tells apart."""
+    size = wanted.size_of(dice.below(wanted.count(len(pile))), len(pile))
+    if not size:
+        return ()
+    places = dice.picks(range(len(pile)), size)
+    return tuple([pile[place].id for place in (places if wanted.ordered else sorted(places))])

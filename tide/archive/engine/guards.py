@@ -17,33 +17,38 @@ from tide.archive.engine.state import (
     Offer,
     PlayerCard,
     State,
-    hazards_in,
-    player_cards_in,
 )
 from tide.archive.engine.table import find
-from tide.archive.ways import SELECTS_NONE, Way
+from tide.archive.ways import Selection, Way
 
 
-def check_turn(state: State, action: Action) -> None:
+def check(state: State, action: Action) -> None:
     if state.status != "playing":
         raise IllegalActionError(Refusal.GAME_OVER, f"The game is already {state.status}.")
     if state.offers and not isinstance(action, ChooseBoon):
         raise IllegalActionError(
             Refusal.BOON_PENDING, f"A boon must be chosen first: {_boons(state.offers[0])}."
         )
+    match action:
+        case PlayCard():
+            _check_play(state, action)
+        case DiscardHazard():
+            _check_discard(state, action)
+        case ChooseBoon():
+            _check_boon(state, action)
 
 
-def check_boon(state: State, action: ChooseBoon) -> None:
+def _check_boon(state: State, action: ChooseBoon) -> None:
     if not state.offers:
         raise IllegalActionError(Refusal.NO_OFFER, "No boon is on offer.")
     offer = state.offers[0]
     if all(boon.id != action.template_id for boon in offer.boons):
         raise IllegalActionError(
-            Refusal.NOT_OFFERED, f"{action.template_id} is not on offer: {_boons(offer)}."
+            Refusal.NOT_OFFERED, f"{action.template_id!r} is not on offer: {_boons(offer)}."
         )
 
 
-def hazard_to_discard(state: State, action: DiscardHazard) -> Hazard:
+def _check_discard(state: State, action: DiscardHazard) -> None:
     card = _held(state, action.card_id)
     if not isinstance(card, Hazard):
         raise IllegalActionError(
@@ -54,10 +59,9 @@ def hazard_to_discard(state: State, action: DiscardHazard) -> Hazard:
         raise IllegalActionError(
             Refusal.NOT_DISCARDABLE, f"{card.template.name} cannot be discarded."
         )
-    return card
 
 
-def card_to_play(state: State, play: PlayCard) -> tuple[PlayerCard, Way]:
+def _check_play(state: State, play: PlayCard) -> None:
     card = _held(state, play.card_id)
     name = card.template.name
     if not isinstance(card, PlayerCard):
@@ -74,9 +78,7 @@ def card_to_play(state: State, play: PlayCard) -> tuple[PlayerCard, Way]:
             Refusal.NOT_ENOUGH_ENERGY,
             f"{name} costs {card.template.energy_cost} energy, and there is {state.energy}.",
         )
-    way = _chosen_way(card, play.choice)
-    _check_selections(state, card, way, play)
-    return card, way
+    _check_selections(state, card, _chosen_way(card, play.choice), play)
 
 
 def _held(state: State, card_id: str) -> Card:
@@ -102,7 +104,7 @@ def _chosen_way(card: PlayerCard, choice: int | None) -> Way:
     )
 
 
-_ONE = range(1, 2)
+_NO_CARDS = range(1)
 _SELECTED = {
     Refusal.BAD_TARGET: "targetId",
     Refusal.BAD_DISCARD: "discardId",
@@ -112,18 +114,12 @@ _SELECTED = {
 
 
 def _check_selections(state: State, card: PlayerCard, way: Way, play: PlayCard) -> None:
-    hazards = hazards_in(state.hand)
-    if way.needs_target or play.target_id is not None:
-        sizes = _ONE if way.needs_target else SELECTS_NONE
-        _check(card, Refusal.BAD_TARGET, _single(play.target_id), sizes, targets(hazards, way))
-    if way.needs_discard or play.discard_id is not None:
-        sizes = _ONE if way.needs_discard else SELECTS_NONE
-        others = other_cards(player_cards_in(state.hand), card)
-        _check(card, Refusal.BAD_DISCARD, _single(play.discard_id), sizes, others)
-    if play.return_ids or way.returns.start:
-        _check(card, Refusal.BAD_RETURN, play.return_ids, way.returns, hazards)
-    if play.recall_ids or way.recalls.start:
-        _check(card, Refusal.BAD_RECALL, play.recall_ids, way.recalls, state.player_discard)
+    view = state.view()
+    hittable, others = targets(view.hazards, way), other_cards(view.cards, card)
+    _check(card, Refusal.BAD_TARGET, _single(play.target_id), _one_if(way.needs_target), hittable)
+    _check(card, Refusal.BAD_DISCARD, _single(play.discard_id), _one_if(way.needs_discard), others)
+    _check(card, Refusal.BAD_RETURN, play.return_ids, _sizes(way.returns), view.hazards)
+    _check(card, Refusal.BAD_RECALL, play.recall_ids, _sizes(way.recalls), view.player_discard)
 
 
 def _check(
@@ -131,15 +127,23 @@ def _check(
 ) -> None:
     if len(ids) in sizes and len({card.id for card in pool}.intersection(ids)) == len(ids):
         return
-    if sizes == SELECTS_NONE:
+    if sizes == _NO_CARDS:
         wanted = f"takes no {_SELECTED[refusal]}"
     else:
         least, most = sizes.start, sizes.stop - 1
         number = str(least) if least == most else f"{least} to {most}"
-        different = " different" if most > 1 else ""
-        wanted = f"needs {number}{different} {_SELECTED[refusal]} out of {_listed(pool)}"
+        wanted = f"needs {number} of {_listed(pool)} as its {_SELECTED[refusal]}"
+        wanted += ", each once" if most > 1 else ""
     given = ", ".join(ids) or "none"
     raise IllegalActionError(refusal, f"{card.template.name} {wanted}, and was given {given}.")
+
+
+def _sizes(wanted: Selection | None) -> range:
+    return wanted.sizes if wanted else _NO_CARDS
+
+
+def _one_if(is_needed: bool) -> range:
+    return range(1, 2) if is_needed else _NO_CARDS
 
 
 def _single(card_id: str | None) -> tuple[str, ...]:
@@ -147,7 +151,7 @@ def _single(card_id: str | None) -> tuple[str, ...]:
 
 
 def _listed(cards: Sequence[Card]) -> str:
-    return ", ".join(f"{card.id} ({card.template.name})" for card in cards) or "no cards"
+    return ", ".join(f"{card.template.name} [{card.id}]" for card in cards) or "no cards"
 
 
 def _boons(offer: Offer) -> str:

@@ -13,6 +13,7 @@ from tide.archive.engine.events import (
     MeterChanged,
     Origin,
     ProgressDealt,
+    Trigger,
     WorldCardsReturned,
 )
 from tide.archive.engine.recall import pick, recall
@@ -22,11 +23,14 @@ from tide.archive.engine.table import Table, find, without
 _NO_SELECTIONS = PlayCard("")
 
 
-def resolve(table: Table, effect: fx.Effect, by: Origin, play: PlayCard = _NO_SELECTIONS) -> None:
-    """Run an effect. `play` holds the player's selections; a hook has none."""
+def run_hook(table: Table, hook: fx.Effect, trigger: Trigger, hazard: Hazard | None) -> None:
+    if not isinstance(hook, fx.Nothing):
+        resolve(table, hook, Origin(trigger, hazard), _NO_SELECTIONS)
+
+
+def resolve(table: Table, effect: fx.Effect, by: Origin, play: PlayCard) -> None:
+    """Run an effect, with the selections in `play`. The commonest kinds come first."""
     match effect:
-        case fx.Nothing():
-            pass
         case fx.DealProgress():
             _deal_progress(table, effect, play.target_id)
         case fx.RecallPlayerDiscard():
@@ -77,6 +81,8 @@ def resolve(table: Table, effect: fx.Effect, by: Origin, play: PlayCard = _NO_SE
                 table.events.append(HazardDestroyed(by.card))
         case fx.SurviveWorld():
             table.win()
+        case fx.Nothing():
+            pass
         case _:
             assert_never(effect)
 
@@ -93,9 +99,9 @@ def _deal_progress(table: Table, effect: fx.DealProgress, target_id: str | None)
     if total >= template.cost:
         table.hand = without(table.hand, [hazard])
         table.events.append(HazardCleared(hazard))
-        resolve(table, template.on_cleared, Origin("onCleared", hazard))
+        run_hook(table, template.on_cleared, "onCleared", hazard)
     else:
-        resolve(table, template.on_partial_clear, Origin("onPartialClear", hazard))
+        run_hook(table, template.on_partial_clear, "onPartialClear", hazard)
 
 
 def _return_hazards(table: Table, card_ids: tuple[str, ...]) -> None:

@@ -1,10 +1,13 @@
 """A game at one moment, and the part of it that its player can see."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from tide.archive.engine.dice import DiceState
 from tide.archive.world import HazardTemplate, PlayerTemplate, World
+
+if TYPE_CHECKING:
+    from tide.archive.engine.table import Table
 
 Status = Literal["playing", "won", "lost"]
 LossCause = Literal["hp", "noPlayerCards", "exhausted", "worldLivelock"]
@@ -79,25 +82,29 @@ class State(NamedTuple):
         return self.turns_ended + 1
 
     def view(self) -> View:
-        hazards: list[Hazard] = []
-        cards: list[PlayerCard] = []
-        for card in self.hand:
-            if isinstance(card, Hazard):
-                hazards.append(card)
-            else:
-                cards.append(card)
-        return View(
-            self.hp,
-            self.energy,
-            self.status,
-            hazards,
-            cards,
-            self.player_discard,
-            len(self.player_draw),
-            len(self.world_draw),
-            self.progress,
-            self.offers[0] if self.offers else None,
-        )
+        return view_of(self)
+
+
+def view_of(game: "State | Table") -> View:
+    hazards: list[Hazard] = []
+    cards: list[PlayerCard] = []
+    for card in game.hand:
+        if isinstance(card, Hazard):
+            hazards.append(card)
+        else:
+            cards.append(card)
+    return View(
+        game.hp,
+        game.energy,
+        game.status,
+        hazards,
+        cards,
+        game.player_discard,
+        len(game.player_draw),
+        len(game.world_draw),
+        game.progress,
+        game.offers[0] if game.offers else None,
+    )
 
 
 def hazards_in(hand: tuple[Card, ...]) -> list[Hazard]:

@@ -85,14 +85,20 @@ class Table:
 
     def mint_player_card(self, template_id: str) -> PlayerCard:
         template = self.world.player_template(template_id)
-        return PlayerCard(self._new_id(), template, template.exhaust)
+        self.next_id += 1
+        return PlayerCard(str(self.next_id - 1), template, template.exhaust)
 
     def mint_hazard(self, template_id: str) -> Hazard:
-        return Hazard(self._new_id(), self.world.hazard_template(template_id))
-
-    def _new_id(self) -> str:
         self.next_id += 1
-        return str(self.next_id - 1)
+        return Hazard(str(self.next_id - 1), self.world.hazard_template(template_id))
+
+    def take_from_hand(self, card_id: str) -> Card:
+        hand = self.hand
+        for at, card in enumerate(hand):
+            if card.id == card_id:
+                self.hand = hand[:at] + hand[at + 1 :]
+                return card
+        raise KeyError(card_id)
 
     def add_card(self, template_id: str, dest: Destination) -> Card:
         if not is_world_pile(dest):

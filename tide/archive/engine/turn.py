@@ -3,19 +3,16 @@
 from tide.archive.effects import AddWorldCardToDeck, parts
 from tide.archive.engine.events import (
     CardsSnatched,
-    Origin,
     SnatchesBraced,
     TurnEnded,
     TurnStarted,
 )
 from tide.archive.engine.legal import discardable, openings
-from tide.archive.engine.resolve import resolve
-from tide.archive.engine.state import hazards_in, player_cards_in
+from tide.archive.engine.resolve import run_hook
+from tide.archive.engine.state import hazards_in, player_cards_in, view_of
 from tide.archive.engine.table import Table, without
 
 HAND_SIZE = 6
-
-_PASSIVE = Origin("onEndOfTurnPassive")
 
 
 def start_turn(table: Table) -> int:
@@ -34,12 +31,12 @@ def end_turn(table: Table) -> None:
     table.turns_ended += 1
     table.events.append(TurnEnded(table.turns_ended))
     for hazard in hazards_in(table.hand):
-        resolve(table, hazard.template.on_end_of_turn, Origin("onEndOfTurn", hazard))
+        run_hook(table, hazard.template.on_end_of_turn, "onEndOfTurn", hazard)
         if table.status != "playing":
             return
     table.discard(tuple(player_cards_in(table.hand)))
     table.progress = {}
-    resolve(table, table.world.passive, _PASSIVE)
+    run_hook(table, table.world.passive, "onEndOfTurnPassive", None)
     if table.status != "playing":
         return
     if start_turn(table) == 0:
@@ -64,7 +61,7 @@ def _resolve_snatches(table: Table) -> None:
 def _is_exhausted(table: Table) -> bool:
     if table.player_draw or table.player_discard or table.world_draw or table.later_acts:
         return False
-    view = table.state().view()
+    view = view_of(table)
     return not openings(view, ignoring_energy=True) and not discardable(view)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from tide.archive.bots import Policy
-from tide.archive.engine.actions import Action, IllegalActionError, Refusal
+from tide.archive.engine.actions import Action, IllegalActionError
 from tide.archive.engine.events import (
     CardPlayed,
     Event,
@@ -17,8 +17,10 @@ from tide.archive.engine.events import (
     Trigger,
     TurnStarted,
 )
-from tide.archive.engine.game import Step, step
-from tide.archive.engine.state import LossCause, State, Status, hazards_in
+from tide.archive.engine.game import carry_out, set_up
+from tide.archive.engine.state import LossCause, Status, hazards_in, view_of
+from tide.archive.engine.table import Table
+from tide.archive.world import World
 
 # A turn counts as endless if, among its last plays, one card comes round this often.
 _LAST_PLAYS = 40
@@ -92,44 +94,42 @@ class Tally:
 class Run(NamedTuple):
     """`stall` is None if the game came to its end."""
 
-    moves: list[tuple[Action, Step]]
-    state: State
+    actions: list[Action]
     stall: Stall | None
 
 
-def play_out(state: State, policy: Policy, cap: int) -> Run:
-    """A policy's game from `state` on, until it ends or `cap` actions have been taken."""
-    moves: list[tuple[Action, Step]] = []
-    while state.status == "playing":
-        if len(moves) >= cap:
-            return Run(moves, state, _diagnose(state, _events(moves)))
-        action = policy(state.view())
+def play_out(table: Table, policy: Policy, cap: int) -> Run:
+    """Let a policy play on, until the game ends or `cap` actions have been taken.
+
+    A policy picks among legal actions, and nobody looks at the states between them. So this
+    keeps to one table, which is much quicker than `step`.
+    """
+    actions: list[Action] = []
+    while table.status == "playing":
+        if len(actions) >= cap:
+            return Run(actions, _diagnose(table))
+        action = policy(view_of(table))
         try:
-            taken = step(state, action)
-        except IllegalActionError as error:
-            if error.refusal is not Refusal.PILE_OVER_LIMIT:
-                raise
-            return Run(moves, state, Stall("pileOverLimit", _held_hazards(state)))
-        moves.append((action, taken))
-        state = taken.state
-    return Run(moves, state, None)
+            carry_out(table, action)
+        except IllegalActionError:
+            return Run(actions, Stall("pileOverLimit", _held_hazards(table)))
+        actions.append(action)
+    return Run(actions, None)
 
 
-def play_game(seed: int, opening: Step, policy: Policy, cap: int, tally: Tally) -> Outcome:
-    moves, end, stall = play_out(opening.state, policy, cap)
+def play_game(world: World, seed: int, policy: Policy, cap: int, tally: Tally) -> Outcome:
+    end = set_up(world, seed)
+    actions, stall = play_out(end, policy, cap)
     if stall is None:
-        tally.add_game([*opening.events, *_events(moves)])
-    return Outcome(seed, end.status, end.cause, end.act, end.turns_ended, end.hp, len(moves), stall)
+        tally.add_game(end.events)
+    turns = end.turns_ended
+    return Outcome(seed, end.status, end.cause, end.act, turns, end.hp, len(actions), stall)
 
 
-def _events(moves: list[tuple[Action, Step]]) -> list[Event]:
-    return [event for _, taken in moves for event in taken.events]
-
-
-def _diagnose(state: State, events: list[Event]) -> Stall:
-    """Why a game that is still going after `events` has not ended."""
+def _diagnose(table: Table) -> Stall:
+    """Why a game that is still going has not ended."""
     plays: list[tuple[str, str]] = []
-    for event in reversed(events):
+    for event in reversed(table.events):
         if isinstance(event, TurnStarted) or len(plays) == _LAST_PLAYS:
             break
         if isinstance(event, CardPlayed):
@@ -138,8 +138,8 @@ def _diagnose(state: State, events: list[Event]) -> Stall:
     if max(repeats.values(), default=0) >= _ENDLESS_REPEATS:
         looping = {template for (_, template), count in repeats.items() if count > 1}
         return Stall("endlessTurn", tuple(sorted(looping)))
-    return Stall("unfinished", _held_hazards(state))
+    return Stall("unfinished", _held_hazards(table))
 
 
-def _held_hazards(state: State) -> tuple[str, ...]:
-    return tuple(sorted({hazard.template.id for hazard in hazards_in(state.hand)}))
+def _held_hazards(table: Table) -> tuple[str, ...]:
+    return tuple(sorted({hazard.template.id for hazard in hazards_in(table.hand)}))

@@ -6,7 +6,6 @@ from functools import partial
 
 from tide.archive import limits
 from tide.archive.bots import PolicyName, policies_for
-from tide.archive.engine.game import start
 from tide.archive.forecast.outcome import Outcome, Tally, play_game
 from tide.archive.forecast.summary import Forecast, summarise
 from tide.archive.world import World
@@ -46,9 +45,7 @@ def simulate(
 def _play_batch(world: World, policy: PolicyName, action_cap: int, seeds: range) -> _Batch:
     tally = Tally()
     policy_for = policies_for(policy, world)
-    played = [
-        play_game(seed, start(world, seed), policy_for(seed), action_cap, tally) for seed in seeds
-    ]
+    played = [play_game(world, seed, policy_for(seed), action_cap, tally) for seed in seeds]
     return played, tally
 
 

@@ -56,7 +56,7 @@ class HazardRates(NamedTuple):
 
 @dataclass(frozen=True)
 class Forecast:
-    """`turns`, `hp`, `recalls` and `hazards` leave out capped games, whose loops would swamp them."""
+    """From `turns` on, the fields leave out capped games, whose loops would swamp them."""
 
     policy: PolicyName
     action_cap: int

@@ -22,6 +22,7 @@ _SLIPS = (
     (r"//|/\*|#", "JSON has no comments.", "Remove the comment."),
     (r"[\u00a0\u2000-\u200f\u202f\ufeff]", "This is an invisible character.", "Retype it."),
     (r"<{7}|={7}|>{7}", "A merge conflict is left here.", "Resolve the conflict."),
+    (r"```", "This is a Markdown code fence.", "Remove this line, and the one that closes it."),
     (r"True|False|None", "JSON spells these in lower case.", "Write true, false or null."),
 )
 

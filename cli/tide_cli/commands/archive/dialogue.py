@@ -13,7 +13,7 @@ from tide.archive.engine.actions import (
 from tide.archive.engine.legal import openings, other_cards, targets
 from tide.archive.engine.state import Card, PlayerCard, State
 from tide.archive.engine.table import find
-from tide.archive.ways import Way
+from tide.archive.ways import Selection, Way
 from tide.archive.wording import between
 from tide_cli.commands.archive.prompts import Cancel, Quit, ask, say, select
 from tide_cli.commands.archive.sitting import Sitting, show
@@ -103,7 +103,7 @@ def _play(state: State, number: str, aim: str | None) -> PlayCard:
     if not isinstance(card, PlayerCard):
         mend = f" To discard it, type d {number}." if card.template.discardable else ""
         raise Cancel(f"{card.template.name} is a hazard.{mend}")
-    ways = [opening.way for opening in openings(view) if opening.card is card]
+    ways = [way for playable, way, _ in openings(view) if playable is card]
     if not ways:
         raise Cancel(f"{card.template.name} cannot be played: it {board.obstacle(view, card)}.")
     others = other_cards(view.cards, card)
@@ -142,20 +142,20 @@ def _one_of(question: str, cards: Sequence[Card]) -> str:
 
 def _returns(state: State, way: Way) -> tuple[str, ...]:
     hazards = state.view().hazards
-    if not (way.may_return and hazards):
+    if not (way.returns and hazards):
         return ()
-    how_many = between(way.returns.start, min(way.returns[-1], len(hazards)), "hazard")
+    how_many = between(way.returns.least, min(way.returns.most, len(hazards)), "hazard")
     show([board.choices(f"Shuffle {how_many} back into the world deck:", hazards)])
     return _several(hazards, way.returns)
 
 
 def _recalls(state: State, way: Way) -> tuple[str, ...]:
-    if not (way.may_recall and state.player_discard):
+    if not (way.recalls and state.player_discard):
         return ()
     show(board.discard_chooser(state, way.recalls))
     return _several(state.player_discard, way.recalls)
 
 
-def _several(cards: Sequence[Card], sizes: range) -> tuple[str, ...]:
-    prompt = "Which? " if sizes.start else "Which (Enter for none)? "
-    return select(prompt, [card.id for card in cards], sizes)
+def _several(cards: Sequence[Card], wanted: Selection) -> tuple[str, ...]:
+    prompt = "Which? " if wanted.least else "Which (Enter for none)? "
+    return select(prompt, [card.id for card in cards], wanted.sizes)

@@ -11,6 +11,7 @@ from tide.archive.bots import PolicyName, policies_for
 from tide.archive.engine.actions import Action
 from tide.archive.engine.game import Step, step
 from tide.archive.engine.state import State
+from tide.archive.engine.table import Table
 from tide.archive.forecast.outcome import play_out
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.logs.log import Log, log_text
@@ -53,7 +54,7 @@ class Sitting:
 
     @property
     def state(self) -> State:
-        return self.game.state
+        return self.moves[-1][1].state if self.moves else self.opening.state
 
     def take(self, action: Action) -> Step:
         if len(self.moves) >= limits.LOG_ACTIONS:
@@ -70,8 +71,9 @@ class Sitting:
 
     def watch(self, name: PolicyName, cap: int) -> None:
         policy = policies_for(name, self.state.world)(self.log.seed)
-        run = play_out(self.state, policy, min(cap, limits.LOG_ACTIONS - len(self.moves)))
-        self.moves += run.moves
+        run = play_out(Table(self.state), policy, min(cap, limits.LOG_ACTIONS - len(self.moves)))
+        for action in run.actions:
+            self.moves.append((action, step(self.state, action)))
         self._save()
         page = list(ReplayReport(self.opened, replace(self.log, policy=name), self.game).page())
         if run.stall:

@@ -6,7 +6,7 @@ from tide.archive import effects as fx
 from tide.archive.engine.legal import openings, targets
 from tide.archive.engine.outlook import tide_outlook
 from tide.archive.engine.state import Card, Hazard, Offer, PlayerCard, State, View
-from tide.archive.ways import Way
+from tide.archive.ways import Selection, Way
 from tide.archive.wording import between, describe, describe_hook
 from tide.archive.world import PlayerTemplate, World
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
@@ -65,7 +65,7 @@ def board(state: State) -> Iterator[Block]:
             [_hazard_row(hazard, state) for hazard in view.hazards],
         )
     if view.cards:
-        playable = {opening.card.id for opening in openings(view)}
+        playable = {card.id for card, _, _ in openings(view)}
         yield Table(
             [_NUMBER, Column("Card"), _ENERGY, Column("Effect", wrap=True)],
             [_card_row(card, view, world, card.id in playable) for card in view.cards],
@@ -84,9 +84,9 @@ def obstacle(view: View, card: PlayerCard) -> str:
         return "needs a hazard that it can hit"
     if way.needs_discard and len(view.cards) < 2:
         return "needs another card to discard"
-    if way.returns.start > len(view.hazards):
-        return f"needs {counted(way.returns.start, 'hazard')} in hand"
-    return f"needs {counted(way.recalls.start, 'card')} in the discard pile"
+    if way.returns and way.returns.least > len(view.hazards):
+        return f"needs {counted(way.returns.least, 'hazard')} in hand"
+    return f"needs {counted(way.recalls.least if way.recalls else 1, 'card')} in the discard pile"
 
 
 def discard_pile(state: State) -> Iterator[Block]:
@@ -97,10 +97,10 @@ def discard_pile(state: State) -> Iterator[Block]:
         yield Text("The discard pile is empty.")
 
 
-def discard_chooser(state: State, sizes: range) -> Iterator[Block]:
-    most = min(sizes[-1], len(state.player_discard))
+def discard_chooser(state: State, wanted: Selection) -> Iterator[Block]:
+    most = min(wanted.most, len(state.player_discard))
     order = " The first that you type goes uppermost." if most > 1 else ""
-    yield Heading(f"Put {between(sizes.start, most, 'discard')} on top of your deck.{order}")
+    yield Heading(f"Put {between(wanted.least, most, 'discard')} on top of your deck.{order}")
     yield _discards(state)
 
 

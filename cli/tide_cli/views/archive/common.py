@@ -61,5 +61,5 @@ def stall_words(stall: Stall, world: World) -> str:
     cards = listed(map(world.name_of, stall.cards))
     if stall.kind == "endlessTurn":
         return f"an endless turn, looping {cards}"
-    why = "no end in sight" if stall.kind == "unfinished" else f"a pile passed {PILE_CARDS:,} cards"
+    why = "still going" if stall.kind == "unfinished" else f"a pile passed {PILE_CARDS:,} cards"
     return f"{why}, holding {cards}" if stall.cards else why

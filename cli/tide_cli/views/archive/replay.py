@@ -15,6 +15,7 @@ from tide.archive.logs.replay import Diverged, Fault, Miscounted, Refused, Repla
 from tide.archive.records import action_data, effect_data, event_data, state_data
 from tide.archive.wording import describe
 from tide_cli.errors import FOUND_SOMETHING, CommandError
+from tide_cli.files import STANDARD_STREAM
 from tide_cli.render.blocks import Block, Facts, Heading, Text
 from tide_cli.views.archive.common import Opened
 from tide_cli.views.archive.narration import action_words, ending, labelled, narrate
@@ -119,7 +120,8 @@ def fault_error(path: str, game: Replay, fault: Fault) -> CommandError:
         case Miscounted(actions, states):
             message = f"there are {counted(actions, 'action')} and {counted(states, 'state')}."
             help = "Keep one state for each action, or remove the states."
-    return CommandError(f"{path}: {message}", help, FOUND_SOMETHING)
+    name = "<stdin>" if path == STANDARD_STREAM else path
+    return CommandError(f"{name}: {message}", help, FOUND_SOMETHING)
 
 
 def _shown(value: object) -> str:
