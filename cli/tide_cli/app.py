@@ -1,5 +1,6 @@
 """The `tide` command: its subcommands, and the one place where errors become exit statuses."""
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import Annotated
@@ -7,7 +8,19 @@ from typing import Annotated
 import typer
 
 from tide import ConfigError, ScheduleError, __version__
+from tide_cli.commands import archive
+from tide_cli.commands.calendar import calendar
+from tide_cli.commands.coverage import coverage
 from tide_cli.commands.deck import deck
+from tide_cli.commands.diff import diff
+from tide_cli.commands.forecast import forecast
+from tide_cli.commands.init import init
+from tide_cli.commands.recurrence import recurrence
+from tide_cli.commands.rules import rules
+from tide_cli.commands.schema import schema
+from tide_cli.commands.seeds import seeds
+from tide_cli.commands.status import status
+from tide_cli.commands.tune import tune
 from tide_cli.commands.validate import validate
 from tide_cli.console import tell, tell_error
 from tide_cli.errors import FOUND_SOMETHING, CommandError
@@ -44,14 +57,22 @@ def tide(
     """
 
 
-for command in (deck, validate):
+for command in (
+    *(forecast, status, deck, recurrence, calendar),
+    *(coverage, tune, seeds),
+    *(init, validate, diff, rules, schema),
+):
     app.command()(command)
+app.add_typer(archive.app, name="archive")
 app.command("validate-config", short_help="Another name for validate.")(validate)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    # Nothing here does linear algebra, and its idle threads slow numpy's start and forks.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(arguments, prog_name="tide")
+        app(arguments, prog_name="tide", obj=arguments)
     except ConfigError as rejection:
         tell_findings(rejection.findings)
         tell("The file is rejected. Mend the errors above, and run this again.")

@@ -2,15 +2,14 @@
 
 import time
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, timedelta, tzinfo
 
 from game_calendar import AbsoluteTick, GameDate, Run
-from tide.config.durations import DAY
-from tide.config.times import parse_t, parse_time, read_zone, to_datetime
+from tide.config.durations import DAY, HOUR
+from tide.config.times import WEEKDAYS, parse_t, parse_time, read_zone, to_datetime, to_seconds
 from tide.source import BadValue
 from tide.source.values import quoted
 
-WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -77,18 +76,27 @@ class WallClock:
         """What to type after --at."""
         return self.iso(t).replace("+00:00", "Z") or f"@{t}"
 
-    def days(self, start: int, stop: int) -> list[tuple[int, str]]:
-        """Each midnight in a span, with a short name for the day that it begins."""
-        first, last = to_datetime(start, self.zone), to_datetime(stop + DAY, self.zone)
-        if first is None or last is None:
-            return [(t, f"t={t}") for t in range(start + -start % DAY, stop, DAY)]
-        midnight = datetime(first.year, first.month, first.day, tzinfo=self.zone)
-        days = (midnight + timedelta(n) for n in range((last.date() - first.date()).days + 1))
-        named = (
-            (int(d.timestamp()), f"{WEEKDAYS[d.weekday()]} {d.day} {MONTHS[d.month - 1]}")
-            for d in days
-        )
-        return [(t, name) for t, name in named if start <= t < stop]
+    def axis(self, start: int, stop: int, most: int) -> list[tuple[int, str]]:
+        """Up to `most` evenly spaced round times in a span, each with a short name."""
+        step = _round_step((stop - start) / most, HOUR, DAY)
+        first = to_datetime(start, self.zone)
+        if first is None or to_datetime(stop + step + 2 * DAY) is None:
+            return [(start, f"t={start}")]
+        moment = first.replace(hour=0, minute=0, second=0)
+        if step >= DAY and to_seconds(moment) < start:
+            moment += timedelta(days=1)
+        marks, month = {}, None
+        while (t := to_seconds(moment)) < stop:
+            if t >= start and (moment.hour or moment.minute):
+                marks[t] = f"{moment:%H:%M}"
+            elif t >= start:
+                weekday = f"{WEEKDAYS[moment.weekday()]} {moment.day}"
+                marks[t] = (
+                    weekday if moment.month == month else f"{moment.day} {MONTHS[moment.month - 1]}"
+                )
+                month = moment.month
+            moment += timedelta(seconds=step)
+        return list(marks.items())
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,13 +140,20 @@ class TickClock:
     def option(self, t: int) -> str:
         return f"@{t}"
 
-    def days(self, start: int, stop: int) -> list[tuple[int, str]]:
-        day = self.run.calendar.ticks_per_day
-        midnights = range(start + -start % day, stop, day)
-        return [(t, f"day {self.run.day(self.run.relative(AbsoluteTick(t)))}") for t in midnights]
+    def axis(self, start: int, stop: int, most: int) -> list[tuple[int, str]]:
+        calendar = self.run.calendar
+        step = _round_step((stop - start) / most, calendar.ticks_per_hour, calendar.ticks_per_day)
+        marks = range(start + (self.beginning - start) % step, stop, step)
+        return [(t, self.cell(t).removesuffix(" 00h")) for t in marks]
 
     def _date_at(self, t: int) -> GameDate:
         return self.run.calendar.date_at(AbsoluteTick(t))
 
 
 Clock = WallClock | TickClock
+
+
+def _round_step(least: float, hour: int, day: int) -> int:
+    within_day = [hour * twelfths // 12 for twelfths in (1, 3, 6, 12, 24, 36, 72, 144)]
+    steps = [step for step in within_day if 0 < step < day] + [n * day for n in (1, 2, 3, 4, 5, 7)]
+    return next((step for step in steps if step >= least), -int(-least // (7 * day)) * 7 * day)

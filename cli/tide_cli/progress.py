@@ -4,8 +4,13 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Self
+
+import typer
 
 from tide.config.durations import WALL_UNITS
+from tide_cli.console import tell
+from tide_cli.errors import INTERRUPTED
 
 _BAR_COLUMNS = 20
 
@@ -39,3 +44,21 @@ def progress(total: int, noun: str) -> Iterator[Callable[[int], None]]:
     finally:
         if drawn:
             print(f"\r{'':{drawn + 2}}\r", end="", file=sys.stderr, flush=True)
+
+
+class Interruption:
+    """Lets Ctrl-C end the work inside `with`, so that what was found can still be shown."""
+
+    happened = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> bool:
+        self.happened = kind is KeyboardInterrupt
+        return self.happened
+
+    def finish(self) -> None:
+        if self.happened:
+            tell("Interrupted: this is what was found so far.")
+            raise typer.Exit(INTERRUPTED)

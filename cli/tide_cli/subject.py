@@ -28,6 +28,12 @@ class Opened:
     world: World
     source: str
     described: str
+    is_preset: bool
+
+    @property
+    def world_arguments(self) -> list[str]:
+        """How to name this world again on a command line."""
+        return ["--preset", self.source] if self.is_preset else [self.source]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +49,9 @@ class When:
 
 
 @dataclass(frozen=True, slots=True)
-class Subject:
+class Subject(Opened):
     """`asked` is the time as given or read from the clock, which may be before the origin."""
 
-    world: World
-    source: str
-    described: str
     seed: int | None
     clock: Clock
     asked: int
@@ -167,18 +170,18 @@ def open_world(path: str | None, preset: str | None, fallback: str = "tier1") ->
     if path is not None and preset is not None:
         raise CommandError(f"Both {path} and --preset {preset} name a world.", "Give one of them.")
     if preset is not None:
-        return Opened(open_preset(preset), preset, f"{preset} preset")
+        return Opened(open_preset(preset), preset, f"{preset} preset", is_preset=True)
     if path is None and not os.path.lexists(DEFAULT_CONFIG):
-        return Opened(
-            open_preset(fallback), fallback, f"{fallback} preset (no {DEFAULT_CONFIG} here)"
-        )
+        described = f"{fallback} preset (no {DEFAULT_CONFIG} here)"
+        return Opened(open_preset(fallback), fallback, described, is_preset=True)
     if path in PRESETS and not os.path.exists(path):
         raise CommandError(f"There is no file {path}.", f"For the preset, write --preset {path}.")
     source = DEFAULT_CONFIG if path is None else path
     document = read_document(source)
     world = read_world(document)
     tell_findings(world.warnings)
-    return Opened(world, source, f"{world.name} ({document.path})" if world.name else document.path)
+    described = f"{world.name} ({document.path})" if world.name else document.path
+    return Opened(world, source, described, is_preset=False)
 
 
 def settle(
@@ -204,7 +207,14 @@ def settle(
         raise CommandError("That time is past the limit of t = 2^62.", "Ask about an earlier one.")
 
     subject = Subject(
-        world, opened.source, opened.described, chosen, clock, asked, not when.is_given
+        world,
+        opened.source,
+        opened.described,
+        opened.is_preset,
+        chosen,
+        clock,
+        asked,
+        not when.is_given,
     )
     if when.is_given and not early:
         subject.check_begun(asked)

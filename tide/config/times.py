@@ -3,11 +3,13 @@
 import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
+from tide.config.durations import DAY
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue
 from tide.source.rules import OVER_LIMIT
 from tide.source.values import closest, quoted
 
+WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 UNIX_ZERO = datetime(1970, 1, 1, tzinfo=UTC)
 
 _SECOND = timedelta(seconds=1)
@@ -38,6 +40,16 @@ def spell_time(t: int) -> str:
     """A wall-clock time as a config writes it."""
     moment = to_datetime(t)
     return moment.isoformat().replace("+00:00", "Z") if moment else str(t)
+
+
+def time_of_day(seconds: int) -> str:
+    """ "19:30", from seconds since any midnight."""
+    return (UNIX_ZERO + timedelta(seconds=seconds % DAY)).strftime("%H:%M:%S").removesuffix(":00")
+
+
+def time_of_week(seconds: int) -> str:
+    """ "Tue 19:30", from seconds since Monday began."""
+    return f"{WEEKDAYS[seconds // DAY % 7]} {time_of_day(seconds)}"
 
 
 def read_zone(value: object) -> tzinfo:

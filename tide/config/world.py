@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from game_calendar import AbsoluteTick, GameCalendar, RecurringEvent, Run
 from tide.config.durations import WALL_UNITS, Units, game_units
 from tide.config.seeds import read_seed
+from tide.config.times import time_of_day, time_of_week
 from tide.schedule import Change, Schedule, ScheduleError, Tuning
 from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
 from tide.schedule.hashing import SALT_LANDING, stable_hash
@@ -20,6 +21,9 @@ class WeeklyHours(NamedTuple):
 
     start: int
     end: int
+
+    def __str__(self) -> str:
+        return f"{time_of_week(self.start)}-{time_of_day(self.end)}"
 
 
 @dataclass(frozen=True, slots=True)

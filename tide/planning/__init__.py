@@ -1,0 +1,1 @@
+"""Questions over many rounds or seeds. Internal: the commands are their interface."""

@@ -31,6 +31,15 @@ def round_in_flight(world: World, t: int) -> tuple[Period, int, int]:
     return period, *period.place_of(world.epochs[period.epoch].index_at(t))
 
 
+def round_starts(world: World, start: int, stop: int) -> Iterator[tuple[Period, int, int]]:
+    """Each round that begins in [start, stop), with its period, number and time."""
+    for period in world.periods:
+        until = min(stop, period.end)
+        number, first = period.round_boundary_from(max(start, period.start))
+        for later, t in enumerate(range(first, until, period.tuning.round_length), number):
+            yield period, later, t
+
+
 def list_rounds(
     world: World, schedule: Schedule, now: int, epoch: int | None, first: int | None, count: int
 ) -> Iterator[DealtRound]:

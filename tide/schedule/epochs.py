@@ -9,7 +9,7 @@ A period is a run of whole rounds under one tuning.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import attrgetter
@@ -92,6 +92,18 @@ class Epoch:
     def happens(self, index: int) -> bool:
         """False for a card whose whole window lies outside the epoch."""
         return self.start_of(index) < self.end_of(index)
+
+    def docked_at(self, t: int) -> list[int]:
+        """The dockings under way at t, earliest first."""
+        latest = self.index_at(t)
+        return [i for i in range(latest - self.sockets + 1, latest + 1) if self.end_of(i) > t]
+
+    def starting_in(self, start: int, stop: int) -> Iterator[int]:
+        """The dockings that start in [start, stop)."""
+        if start <= self.origin < stop:
+            yield from self.docked_at(self.origin)
+        first = max(self.index_at(start - 1), 0) + 1
+        yield from range(first, self.index_at(min(stop, self.end) - 1) + 1)
 
     @property
     def rounds(self) -> range:

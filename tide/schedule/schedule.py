@@ -147,12 +147,10 @@ class Schedule:
         for number in range(first.number, self._epoch_at(last).number + 1):
             epoch = self._epochs[number]
             since = max(start, epoch.origin)
-            latest = epoch.index_at(since)
-            for index in range(latest - epoch.sockets + 1, latest + 1):
-                if epoch.end_of(index) > since:
-                    yield self._docking(epoch, index)
+            for index in epoch.docked_at(since):
+                yield self._docking(epoch, index)
             final = epoch.index_at(min(last, epoch.end - 1))
-            yield from self._deal_out(epoch, range(latest + 1, final + 1))
+            yield from self._deal_out(epoch, range(epoch.index_at(since) + 1, final + 1))
 
     def _deal_out(self, epoch: Epoch, indexes: range) -> Iterator[Docking]:
         """F3 to F5 for a run of dockings, a round at a time."""

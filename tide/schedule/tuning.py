@@ -50,9 +50,8 @@ class Tuning:
 
     @property
     def visible_violet(self) -> Fraction:
-        """How long violet shows before a land leaves: 0.4 · drift-out fraction · W."""
-        # Through str, so that 0.1 is the tenth that the designer typed.
-        return Fraction(2, 5) * Fraction(str(self.drift_out_window_frac)) * self.dock_window
+        """How long violet shows before a land leaves."""
+        return visible_violet(self.drift_out_window_frac, self.dock_window)
 
     @property
     def is_dense(self) -> bool:
@@ -66,3 +65,8 @@ class Change:
 
     at: int
     tuning: Tuning
+
+
+def visible_violet(drift_out: float, window: int) -> Fraction:
+    # Through str, so that 0.1 is the tenth that the designer typed.
+    return Fraction(2, 5) * Fraction(str(drift_out)) * window

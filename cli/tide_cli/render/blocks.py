@@ -71,7 +71,19 @@ class Figure:
     draw: Callable[[Screen], Iterable[Line]]
 
 
-Block = Heading | Text | Facts | Code | Table | Figure
+class Bin(NamedTuple):
+    label: str
+    waits: int
+    share: str
+    is_bound: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Histogram:
+    bins: Sequence[Bin]
+
+
+Block = Heading | Text | Facts | Code | Table | Figure | Histogram
 
 
 class Report(Protocol):

@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 
 from tide.source.values import visible
-from tide_cli.render.blocks import Block, Code, Facts, Figure, Heading, Note, Table, Text
+from tide_cli.render.blocks import (
+    Block,
+    Code,
+    Column,
+    Facts,
+    Figure,
+    Heading,
+    Histogram,
+    Note,
+    Table,
+    Text,
+)
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _LINE_OPENER = re.compile(r"^(\d+(?=[.)] )|(?=[-+#=]))")
@@ -33,6 +44,9 @@ def _lines(block: Block) -> Iterator[str]:
         case Code(text, language):
             fence = max(["``", *re.findall("`+", text)], key=len) + "`"
             yield f"{fence}{language}\n{text.rstrip()}\n{fence}"
+        case Histogram(bins):
+            shares = [(b.label + " (F8 bound)" * b.is_bound, b.share) for b in bins]
+            yield from _lines(Table([Column("Wait"), Column("Share", right=True)], shares))
         case Table(columns, rows):
             yield _row(_escape(column.title) for column in columns)
             yield _row("---:" if column.right else "---" for column in columns)

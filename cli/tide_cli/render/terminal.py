@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from tide_cli.render.blocks import Block, Code, Facts, Figure, Heading, Table, Text
+from tide_cli.render.blocks import Block, Code, Facts, Figure, Heading, Histogram, Line, Table, Text
+from tide_cli.render.figures import draw_histogram
 from tide_cli.render.screen import Screen, pad, width_of, wrap
 from tide_cli.render.table import table_lines
 
@@ -38,6 +39,12 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
             yield from map(screen.safe, text.rstrip("\n").split("\n"))
         case Table():
             yield from table_lines(block, screen)
+        case Histogram(bins):
+            yield from _painted(draw_histogram(bins, screen), screen)
         case Figure(draw):
-            for pieces in draw(screen):
-                yield "".join(screen.paint(text, style) for text, style in pieces).rstrip()
+            yield from _painted(draw(screen), screen)
+
+
+def _painted(lines: Iterable[Line], screen: Screen) -> Iterator[str]:
+    for pieces in lines:
+        yield "".join(screen.paint(text, style) for text, style in pieces).rstrip()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tide.config.world import World
 from tide.config.writing import changed_knobs
 from tide.schedule import Tuning
 from tide.schedule.epochs import Period
@@ -71,3 +72,8 @@ def _differences(subject: Subject, old: Tuning, new: Tuning) -> Iterator[str]:
             yield "sockets renamed" if renamed else f"{old.sockets} to {new.sockets} sockets"
         else:
             yield f"{knob} {value}"
+
+
+def periods_in(world: World, start: int, stop: int) -> list[Period]:
+    """Those that a span touches: at least the one in force as it begins."""
+    return [p for p in world.periods if p.end > start and p.start < max(stop, start + 1)]

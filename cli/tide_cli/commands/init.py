@@ -1,0 +1,42 @@
+import shlex
+from typing import Annotated
+
+import typer
+
+from tide.config.seeds import read_seed
+from tide.config.writing import starter_config
+from tide_cli import options
+from tide_cli.console import write_out
+from tide_cli.errors import reading_option
+from tide_cli.files import STANDARD_STREAM, refuse_to_replace, write_file
+from tide_cli.subject import DEFAULT_CONFIG, open_preset
+
+
+def init(
+    path: Annotated[
+        str, typer.Argument(metavar="[FILE]", help="Where to write, or - for standard output.")
+    ] = DEFAULT_CONFIG,
+    preset: options.Preset = "tier1",
+    seed: Annotated[
+        str | None, options.text_option("--seed", "SEED", "A seed to put in it.")
+    ] = None,
+    force: options.Force = False,
+) -> None:
+    """Write a config to start from.
+
+    \b
+    Examples:
+      tide init
+      tide init colony.toml --preset colony
+    """
+    world = open_preset(preset or "tier1")
+    with reading_option("--seed"):
+        chosen = world.seed if seed is None else read_seed(seed)
+    text = starter_config(world, chosen)
+    if path == STANDARD_STREAM:
+        write_out([text])
+        return
+    refuse_to_replace(path, force)
+    write_file(path, [text])
+    arguments = [*[path] * (path != DEFAULT_CONFIG), *["--seed", "42"] * (chosen is None)]
+    write_out([f"Wrote {path}. Next: {shlex.join(['tide', 'forecast', *arguments])}\n"])

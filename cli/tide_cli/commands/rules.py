@@ -1,0 +1,43 @@
+from typing import Annotated
+
+import typer
+
+from tide.config.rules import RULES
+from tide.source.values import closest, quoted
+from tide_cli import options
+from tide_cli.errors import CommandError
+from tide_cli.output import choose_output
+from tide_cli.views.rules import RulesReport
+
+
+def rules(
+    name: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[NAME]", help="A rule to explain.", autocompletion=options.completing(RULES)
+        ),
+    ] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Explain every rule in full.")] = False,
+    format: options.Format = None,
+    output_path: options.OutputPath = None,
+) -> None:
+    """List the lint rules, or explain one.
+
+    \b
+    Examples:
+      tide rules
+      tide rules deck-too-small
+    """
+    output = choose_output(format, output_path)
+    if name is None:
+        output.show(RulesReport([*RULES.values()], summarise=True, explain=explain))
+        return
+
+    from tide.archive.rules import RULES as CARD_RULES
+
+    known = {**CARD_RULES, **RULES}
+    if name not in known:
+        guess = closest(name, known)
+        help = f"Did you mean {quoted(guess)}?" if guess else "`tide rules` lists them."
+        raise CommandError(f"There is no rule named {quoted(name)}.", help)
+    output.show(RulesReport([known[name]], summarise=False, explain=True))

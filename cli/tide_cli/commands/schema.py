@@ -1,0 +1,17 @@
+import json
+
+from tide.config.schema import json_schema
+from tide_cli import options
+from tide_cli.output import choose_output
+
+
+def schema(output_path: options.OutputPath = None) -> None:
+    """Print a JSON Schema of the config, for editors.
+
+    Begin a config with the line "#:schema tide.schema.json" and then a blank one.
+
+    \b
+    Example:
+      tide schema -o tide.schema.json
+    """
+    choose_output("json", output_path, ["json"]).write([json.dumps(json_schema(), indent=2), "\n"])

@@ -1,0 +1,80 @@
+"""Ranges and lists of values in options."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from tide.config.seeds import read_seed
+from tide.schedule.hashing import MASK
+from tide.source import BadValue, decode
+from tide.source.values import quoted
+from tide_cli.errors import FOUND_SOMETHING, CommandError, reading_option
+from tide_cli.files import read_input
+
+SEED_FILE_LIMIT = 64 << 20
+
+
+def parse_values(text: str, read: Callable[[str], int], step: int, most: int) -> list[int]:
+    """A list with commas, whose items are values or A..B or A..B:STEP, with B included."""
+    values: set[int] = set()
+    for item in text.split(","):
+        span, _, stride = item.partition(":")
+        first, dots, last = span.partition("..")
+        some = range(
+            read(first), read(last if dots else first) + 1, (read(stride) if stride else step) or 1
+        )
+        if not some or some[most:]:
+            problem = f"has more than the limit of {most:,} values" if some else "runs backward"
+            raise BadValue(f"{quoted(item)} {problem}.", "Write it as in 24h..60h:4h, or 2..4.")
+        values.update(some)
+    return sorted(values)
+
+
+def whole_number(least: int, most: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not re.fullmatch("[0-9]{1,9}", text.strip()) or not least <= int(text) <= most:
+            message = f"{quoted(text)} is not a whole number from {least} to {most:,}."
+            raise BadValue(
+                message, "Write one value, a list such as 1,2,4, or a range such as 1..4."
+            )
+        return int(text)
+
+    return read
+
+
+def parse_seed_range(text: str) -> list[range]:
+    """A..B without B, as unsigned seeds in ascending order: any negative ones come last."""
+    with reading_option("--range"):
+        first, dots, last = (part.strip() for part in text.partition(".."))
+        if not dots:
+            raise BadValue(f"{quoted(text)} is not a range.", "Write it as in 0..1000000.")
+        start = _signed(first)
+        stop = MASK + 1 if last.lower() in (str(MASK + 1), hex(MASK + 1)) else _signed(last)
+        if not 0 < stop - start <= MASK + 1:
+            message = (
+                f"{quoted(text)} {'holds no seeds' if stop <= start else 'holds some seeds twice'}."
+            )
+            raise BadValue(message, "A..B runs from A up to but not including B.")
+    parts = [range(max(start, 0), stop), range(start + MASK + 1, min(stop, 0) + MASK + 1)]
+    return [part for part in parts if part]
+
+
+def read_seed_file(path: str) -> Sequence[int]:
+    """One seed a line, as `seeds --format csv` writes them. A # begins a comment."""
+    decoded = decode(read_input(path, SEED_FILE_LIMIT), SEED_FILE_LIMIT)
+    if not decoded.ok:
+        problem = decoded.problems[0]
+        raise CommandError(f"{path}: {problem.message}", problem.help, FOUND_SOMETHING)
+    seeds: set[int] = set()
+    for number, line in enumerate(decoded.text.split("\n"), 1):
+        text = line.partition("#")[0].strip().rstrip(",;").strip("\"' ")
+        if text and (seeds or text.lower() not in ("seed", "seeds")):
+            with reading_option(f"{path}, line {number}"):
+                seeds.add(read_seed(text))
+    if not seeds:
+        raise CommandError(f"{path} has no seeds.", "Write one seed on each line.")
+    return sorted(seeds)
+
+
+def _signed(text: str) -> int:
+    seed = read_seed(text)
+    return seed - MASK - 1 if text.startswith("-") and seed else seed

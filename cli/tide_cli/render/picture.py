@@ -1,0 +1,73 @@
+"""A timeline, ready to draw in characters or as SVG."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class Bar(NamedTuple):
+    """One docking. It is amber up to `amber_ends`, and violet from `violet_begins`."""
+
+    socket: int
+    land: str
+    label: str
+    start: int
+    amber_ends: int
+    violet_begins: int
+    end: int
+    cut_start: bool
+    cut_end: bool
+    details: str
+
+
+class Mark(NamedTuple):
+    kind: Literal["now", "change", "round"]
+    t: int
+    text: str
+
+
+class Band(NamedTuple):
+    """Something else on the same axis: a season, an event, a player's evening."""
+
+    lane: str
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """A long span is drawn as strips, so its contents are asked for a strip at a time."""
+
+    start: int
+    stop: int
+    cycle: int
+    # Strips are cut at a multiple of the first of these that fits: a week, say, then a day.
+    round_lengths: Sequence[int]
+    lanes: dict[int, str]
+    labels: Sequence[str]
+    bars: Callable[[int, int], Iterable[Bar]]
+    marks: Callable[[int, int], Iterable[Mark]]
+    axis: Callable[[int, int, int], list[tuple[int, str]]]
+    when: Callable[[int], str]
+
+    def strips(self, most_cycles: float) -> Iterator[tuple[int, int]]:
+        """The start and length of each strip. The last may run past `stop`, to keep the scale."""
+        span, longest = self.stop - self.start, max(int(most_cycles * self.cycle), 1)
+        unit = next((unit for unit in self.round_lengths if unit <= longest), 1)
+        length = span if 0 < span <= longest else longest - longest % unit
+        return ((start, length) for start in range(self.start, self.stop, length))
+
+
+class Keys:
+    """Letters that stand for names with no room on a bar, to be spelt out in a legend."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, str] = {}
+
+    def key_for(self, name: str) -> str:
+        lap, letter = divmod(len(self._by_name), 26)
+        return self._by_name.setdefault(name, f"{chr(ord('A') + letter)}{lap or ''}")
+
+    def legend(self) -> list[str]:
+        return [f"{key} = {name}" for name, key in self._by_name.items()]

@@ -1,0 +1,88 @@
+"""What players have changed on a land, and how long that is kept."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from tide.schedule import Docking, Schedule
+
+FORMAT = 1
+
+T = TypeVar("T")
+
+
+class Visit(NamedTuple):
+    """Names one docking for ever. The cycle may be negative."""
+
+    epoch: int
+    socket: int
+    cycle: int
+
+    def docking(self, schedule: Schedule) -> Docking | None:
+        return schedule.docking_at(self.socket, self.cycle, self.epoch)
+
+
+class DiffKey(NamedTuple):
+    """One node of one docking. The epoch keeps apart dockings whose other numbers agree."""
+
+    epoch: int
+    socket: int
+    cycle: int
+    node: str | int
+
+    @property
+    def visit(self) -> Visit:
+        return Visit(self.epoch, self.socket, self.cycle)
+
+
+class SaveError(ValueError):
+    """Saved diffs that cannot be read. The message names the cause."""
+
+
+def is_docked(schedule: Schedule, visit: Visit, t: int) -> bool:
+    docking = visit.docking(schedule)
+    return docking is not None and docking.start <= t < docking.end
+
+
+def can_harvest(schedule: Schedule, key: DiffKey, completes_at: int) -> bool:
+    """Ask as a harvest completes, not as it begins. The last second counts; the next does not."""
+    return is_docked(schedule, key.visit, completes_at)
+
+
+def reconcile(schedule: Schedule, diffs: Mapping[DiffKey, T], t: int) -> dict[DiffKey, T]:
+    """The diffs of the lands docked at t. A land that has left comes back regrown."""
+    return {key: diff for key, diff in diffs.items() if is_docked(schedule, key.visit, t)}
+
+
+def dump_diffs(diffs: Mapping[DiffKey, Any]) -> str:
+    """JSON text that `load_diffs` reads back. Each diff is any value that JSON can hold."""
+    entries = [key._asdict() | {"value": value} for key, value in diffs.items()]
+    return json.dumps({"format": FORMAT, "diffs": entries})
+
+
+def load_diffs(text: str | bytes) -> dict[DiffKey, Any]:
+    try:
+        saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+    except (ValueError, RecursionError) as error:
+        raise SaveError(f"The saved diffs are not JSON: {error}") from None
+    match saved:
+        case {"format": int(version)} if version > FORMAT:
+            raise SaveError(
+                f"The saved diffs are format {version}, and this tide reads format {FORMAT}. "
+                "Upgrade tide."
+            )
+        case {"format": 1, "diffs": list(entries)}:
+            return dict(_read_entries(entries))
+    raise SaveError('Saved diffs are an object with "format": 1 and a list of "diffs".')
+
+
+def _read_entries(entries: list[Any]) -> Iterable[tuple[DiffKey, Any]]:
+    for place, entry in enumerate(entries, 1):
+        if isinstance(entry, dict) and entry.keys() >= {*DiffKey._fields, "value"}:
+            key = DiffKey(*(entry[field] for field in DiffKey._fields))
+            if all(type(number) is int for number in key.visit) and type(key.node) in (str, int):
+                yield key, entry["value"]
+                continue
+        raise SaveError(
+            f"Saved diff {place} needs a whole epoch, socket and cycle, a node and a value."
+        )

@@ -1,0 +1,1 @@
+"""What a config edit does to a live world."""

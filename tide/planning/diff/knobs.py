@@ -1,0 +1,86 @@
+"""Which settings an edit changes, and which guarantees it gains or loses."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from itertools import pairwise
+from typing import NamedTuple
+
+from tide.config.times import spell_time
+from tide.config.world import Targets, World
+from tide.config.writing import changed_knobs, knobs_of
+from tide.schedule import Tuning
+
+
+class KnobChange(NamedTuple):
+    """Values as a config would spell them; None where one side does not have the key."""
+
+    key: str
+    old: object
+    new: object
+
+
+def knob_changes(old: World, new: World) -> list[KnobChange]:
+    before, after = dict(_settings(old)), dict(_settings(new))
+    return [
+        KnobChange(key, before.get(key), after.get(key))
+        for key in before | after
+        if before.get(key) != after.get(key)
+    ]
+
+
+def guarantees(world: World, targets: Targets) -> set[str]:
+    """What holds for every seed under the world's last tuning."""
+    if world.tuning is None:
+        return set()
+    tuning, spell = world.periods[-1].tuning, world.units.spell
+    holds = {
+        "some land is always docked": tuning.dock_window >= tuning.slot,
+        "no land docks twice running": len(tuning.pool) > 1,
+        "the order varies from round to round": len(tuning.pool) > 2,
+        "a query takes the same time at any date": not tuning.is_dense,
+    }
+    if limit := targets.round_length:
+        holds[f"a round takes at most {spell(limit)}"] = tuning.round_length <= limit
+    if limit := targets.worst_case:
+        holds[f"a land is back within {spell(limit)}"] = tuning.worst_case <= limit
+    if limit := targets.visible_violet:
+        holds[f"violet shows for at least {spell(limit)}"] = tuning.visible_violet >= limit
+    return {guarantee for guarantee, is_kept in holds.items() if is_kept}
+
+
+def _settings(world: World) -> Iterator[tuple[str, object]]:
+    spell = world.units.spell
+    yield "name", world.name
+    yield "seed", None if world.seed is None else str(world.seed)
+    yield "clock.kind", world.clock
+    if game := world.game:
+        yield "clock.ticks_per_second", game.ticks_per_second
+        yield from ((f"calendar.{key}", value) for key, value in asdict(game.calendar).items())
+        yield "calendar.contract_days", game.contract_days
+        yield "calendar.landing", game.landing_month
+        events: dict[str, list[str]] = {}
+        for e in game.events:
+            timing = f"every {spell(e.every)} from {spell(e.offset)} for {spell(e.lasts)}"
+            events.setdefault(f"event {e.name}", []).append(timing)
+        yield from events.items()
+    else:
+        yield "clock.origin", spell_time(world.origin)
+    if world.tuning:
+        yield from _tunings(world, world.tuning)
+    yield from ((f"labels.{land}", label) for land, label in world.labels.items())
+    targets = asdict(world.targets).items()
+    yield from ((f"targets.{key}", spell(value)) for key, value in targets if value is not None)
+    yield "lint.ignore", sorted(world.ignored_rules) or None
+    yield from (
+        (f"player {player.name}", [str(player.zone), *map(str, player.hours)])
+        for player in world.players
+    )
+
+
+def _tunings(world: World, base: Tuning) -> Iterator[tuple[str, object]]:
+    yield from ((f"tide.{knob}", value) for knob, value in knobs_of(base, world.units).items())
+    tunings = pairwise([base, *(change.tuning for change in world.changes)])
+    for change, (before, after) in zip(world.changes, tunings, strict=True):
+        when = change.at if world.game else spell_time(change.at)
+        for knob, value in changed_knobs(before, after, world.units).items():
+            yield f"change at {when}: {knob}", value

@@ -1,0 +1,97 @@
+"""The candidates that `tune` tries."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count, islice, product
+from math import prod
+
+from tide.config.durations import DAY, HOUR
+from tide.config.keys import MOST_LANDS, MOST_SOCKETS
+from tide.config.world import World
+from tide.schedule import Tuning
+from tide.source.values import likeness
+
+MOST_CANDIDATES = 1_000_000
+
+_STEPS_ACROSS_RANGE = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    windows: Sequence[int]
+    gaps: Sequence[int]
+    sockets: Sequence[int]
+    decks: Sequence[int]
+    origins: Sequence[int]
+
+    @property
+    def size(self) -> int:
+        return prod(map(len, (self.windows, self.gaps, self.sockets, self.decks, self.origins)))
+
+    def tunings(self, world: World, today: Tuning) -> Iterator[Tuning]:
+        """A smaller deck drops the last lands, and a larger one gets placeholders."""
+        taken = set(map(likeness, world.lands))
+        names = (name for n in count(1) if (name := f"new-land-{n}") not in taken)
+        lands = (*today.pool, *islice(names, max(self.decks)))
+        for window, gap, sockets, deck in product(
+            self.windows, self.gaps, self.sockets, self.decks
+        ):
+            yield replace(
+                today,
+                dock_window=window,
+                gap=gap,
+                sockets=sockets,
+                socket_names=_socket_names(today, sockets),
+                pool=lands[:deck],
+            )
+
+
+def floors(world: World, today: Tuning) -> tuple[int, int]:
+    """The least window and gap that may be proposed: the targets, or else half of today's."""
+    window, gap = world.targets.min_window, world.targets.min_gap
+    return (
+        -(-today.dock_window // 2) if window is None else window,
+        -(-today.gap // 2) if gap is None else gap,
+    )
+
+
+def default_sweep(world: World, today: Tuning, move_origin: bool) -> Sweep:
+    """Window and gap share a step and include today's, so some candidates keep the cycle."""
+    step = default_step(world, today)
+    least_window, least_gap = floors(world, today)
+    hours = range(0, 24, 3) if move_origin else ()
+    return Sweep(
+        windows=_around(today.dock_window, least_window, step),
+        gaps=_around(today.gap, least_gap, step),
+        sockets=range(max(today.sockets - 1, 1), min(today.sockets + 1, MOST_SOCKETS) + 1),
+        decks=range(len(today.pool), min(len(today.pool) + 2, MOST_LANDS) + 1),
+        origins=sorted({world.origin, *(origin_at_hour(world, hour) for hour in hours)}),
+    )
+
+
+def default_step(world: World, today: Tuning) -> int:
+    step = max(today.dock_window, today.gap) // _STEPS_ACROSS_RANGE
+    round_steps = [world.units.hour * n // 12 for n in (1, 3, 6, 12, 24, 48, 72, 144, 288)]
+    nearest = min(round_steps, key=lambda size: abs(size - step))
+    if step > round_steps[-1]:
+        return step - step % world.units.day or step
+    return max(nearest if step >= round_steps[0] else step, 1)
+
+
+def origin_at_hour(world: World, hour: int) -> int:
+    """On the origin's own date, in UTC."""
+    return world.origin - world.origin % DAY + hour * HOUR
+
+
+def _around(today: int, least: int, step: int) -> range:
+    lowest = max(least, today // 2, 1)
+    first = lowest + (today - lowest) % step
+    return range(first, max(today, first) * 3 // 2 + 1, step)
+
+
+def _socket_names(today: Tuning, sockets: int) -> tuple[str, ...]:
+    if not today.socket_names:
+        return ()
+    taken = set(map(likeness, today.socket_names))
+    names = (name for n in count(1) if (name := f"new-socket-{n}") not in taken)
+    return (*today.socket_names, *islice(names, sockets))[:sockets]
