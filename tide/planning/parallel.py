@@ -15,7 +15,7 @@ def in_order(
     work: Callable[[Chunk], Result], chunks: Iterable[Chunk], jobs: int | None
 ) -> Generator[Result, None, None]:
     """`work` and the chunks must pickle. The first runs here: it is often all that is needed."""
-    jobs = jobs or _cores()
+    jobs = jobs or cores()
     remaining = iter(chunks)
     yield from map(work, islice(remaining, 1))
     ahead = list(islice(remaining, 2))
@@ -38,7 +38,7 @@ def in_order(
         pool.shutdown(cancel_futures=True)
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -1,10 +1,10 @@
-import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from tide.archive import limits
+from tide.planning.parallel import cores
 from tide_cli import options
 from tide_cli.commands.archive import options as archive_options
 from tide_cli.errors import CommandError, at_most_one
@@ -73,7 +73,7 @@ def simulate(
                     player,
                     seeds,
                     action_cap=action_cap,
-                    jobs=jobs or _cores(),
+                    jobs=jobs or cores(),
                     advance=advance,
                 )
                 for opened in worlds
@@ -104,9 +104,3 @@ def _without_passive(opened: "Opened") -> "Opened":
             "Give it an onEndOfTurnPassive, or compare with --vs.",
         )
     return replace(opened, world=replace(opened.world, passive=Nothing()), lost_passive=True)
-
-
-def _cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
