@@ -1,0 +1,65 @@
+"""The C# port's time and allocation on Mono. Run it alone: python benchmarks/csharp.py"""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+PORT = Path(__file__).resolve().parent.parent / "examples" / "ports" / "csharp"
+MEAN_TARGET = 50
+SLOWEST_TARGET = 200
+
+# The targets are for a warmed scheduler, as in a running game. A jump is a save being loaded.
+WARMED = {
+    "running": "16 lands",
+    "running-tight": "9 lands",
+    "running-changes": "across two changes",
+}
+JUMPING = {"jumping": "16 lands", "jumping-tight": "9 lands"}
+
+
+class Measured(NamedTuple):
+    mean_microseconds: float
+    slowest_microseconds: float
+    bytes: int
+    lands_seen: int
+
+
+def run_benchmark() -> dict[str, Measured]:
+    with tempfile.TemporaryDirectory() as folder:
+        program = Path(folder, "benchmark.exe")
+        sources = [*PORT.glob("Tide/*.cs"), *PORT.glob("Benchmark/*.cs")]
+        subprocess.run(["mcs", "-optimize", f"-out:{program}", *sources], check=True)
+        lines = subprocess.check_output(["mono", program], text=True).splitlines()
+    return {
+        name: Measured(float(mean), float(slowest), int(allocated), int(lands))
+        for name, mean, slowest, allocated, lands in map(str.split, lines)
+    }
+
+
+def measure() -> list[tuple[str, str, str, bool]]:
+    """(work, measured, target, holds) for each measurement."""
+    work = "C#: DockedLands + NextBoundary, 8 sockets"
+    if not (shutil.which("mcs") and shutil.which("mono")):
+        return [(work, "not run: needs mcs and mono", f"{MEAN_TARGET} µs", False)]
+    results = run_benchmark()
+    rows = []
+    for name, world in WARMED.items():
+        mean, slowest, _, _ = results[name]
+        measured = f"{mean:.1f} µs, slowest {slowest:.0f} µs"
+        target = f"{MEAN_TARGET} µs, slowest {SLOWEST_TARGET} µs"
+        holds = mean <= MEAN_TARGET and slowest <= SLOWEST_TARGET
+        rows.append((f"{work}, {world}, warmed", measured, target, holds))
+    for name, world in JUMPING.items():
+        measured = f"{results[name].mean_microseconds:,.0f} µs"
+        rows.append((f"{work}, {world}, after a year's jump", measured, "none", True))
+    allocated = sum(results[name].bytes for name in WARMED | JUMPING)
+    holds = allocated == 0 and results["control"].bytes > 0
+    rows.append(("C#: allocated by all those calls", f"{allocated:,} bytes", "0 bytes", holds))
+    return rows
+
+
+if __name__ == "__main__":
+    for work, measured, target, holds in measure():
+        print(f"{work}: {measured} (target: {target}{'' if holds else ', missed'})")

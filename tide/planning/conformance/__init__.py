@@ -1,0 +1,24 @@
+"""Test vectors for a port of the scheduler or the calendar, and the check of its answers."""
+
+from tide.planning.conformance.cases import choose_cases
+from tide.planning.conformance.checking import LayerResult, Verdict, Wrong, check
+from tide.planning.conformance.layers import LAYERS, Case, Json, layers_of, read_layers
+from tide.planning.conformance.reading import SIZE_LIMIT, read_answers
+from tide.planning.conformance.writing import spelt, vectors_keys
+
+__all__ = [
+    "LAYERS",
+    "SIZE_LIMIT",
+    "Case",
+    "Json",
+    "LayerResult",
+    "Verdict",
+    "Wrong",
+    "check",
+    "choose_cases",
+    "layers_of",
+    "read_answers",
+    "read_layers",
+    "spelt",
+    "vectors_keys",
+]
