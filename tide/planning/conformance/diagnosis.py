@@ -28,8 +28,8 @@ LOW_PRECISION = Cause(
     "Work in doubles, not floats, and write at least 10 decimal places.",
 )
 
-# A mistake that is one of two must show by itself in one of the first few wrong answers.
-_WRONG_ANSWERS_TRIED = 8
+# Of two mistakes, one must show by itself in one of the first few wrong answers.
+_WRONG_ANSWERS_TRIED = 4
 
 
 class Answered(NamedTuple):
@@ -57,10 +57,10 @@ def likely_causes(world: World, answered: Sequence[Answered]) -> tuple[Cause, ..
 def _suspects(world: World, wrong: list[Answered]) -> Iterator[tuple[tuple[Cause, ...], Port]]:
     ports = [(cause, port(world)) for cause, port in MISTAKES]
     yield from (((cause,), port) for cause, port in ports)
-    partial = [(cause, type(p)) for cause, p in ports if any(_gives(p, a) for a in wrong)]
-    for (one, first), (other, second) in combinations(partial, 2):
-        if one.name != other.name:
-            yield (one, other), type("Both", (first, second), {})(world)
+    showing = {port for _, port in ports if any(_gives(port, answer) for answer in wrong)}
+    for (one, first), (other, second) in combinations(ports, 2):
+        if one.name != other.name and showing & {first, second}:
+            yield (one, other), type("Both", (type(first), type(second)), {})(world)
 
 
 def _gives(port: Port, answer: Answered) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tide.planning.conformance.comparing import signed
+from tide.planning.conformance.layers import Json
 from tide.planning.conformance.port import Port
 from tide.planning.conformance.seams import LOOK_BACKS
 from tide.schedule import Change
@@ -193,15 +194,25 @@ _truncating_division = _mistake(
 
 
 @_truncating_division
-class _TruncatedQuotient(Port):
+class _Truncated(Port):
     def divide(self, number: int, by: int) -> tuple[int, int]:
-        return _truncated(number, by)[0], number % by
+        return _truncated(number, by)
+
+    def calendar(self, seed: int, tick: int, until_day: int) -> dict[str, Json]:
+        """Less what follows from a negative remainder, which differs from language to language."""
+        answer = super().calendar(seed, tick, until_day)
+        events = self.world.game.events if self.world.game else ()
+        if answer["absolute_tick"] < 0:
+            answer["date"] = {key: answer["date"][key] for key in ("year", "month", "day", "hour")}
+        if any(answer["absolute_tick"] < event.offset for event in events):
+            del answer["events"]
+        return answer
 
 
 @_truncating_division
-class _TruncatedBoth(Port):
+class _TruncatedQuotient(_Truncated):
     def divide(self, number: int, by: int) -> tuple[int, int]:
-        return _truncated(number, by)
+        return _truncated(number, by)[0], number % by
 
 
 @_mistake(

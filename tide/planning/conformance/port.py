@@ -1,11 +1,12 @@
 """A port written the plain way, in steps so small that a classic mistake replaces just one."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from game_calendar import AbsoluteTick, Run
 from tide.planning.conformance.answers import Answers, socket_keys
 from tide.planning.conformance.layers import Bits, Json
-from tide.schedule import AbsentSocket, DockedSocket, SocketState, hashing
+from tide.schedule import AbsentSocket, DockedSocket, ScheduleError, SocketState, hashing
 from tide.schedule.epochs import Epoch
 from tide.schedule.hashing import MASK
 from tide.schedule.records import AbsentPhase
@@ -95,11 +96,11 @@ class Port(Answers):
         tuning = epoch.period_of_round(round).tuning
         memory = 8 if len(tuning.pool) >= 6 * max(tuning.overlap, 1) else 25 * tuning.overlap + 25
         first = min(round, max(round - (self.fixed_look_back or memory), self.anchor(epoch)))
-        if self.fixed_look_back or first <= self.anchor(epoch):
-            deck = self.bare(seed, epoch, first)
-        else:
+        deck = self.bare(seed, epoch, first)
+        if not self.fixed_look_back and first > self.anchor(epoch):
             schedule = self.unchanged(seed) if epoch is self.epoch else self.changed(seed)
-            deck = list(schedule.round(first, epoch.number).deck)
+            with suppress(ScheduleError):  # a mistake can ask for a round past the limit
+                deck = list(schedule.round(first, epoch.number).deck)
         for number in range(first + 1, round + 1):
             deck = self.after(seed, epoch, number, deck)
         return deck
@@ -206,8 +207,4 @@ class Port(Answers):
         first = self.first_of_a_date
         answer["date"] |= {"year": year + first, "month": month + first, "day": day + first}
         answer["date"] |= {"hour": hour, "tick": in_hour}
-        if min(in_hour, hour, day, month) < 0:
-            # What is looked up from a negative remainder differs from language to language.
-            answer["date"] = {key: answer["date"][key] for key in ("year", "month", "day", "hour")}
-            del answer["events"]
         return answer

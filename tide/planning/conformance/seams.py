@@ -13,6 +13,20 @@ LOOK_BACKS = (1, 2, 3, 4, 8, 16)
 _EXAMPLES_OF_EACH = 2
 _FRESH_SEEDS = 100
 
+_NO_SWAP = "neither seam rule acts"
+_SWAPS = {
+    "": _NO_SWAP,
+    "a": "rule (a) acts alone",
+    "b": "rule (b) acts alone",
+    "ab": "rule (a) acts, then rule (b)",
+}
+_MANY_SWAPS = "rule (b) acts more than once"
+_TOO_SHORT = {
+    depth: f"a look-back of {'one round' if depth == 1 else f'{depth} rounds'} goes wrong"
+    for depth in LOOK_BACKS
+}
+_SIMPLEST_FIRST = (*_SWAPS.values(), _MANY_SWAPS, *_TOO_SHORT.values())
+
 
 class Seam(NamedTuple):
     """`position` is the first card of the round that a wrong port would get wrong."""
@@ -28,40 +42,18 @@ def telling_seams(period: Period, seeds: list[int]) -> list[Seam]:
     lands = len(period.tuning.pool)
     # Rule (a) acts at one seam in D, so a larger pool needs a longer walk.
     walk = 30 if period.tuning.is_dense else min(max(lands**2, 200), 800)
-    seams = [seam for seed in seeds for seam in islice(_walk(period, seed), walk)]
+    seams = [s for seed in seeds for kinds in islice(_walk(period, seed), walk) for s in kinds]
     fresh = (next(_walk(period, seed)) for seed in range(_FRESH_SEEDS))
     opening = (kinds[0] for kinds in fresh if kinds[0].why != _NO_SWAP)
 
-    examples: dict[str, list[Seam]] = {}
-    for kinds in seams:
-        for seam in kinds:
-            examples.setdefault(seam.why, []).append(seam)
-    return [
-        *(
-            seam._replace(why=f"the seam after the anchor round: {seam.why}")
-            for seam in islice(opening, _EXAMPLES_OF_EACH)
-        ),
-        *(
-            seam
-            for why in sorted(examples, key=_simplest_first)
-            for seam in examples[why][:_EXAMPLES_OF_EACH]
-        ),
-    ]
-
-
-_NO_SWAP = "neither seam rule acts"
-_SWAPS = {
-    "": _NO_SWAP,
-    "a": "rule (a) acts alone",
-    "b": "rule (b) acts alone",
-    "ab": "rule (a) acts, then rule (b)",
-}
-_MANY_SWAPS = "rule (b) acts more than once"
-_TOO_SHORT = {
-    depth: f"a look-back of {'one round' if depth == 1 else f'{depth} rounds'} goes wrong"
-    for depth in LOOK_BACKS
-}
-_simplest_first = [*_SWAPS.values(), _MANY_SWAPS, *_TOO_SHORT.values()].index
+    chosen = {
+        (seam.seed, seam.round): seam._replace(why=f"the seam after the anchor round: {seam.why}")
+        for seam in islice(opening, _EXAMPLES_OF_EACH)
+    }
+    for why in _SIMPLEST_FIRST:
+        unused = (s for s in seams if s.why == why and (s.seed, s.round) not in chosen)
+        chosen |= {(seam.seed, seam.round): seam for seam in islice(unused, _EXAMPLES_OF_EACH)}
+    return list(chosen.values())
 
 
 def _walk(period: Period, seed: int) -> Iterator[list[Seam]]:

@@ -28,8 +28,8 @@ static class Benchmark
         Measure("running-changes", new TideScheduler(42, Tuning(12).With(sockets: 4), 0,
             new TideChange(Start + 1000000, roomy), new TideChange(Start + 3000000, tight)), 600, false);
         // A year a call, so that no deck is remembered and each has to be proved.
-        Measure("jumping", new TideScheduler(42, roomy), 31536000, false);
-        Measure("jumping-tight", new TideScheduler(42, tight), 31536000, false, 200);
+        Measure("jumping", new TideScheduler(42, roomy), 31536000, false, 1000);
+        Measure("jumping-tight", new TideScheduler(42, tight), 31536000, false, 50);
         // Allocates on purpose, to show that this runtime's counter counts.
         Measure("control", new TideScheduler(42, roomy), 600, true);
     }

@@ -1,0 +1,28 @@
+import json
+
+import pytest
+
+_WRITTEN = {}
+
+
+@pytest.fixture
+def vectors(run, write):
+    """A config's vectors as data, a fresh copy each time."""
+
+    def vectors(config, *options):
+        if (config, options) not in _WRITTEN:
+            result = run("vectors", write(config), *options)
+            assert result.status == 0, result.err
+            _WRITTEN[config, options] = result.out
+        return json.loads(_WRITTEN[config, options])
+
+    return vectors
+
+
+@pytest.fixture
+def verify(run, write):
+    def verify(file, *options):
+        content = file if isinstance(file, str | bytes) else json.dumps(file)
+        return run("verify", write(content, "answers.json"), *options)
+
+    return verify

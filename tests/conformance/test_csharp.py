@@ -1,0 +1,117 @@
+import json
+import os
+import random
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import tide
+from benchmarks.csharp import JUMPING, WARMED, run_benchmark
+from tests.conformance.worlds import PORTS, TIDES, on_ticks, random_world
+
+PORT = PORTS / "csharp"
+# Set it higher for a longer hunt.
+RANDOM_WORLDS = int(os.environ.get("TIDE_RANDOM_WORLDS", "8"))
+
+needs_mono = pytest.mark.skipif(
+    not (shutil.which("mcs") and shutil.which("mono")), reason="needs Mono (apt install mono-mcs)"
+)
+
+
+def build(program, *sources):
+    subprocess.run(["mcs", "-warnaserror", "-checked", f"-out:{program}", *sources], check=True)
+    return program
+
+
+@pytest.fixture(scope="module")
+def runner(tmp_path_factory):
+    program = tmp_path_factory.mktemp("csharp") / "answer-vectors.exe"
+    return build(program, *PORT.glob("Tide/*.cs"), *PORT.glob("Runner/*.cs"))
+
+
+@pytest.fixture
+def answer(runner, write):
+    def answer(file):
+        # A culture with a decimal comma, which must change nothing.
+        environment = os.environ | {"LANG": "de_DE.UTF-8", "LC_ALL": "de_DE.UTF-8"}
+        command = ["mono", runner, write(json.dumps(file), "in.json"), "out.json"]
+        subprocess.run(command, check=True, env=environment)
+        return Path("out.json").read_bytes()
+
+    return answer
+
+
+def tide_layers(file):
+    return ",".join(layer for layer in file["layers"] if layer != "calendar")
+
+
+@needs_mono
+@pytest.mark.parametrize("world", TIDES.values(), ids=TIDES)
+def test_ac2_the_port_passes_verify(vectors, answer, verify, world):
+    file = vectors(world)
+    result = verify(answer(file), "--layers", tide_layers(file))
+    assert result.status == 0, result.out
+
+
+@needs_mono
+@pytest.mark.parametrize("number", range(RANDOM_WORLDS))
+def test_the_port_agrees_at_random_times_in_a_random_world(vectors, answer, verify, number):
+    dice = random.Random(number)
+    while True:
+        try:
+            world = tide.loads(config := random_world(dice))
+            break
+        except tide.ConfigError:
+            continue
+    file = vectors(config, "--layers", "changes" if world.changes else "sockets")
+    times = [max(p.start + dice.randint(-60, 60), 0) for p in world.periods for _ in range(25)]
+    (layer,) = file["layers"]
+    file["cases"] += [
+        {"layer": layer, "seed": str(dice.getrandbits(64)), "t": str(t)} for t in times
+    ]
+    result = verify(answer(file))
+    assert result.status == 0, config + result.out
+
+
+@needs_mono
+def test_the_runner_refuses_a_newer_format(runner, write, tmp_path):
+    write('{"format": 2, "cases": []}', "in.json")
+    command = ["mono", runner, "in.json", "out.json"]
+    ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (ended.returncode, (tmp_path / "out.json").exists()) == (2, False)
+    assert "format 1" in ended.stderr
+
+
+@needs_mono
+def test_bounds_guards_and_a_scheduler_that_is_kept(tmp_path):
+    checks = Path(__file__).with_name("PortChecks.cs")
+    program = build(tmp_path / "checks.exe", checks, *PORT.glob("Tide/*.cs"))
+    lines = subprocess.check_output(["mono", program], text=True).splitlines()
+    assert lines[:3] == ["777600 1296000 518400", "518400 972000 194400", "-2 1"]
+    assert lines[3:10] == ["ArgumentException"] * 6 + ["ArgumentOutOfRangeException"]
+
+    # One scheduler, asked back and forth, so that remembered decks come into play.
+    schedule = tide.loads(on_ticks(8, 9, 7, 9)).schedule(7)
+    assert len(lines[10:]) == 300
+    for line in lines[10:]:
+        t, *lands = line.split()
+        assert lands == [state.land or "-" for state in schedule.docked_lands(int(t))]
+
+
+@needs_mono
+def test_ac45_warmed_calls_allocate_nothing():
+    results = run_benchmark()
+    assert results["control"].bytes > 0
+    for name in WARMED | JUMPING:
+        assert (results[name].bytes, results[name].lands_seen > 3) == (0, True), name
+
+
+def test_the_port_uses_nothing_that_differs_between_machines():
+    banned = r"\b(Random|GetHashCode|Mathf|float|DateTime|UnityEngine|Linq)\b|Math\.(?!Min|Max)"
+    sources = list(PORT.glob("Tide/*.cs"))
+    assert sources
+    for source in sources:
+        assert not re.search(banned, source.read_text().replace("TideMath.", "")), source
