@@ -1,4 +1,4 @@
-"""A third port, made from docs/porting.md and nothing of tide's, that errs on request."""
+"""A third port, which shares no code with tide, and errs on request."""
 
 import struct
 

@@ -9,7 +9,8 @@ from pathlib import Path
 import pytest
 
 import tide
-from benchmarks.csharp import JUMPING, WARMED, run_benchmark
+from benchmarks import csharp
+from benchmarks.csharp import JUMPING, WARMED, Measured, run_benchmark
 from tests.conformance.worlds import PORTS, TIDES, on_ticks, random_world
 
 PORT = PORTS / "csharp"
@@ -107,6 +108,17 @@ def test_ac45_warmed_calls_allocate_nothing():
     assert results["control"].bytes > 0
     for name in WARMED | JUMPING:
         assert (results[name].bytes, results[name].lands_seen > 3) == (0, True), name
+
+
+@needs_mono
+@pytest.mark.parametrize(
+    ("mean", "slowest", "holds"), [(50, 200, True), (50.1, 200, False), (50, 201, False)]
+)
+def test_ac44_the_benchmark_holds_the_port_to_both_limits(monkeypatch, mean, slowest, holds):
+    """Tests are never timed: the times themselves are for benchmarks/csharp.py to take."""
+    results = dict.fromkeys([*WARMED, *JUMPING, "control"], Measured(mean, slowest, 0, 9))
+    monkeypatch.setattr(csharp, "run_benchmark", lambda: results)
+    assert {row[3] for row in csharp.measure() if "warmed" in row[0]} == {holds}
 
 
 def test_the_port_uses_nothing_that_differs_between_machines():

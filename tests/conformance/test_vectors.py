@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.conformance.engine import fill
-from tests.conformance.worlds import CALENDARS, CHANGES, COLONY, MVP, TIDES, TIER1, on_ticks
+from tests.conformance.worlds import CALENDARS, CHANGES, COLONY, MVP, TIDES, TIER1, on_ticks, pool
 
 TIDE_LAYERS = ["hash", "offsets", "shuffles", "decks", "sockets", "boundaries", "variation"]
 ROOMY = {name: TIDES[name] for name in ("mvp", "tier1", "origin", "changes", "one land", "vast")}
@@ -130,6 +130,14 @@ def test_a_wrong_call_is_explained(run, options, words):
     result = run("vectors", "--preset", "mvp", *options)
     assert (result.status, result.out) == (2, "")
     assert words in result.words
+
+
+def test_a_dense_deck_with_no_origin_still_gets_to_its_change(run, write):
+    change = "[[change]]\nat = 2027-01-01T00:00:00Z\npreload_lead = 9"
+    config = f"[tide]\nsockets = 12\npool = {pool(30)}\n{change}"
+    result = run("vectors", write(config), "--layers", "changes")
+    assert "just before change 1 takes effect" in result.out
+    assert "left out" in result.words
 
 
 def test_the_seed_option_wins(vectors):

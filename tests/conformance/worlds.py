@@ -43,6 +43,7 @@ TIDES = {
     "dense": on_ticks(8, 13, 3, 13),
     "odd names": '[tide]\npool = ["潮の島", "a\\"b\\\\c", "[red]x", "🌊", "null"]',
     "vast": on_ticks(2, 2**61, 2**61, 3, f"[[change]]\nat = {2**62}\npool = {pool(4)}"),
+    "launch in 2040": f"[clock]\norigin = 2040-01-01T00:00:00Z\n{MVP}",
     "before 1970": f"[clock]\norigin = {-(2**62)}\n{TIER1}",
 }
 

@@ -4,10 +4,10 @@ from typing import Annotated
 from typer import Option
 
 from tide.config.seeds import read_seed
-from tide.source import BadValue, read_bytes
 from tide_cli import options
 from tide_cli.console import tell
 from tide_cli.errors import CommandError, reading_option
+from tide_cli.files import read_input
 from tide_cli.output import choose_output
 from tide_cli.render.data import render_json
 from tide_cli.subject import open_world
@@ -51,7 +51,8 @@ def vectors(
     from tide.planning import conformance
 
     output = choose_output(format, output_path, ("json",), inputs=[path])
-    if output.path and not force and _holds_answers(output.path):
+    replaces = output.path and not force and os.path.isfile(output.path)
+    if replaces and conformance.holds_answers(read_input(str(output.path), conformance.SIZE_LIMIT)):
         raise CommandError(
             f"{output.path} holds an engine's answers.",
             "Name a new file, or add --force to replace it.",
@@ -75,16 +76,7 @@ def vectors(
     cases = conformance.choose_cases(world, chosen, kept)
     keys = {"world": opened.source} | conformance.vectors_keys(world, chosen, cases)
     output.write(render_json(keys))
+    if "tide" in keys and any(period.tuning.is_dense for period in world.periods):
+        tell("This world has a dense deck, so times long after its first round are left out.")
     if output.path:
         tell(f"Wrote {counted(len(cases), 'case')} for {opened.described} to {output.path}.")
-
-
-def _holds_answers(path: str) -> bool:
-    from tide.planning.conformance import SIZE_LIMIT, read_answers
-
-    try:
-        return os.path.isfile(path) and any(
-            answer is not None for answer in read_answers(read_bytes(path, SIZE_LIMIT)).answers
-        )
-    except (BadValue, OSError):
-        return False

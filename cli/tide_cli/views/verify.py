@@ -73,7 +73,7 @@ class VerifyReport:
             f"in {listed(result.layer for result in gaps)}."
         )
         if len(answered) < len(layers):
-            return f"{text} To check only the layers it has, add --layers {','.join(answered)}"
+            return f"{text} To check only the answered layers, add --layers {','.join(answered)}"
         return f'{text} Keep every case in the file, and fill in its "answer".'
 
 
@@ -93,7 +93,7 @@ def _wrong_keys(wrong: Wrong) -> dict[str, object]:
         "expected": spelt(wrong.expected),
         # NaN and Infinity, which some engines write, are not JSON.
         "found": json.loads(json.dumps(wrong.found), parse_constant=str),
-        "fields": [difference.field for difference in wrong.differences],
+        "fields": [_field(wrong, difference.field) for difference in wrong.differences],
     }
 
 
@@ -115,10 +115,17 @@ def _difference(wrong: Wrong) -> Iterator[Block]:
     yield Facts(facts)
     yield Table(
         [Column("Field"), Column("Expected", wrap=True), Column("Found", wrap=True)],
-        [[field, *_pair(*values)] for field, *values in wrong.differences[:_MOST_ROWS]],
+        [
+            [_field(wrong, field), *_pair(*values)]
+            for field, *values in wrong.differences[:_MOST_ROWS]
+        ],
     )
     if more := len(wrong.differences[_MOST_ROWS:]):
         yield Text(f"{counted(more, 'more field differs', 'more fields differ')}.", "dim")
+
+
+def _field(wrong: Wrong, field: str) -> str:
+    return wrong.case.layer + field if field[:1] in ("[", "") else field
 
 
 def _pair(expected: Json, found: Json) -> tuple[str, str]:

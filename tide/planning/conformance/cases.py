@@ -123,7 +123,10 @@ class _Chooser:
             ),
             ("the origin", self.seed, self.world.origin),
         ]
-        return (q for q in questions if instants.within_reach(self.world.epochs, q[2]))
+        for why, seed, t in questions:
+            reach = instants.DENSE_REACH_TO_A_CHANGE if seed == self.seed else instants.DENSE_REACH
+            if instants.within_reach(self.world.epochs, t, reach):
+                yield why, seed, t
 
     def calendar(self) -> Iterator[_Question]:
         game, run = self.world.game, self.world.run(self.seed)
@@ -173,7 +176,8 @@ class _Chooser:
             yield f"a time {why}", self.seed, t
 
     def _far(self) -> list[instants.Instant]:
-        return [*instants.FAR] if self.world.game else [("in 2027", _PRESENT_DAY), *instants.FAR]
+        times = instants.FAR if self.world.game else (("in 2027", _PRESENT_DAY), *instants.FAR)
+        return [(why, t) for why, t in times if t >= self.world.origin]
 
     @staticmethod
     def _under(seed: int, times: Iterable[instants.Instant]) -> Iterator[_Question]:

@@ -21,7 +21,9 @@ FAR = (
 _MOST_CHANGES = 24
 _MOST_EVENTS = 8
 # A dense deck is dealt from its first round, so keep its cases where that is quick.
-_DENSE_DOCKINGS = 60_000
+DENSE_REACH = 60_000
+# A change is where it is, so one seed goes further to get there.
+DENSE_REACH_TO_A_CHANGE = 500_000
 
 
 def edges_of(epoch: Epoch, index: int) -> Iterator[Instant]:
@@ -86,7 +88,7 @@ def seams_of_changes(world: World) -> Iterator[Instant]:
             yield why, period.start + (max(overlaps) - 1) * period.tuning.slot
 
 
-def within_reach(epochs: Sequence[Epoch], t: int) -> bool:
+def within_reach(epochs: Sequence[Epoch], t: int, reach: int = DENSE_REACH) -> bool:
     """Whether t is a time of this world, and its decks are quick to deal."""
     if not epochs[0].origin <= t <= min(LATEST_TIME, epochs[0].origin + LATEST_TIME):
         return False
@@ -94,9 +96,9 @@ def within_reach(epochs: Sequence[Epoch], t: int) -> bool:
     now = period_at(epoch.periods, t)
     for period in reversed(epoch.periods[: epoch.periods.index(now) + 1]):
         dockings = (min(t, period.end) - period.start) // epoch.slot
-        if period.tuning.is_dense and dockings > _DENSE_DOCKINGS:
+        if period.tuning.is_dense and dockings > reach:
             return False
-        if dockings > _DENSE_DOCKINGS and len(period.tuning.pool) > 2:
+        if dockings > DENSE_REACH and len(period.tuning.pool) > 2:
             break  # long enough to have forgotten whatever came before
     return True
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from game_calendar import AbsoluteTick, Run
+from tide.config.world import World
 from tide.planning.conformance.answers import Answers, socket_keys
 from tide.planning.conformance.layers import Bits, Json
 from tide.schedule import AbsentSocket, DockedSocket, ScheduleError, SocketState, hashing
@@ -11,6 +12,8 @@ from tide.schedule.epochs import Epoch
 from tide.schedule.hashing import MASK
 from tide.schedule.records import AbsentPhase
 from tide.schedule.tint import tint
+
+_MOST_CARDS_REDEALT = 4_000
 
 
 class Port(Answers):
@@ -22,6 +25,10 @@ class Port(Answers):
     keeps_rule_b = True
     fixed_look_back: int | None = None
     first_of_a_date = 1
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self._decks: dict[tuple[int, int, int], list[str]] = {}
 
     # The hash, and draws from it
 
@@ -95,6 +102,7 @@ class Port(Answers):
         """A far round starts from the true deck some way back, which a mistake soon forgets."""
         tuning = epoch.period_of_round(round).tuning
         memory = 8 if len(tuning.pool) >= 6 * max(tuning.overlap, 1) else 25 * tuning.overlap + 25
+        memory = min(memory, _MOST_CARDS_REDEALT // len(tuning.pool))
         first = min(round, max(round - (self.fixed_look_back or memory), self.anchor(epoch)))
         deck = self.bare(seed, epoch, first)
         if not self.fixed_look_back and first > self.anchor(epoch):
@@ -122,7 +130,10 @@ class Port(Answers):
 
     def land(self, seed: int, epoch: Epoch, index: int) -> str:
         round, position = epoch.period_of(index).place_of(index)
-        return self.dealt(seed, epoch, round)[position]
+        key = seed, id(epoch), round
+        if key not in self._decks:
+            self._decks[key] = self.dealt(seed, epoch, round)
+        return self._decks[key][position]
 
     # Time
 

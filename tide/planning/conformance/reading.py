@@ -1,5 +1,6 @@
 """Read a vectors file back, however an engine saved it."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -12,10 +13,10 @@ from tide.config import keys
 from tide.config.read_world import read_world
 from tide.config.seeds import read_seed
 from tide.config.world import World
-from tide.planning.conformance.comparing import EXACT_IN_A_DOUBLE, whole_number
+from tide.planning.conformance.comparing import EXACT_IN_A_DOUBLE, real_number, whole_number
 from tide.planning.conformance.layers import LAYERS, Case, Json, Small, layers_of
 from tide.schedule.errors import LATEST_TIME
-from tide.source import BadValue, ConfigError, Document
+from tide.source import BadValue, ConfigError, Document, decode
 from tide.source.values import closest, quoted, read_choice, read_integer, visible
 
 FORMAT = 1
@@ -58,6 +59,11 @@ def read_answers(raw: bytes) -> AnswerFile:
             cases.append(_read_case(_expect(case, dict), world))
     source = data["world"] if isinstance(data.get("world"), str) else None
     return AnswerFile(source, world, counts, tuple(cases), tuple(c.get("answer") for c in listed))
+
+
+def holds_answers(raw: bytes) -> bool:
+    """Whether an engine has filled in any of a file, even one too damaged to check."""
+    return bool(re.search(r'"answer"\s*:\s*+(?!null)', decode(raw, SIZE_LIMIT).text))
 
 
 def _parse(raw: bytes) -> dict[str, Any]:
@@ -178,7 +184,8 @@ def _name(value: Json) -> Json:
 
 
 def _fraction(value: Json) -> Json:
-    return value if type(value) is int else _expect(value, float)
+    number = real_number(value)
+    return _expect(value, float) if number is None else number
 
 
 def _need(table: dict[str, Any], key: str) -> Json:

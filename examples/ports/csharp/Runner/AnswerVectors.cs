@@ -21,7 +21,7 @@ static class AnswerVectors
             var file = Json.Parse(File.ReadAllText(paths[0])) as Keys;
             if (file == null || !file.ContainsKey("cases") || !Equals(Get(file, "format"), 1.0))
                 throw new FormatException("This runner reads format 1 of the file that `tide vectors` writes.");
-            foreach (Keys question in Items<Keys>(file["cases"])) question["answer"] = Answer(file, question);
+            foreach (Keys question in Items<Keys>(file["cases"])) question["answer"] = TryAnswer(file, question);
             File.WriteAllText(paths[1], Json.Write(file) + "\n");
             return 0;
         }
@@ -29,6 +29,20 @@ static class AnswerVectors
         {
             Console.Error.WriteLine($"Cannot answer {paths[0]}: {error.Message}");
             return 2;
+        }
+    }
+
+    /// <summary>A case that throws is left with no answer, so that the others can still be checked.</summary>
+    static object TryAnswer(Keys file, Keys question)
+    {
+        try
+        {
+            return Answer(file, question);
+        }
+        catch (Exception error)
+        {
+            Console.Error.WriteLine($"No answer in {Get(question, "layer")} for \"{Get(question, "why")}\": {error.Message}");
+            return null;
         }
     }
 
@@ -41,7 +55,7 @@ static class AnswerVectors
                 return TideMath.Hash(seed, Items<string>(question["parts"]).Select(Long).ToArray());
             case "offsets":
                 TideScheduler tide = Unchanged(file, seed);
-                return Enumerable.Range(0, tide.MaxSockets).Select(socket => tide.Offset(socket));
+                return Enumerable.Range(0, tide.MaxSockets).Select(socket => tide.Offset(socket)).ToList();
             case "shuffles":
                 return Unchanged(file, seed).BareShuffle(Long(question["round"]));
             case "decks":
