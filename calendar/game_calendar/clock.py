@@ -1,6 +1,7 @@
 """A source of ticks. It knows no calendar."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from game_calendar.ticks import RunTick
 
@@ -67,6 +68,7 @@ class GameClock:
         return _exact(self._ticks_per_second) * _exact(self._speed)
 
 
+@lru_cache(maxsize=32, typed=True)
 def _exact(number: Real) -> Fraction:
     """A float stands for the simple fraction that it rounds from, so 60 × (1/60) is 1."""
     if not isinstance(number, float):

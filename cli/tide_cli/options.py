@@ -30,7 +30,7 @@ def text_option(flag: str, metavar: str, help: str) -> Any:
 WorldPath = Annotated[
     str | None,
     Argument(
-        metavar="[WORLD]",
+        metavar="WORLD",
         help="A config, or - for standard input. Default: tide.toml here, else a preset.",
         show_default=False,
     ),

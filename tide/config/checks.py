@@ -194,7 +194,7 @@ CHECKS = (
     Check(rules.WORST_CASE_TOO_LONG, worst_case_too_long, ("pool", *_RHYTHM, "slot")),
     Check(rules.VIOLET_TOO_SHORT, violet_too_short, ("drift_out_window_frac", "dock_window")),
     Check(rules.FIXED_ROTATION, fixed_rotation, ("pool",)),
-    Check(rules.REPETITIVE_DECK, repetitive_deck, ("pool", "sockets", "slot")),
+    Check(rules.REPETITIVE_DECK, repetitive_deck, ("pool", *_RHYTHM, "slot")),
     Check(rules.DENSE_DECK, dense_deck, ("pool", *_RHYTHM, "slot")),
 )
 

@@ -170,7 +170,7 @@ def _check_bare_durations(table: Table) -> None:
             table.problems.append(
                 rules.BARE_DURATION.at(
                     (*table.path, knob),
-                    f"{knob} = {value} means {value} seconds.",
+                    f"{knob} = {value} means {value}s: a bare number is seconds.",
                     f'For hours, write "{value}h". If you do mean seconds, write "{value}s".',
                 )
             )

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict
+from itertools import starmap
 from typing import Any
 
 import tomli_w
@@ -32,7 +33,7 @@ def changed_knobs(old: Tuning, new: Tuning, units: Units) -> dict[str, Any]:
 
 def change_block(at: int, knobs: Mapping[str, Any], units: Units) -> str:
     when = spell_time(at) if units is WALL_UNITS else at
-    return f"[[change]]\nat = {when}\n{tomli_w.dumps(knobs)}"
+    return f"[[change]]\nat = {when}\n" + "".join(starmap(_pair, knobs.items()))
 
 
 def starter_config(preset: World, seed: int | None) -> str:
@@ -98,4 +99,11 @@ def retuned(world: World, knobs: Mapping[str, Any], origin: int) -> str:
 
 
 def _commented(values: Mapping[str, Any], table: Mapping[str, keys.Key]) -> str:
-    return "".join(f"# {table[k].about}\n{tomli_w.dumps({k: v})}" for k, v in values.items())
+    return "".join(f"# {table[k].about}\n{_pair(k, v)}" for k, v in values.items())
+
+
+def _pair(key: str, value: object) -> str:
+    """tomli-w gives each item of a list a line; a short list reads better on one."""
+    spread = tomli_w.dumps({key: value})
+    joined = spread.replace("[\n    ", "[").replace(",\n    ", ", ").replace(",\n]", "]")
+    return joined if len(joined) <= 80 else spread

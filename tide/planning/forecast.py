@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
 
 from tide.config.world import Player, World
 from tide.planning.hours import Availability, stretches
@@ -57,7 +56,9 @@ class Forecast:
 
     def __iter__(self) -> Iterator[Docking]:
         if self.count is not None:
-            return islice(self._upcoming(), self.count)
+            return (
+                docking for _, docking in zip(range(self.count), self._upcoming(), strict=False)
+            )
         return filter(self.filter.keeps, self.schedule.dockings(self.start, self.stop))
 
     def between(self, start: int, stop: int) -> Iterator[Docking]:
@@ -104,6 +105,13 @@ def forecast_next(
     for last in Forecast(world, schedule, start, stop, filter, count):
         found, stop = found + 1, max(stop, last.end)
     return Forecast(world, schedule, start, stop, filter, count, found, last)
+
+
+def leaves_early(world: World, docking: Docking) -> bool:
+    epoch = world.epochs[docking.epoch]
+    return (
+        docking.end < epoch.due(docking.index) + epoch.period_of(docking.index).tuning.dock_window
+    )
 
 
 def tint_times(world: World, docking: Docking) -> tuple[int, int | None]:

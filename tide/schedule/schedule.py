@@ -22,7 +22,7 @@ class _Shore(NamedTuple):
 
     since: int
     until: int
-    berths: tuple[Berth, ...]
+    berths: Sequence[Berth]
 
 
 class Schedule:
@@ -182,12 +182,12 @@ class Schedule:
         epoch = self._epoch_at(t)
         # As t advances, all but the newly docked keep their berths.
         kept = shore.berths if shore.since <= t else ()
-        berths = tuple(
+        berths = [
             kept[socket]
             if socket < len(kept) and t < kept[socket].until
             else self._berth(socket, epoch, t)
             for socket in range(epoch.sockets)
-        )
+        ]
         until = min(berth.leaves if berth.leaves > t else berth.until for berth in berths)
         self._shore = shore = _Shore(t, until, berths)
         return shore

@@ -48,6 +48,7 @@ _SLIPS = (
     (r"^\s*[\w\"-]+\s*:", "A key is followed by a colon.", "TOML writes key = value."),
     (r"^\s*(?://|;)", "This is not a TOML comment.", "Begin a comment with #."),
     (r"^\s*\{", "This looks like JSON, not TOML.", "Run `tide init` to see a TOML config."),
+    (r"^\s*```", "This is a Markdown fence, pasted in with the config.", "Remove this line."),
     (r"^(?:<{7}|={7}|>{7})", "A merge conflict is left here.", "Resolve the conflict."),
 )
 

@@ -37,7 +37,6 @@ def forecast(
             "--next",
             metavar="K",
             min=1,
-            max=LATEST_TIME,
             help="List the next K to start, however far off.",
         ),
     ] = None,

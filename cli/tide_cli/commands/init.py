@@ -14,7 +14,7 @@ from tide_cli.subject import DEFAULT_CONFIG, open_preset
 
 def init(
     path: Annotated[
-        str, typer.Argument(metavar="[FILE]", help="Where to write, or - for standard output.")
+        str, typer.Argument(metavar="FILE", help="Where to write, or - for standard output.")
     ] = DEFAULT_CONFIG,
     preset: options.Preset = "tier1",
     seed: Annotated[

@@ -14,7 +14,7 @@ def rules(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="[NAME]", help="A rule to explain.", autocompletion=options.completing(RULES)
+            metavar="NAME", help="A rule to explain.", autocompletion=options.completing(RULES)
         ),
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Explain every rule in full.")] = False,

@@ -21,7 +21,7 @@ def validate(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE]...",
+            metavar="FILE...",
             help="Configs, folders of them, or - for standard input. Default: tide.toml.",
             show_default=False,
         ),

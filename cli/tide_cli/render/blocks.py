@@ -66,9 +66,10 @@ Line = Sequence[tuple[str, Style]]
 
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """A picture in characters, drawn to fit a screen. Markdown leaves it out."""
+    """A picture in characters, drawn to fit a screen."""
 
     draw: Callable[[Screen], Iterable[Line]]
+    in_markdown: bool = False
 
 
 class Bin(NamedTuple):

@@ -16,6 +16,7 @@ from tide_cli.render.blocks import (
     Table,
     Text,
 )
+from tide_cli.render.screen import Screen
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
 _LINE_OPENER = re.compile(r"^(\d+(?=[.)] )|(?=[-+#=]))")
@@ -23,7 +24,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def render_markdown(page: Iterable[Block]) -> Iterator[str]:
-    blocks = (block for block in page if not isinstance(block, Figure))
+    blocks = (block for block in page if not isinstance(block, Figure) or block.in_markdown)
     for place, block in enumerate(blocks):
         if place:
             yield "\n"
@@ -44,6 +45,9 @@ def _lines(block: Block) -> Iterator[str]:
         case Code(text, language):
             fence = max(["``", *re.findall("`+", text)], key=len) + "`"
             yield f"{fence}{language}\n{text.rstrip()}\n{fence}"
+        case Figure(draw):
+            lines = ("".join(text for text, _ in line).rstrip() for line in draw(Screen()))
+            yield from _lines(Code("\n".join(lines), "text"))
         case Histogram(bins):
             shares = [(b.label + " (F8 bound)" * b.is_bound, b.share) for b in bins]
             yield from _lines(Table([Column("Wait"), Column("Share", right=True)], shares))

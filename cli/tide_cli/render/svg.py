@@ -16,7 +16,7 @@ _AXIS_HEIGHT = 22
 _MARK_HEIGHT = 15
 _BAND_LANE_HEIGHT = 22
 _SOCKET_LANE_HEIGHT = 38
-_LETTER_WIDTH = 7.0  # a generous mean for a 12 px sans-serif
+_LETTER_WIDTH = 7.2  # a generous mean for a 12 px sans-serif
 NIGHT = ""  # no player or event can have this name
 
 
@@ -142,7 +142,8 @@ class _Plotter:
         for band in bands:
             box = self._box(band.start, band.end, strip.height + 3)
             text = band.text if _text_width(band.text) + 4 < box.width else ""
-            details = f"{band.text or lane}\n{self._picture.when(band.start)}\nto {self._picture.when(band.end)}"
+            start, end = map(self._picture.when, (band.start, band.end))
+            details = f"{band.text or lane}\n{start}\nto {end}"
             strip.bands.append(box._replace(width=max(box.width, 2), text=text, details=details))
         strip.height += _BAND_LANE_HEIGHT
 

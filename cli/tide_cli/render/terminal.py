@@ -1,5 +1,6 @@
 """A page of blocks as lines for a terminal."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from tide_cli.render.blocks import Block, Code, Facts, Figure, Heading, Histogram, Line, Table, Text
@@ -35,6 +36,8 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
                 for line in wrap(screen.safe(value), max(prose_width - indent, 30)):
                     yield f"{lead}{line}".rstrip()
                     lead = " " * indent
+        case Code(text, "sh"):
+            yield from _continued(screen.safe(text), screen.width)
         case Code(text):
             yield from map(screen.safe, text.rstrip("\n").split("\n"))
         case Table():
@@ -43,6 +46,17 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
             yield from _painted(draw_histogram(bins, screen), screen)
         case Figure(draw):
             yield from _painted(draw(screen), screen)
+
+
+def _continued(command: str, width: int) -> Iterator[str]:
+    """A long command, broken before its options in a way that a shell reads back."""
+    line, *options = re.split(r" (?=--)(?=(?:[^']*'[^']*')*[^']*$)", command)
+    for option in options:
+        if width_of(f"{line} {option} \\") > width:
+            yield f"{line} \\"
+            line = " "
+        line += f" {option}"
+    yield line
 
 
 def _painted(lines: Iterable[Line], screen: Screen) -> Iterator[str]:

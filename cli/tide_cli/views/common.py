@@ -6,7 +6,7 @@ from tide.config.world import World
 from tide.config.writing import changed_knobs
 from tide.schedule import Tuning
 from tide.schedule.epochs import Period
-from tide_cli.clocks import TickClock
+from tide_cli.clocks import TickClock, WallClock
 from tide_cli.render.blocks import Facts
 from tide_cli.subject import Subject
 from tide_cli.wording import counted, listed
@@ -23,6 +23,8 @@ def world_keys(subject: Subject) -> dict[str, object]:
 def header(subject: Subject, *more: tuple[str, str], seeds: str | None = None) -> Facts:
     """The world, the seed and the assumed "now". `seeds` stands in where there is no one seed."""
     now = subject.clock.full(subject.now)
+    if isinstance(subject.clock, WallClock) and not subject.clock.in_titles:
+        now += f" in {subject.clock.zone}"
     if subject.is_assumed and subject.world.game:
         now += ", the landing"
     elif subject.is_assumed:

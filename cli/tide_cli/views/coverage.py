@@ -82,7 +82,7 @@ class CoverageReport:
         )
         yield from self.catches()
         yield Heading(f"When lands are in, by hour in {self.zone}")
-        yield Figure(partial(draw_week, self._week()))
+        yield Figure(partial(draw_week, self._week()), in_markdown=True)
         yield from self.locks()
         yield from self.waits()
 
@@ -124,9 +124,8 @@ class CoverageReport:
                     if period is not periods[0]
                     else ""
                 )
-                yield Text(
-                    f"The cycle locks to the {lock.to}{since}: {_timetable(lock)}", "warning"
-                )
+                locked = f"The cycle locks to the {lock.to}{since}"
+                yield Text(f"{locked}: {_timetable(lock)}, whatever the seed.", "warning")
 
     def waits(self) -> Iterator[Block]:
         if self.subject.seed is None:

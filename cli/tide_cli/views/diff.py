@@ -90,7 +90,7 @@ class DiffReport:
             yield self._pair(result.first_altered)
         if result.cut_short:
             yield Heading("Dockings cut short")
-            yield Facts([("", self._described(self.new.world, d)) for d in result.cut_short])
+            yield from (Text(self._described(self.new.world, d)) for d in result.cut_short)
         if result.first_parting:
             yield Heading("The first docking that differs, from now on")
             yield self._pair(result.first_parting)
@@ -145,10 +145,10 @@ class DiffReport:
     def _described(self, world: World, docking: Docking | None) -> str:
         if docking is None:
             return "no such docking"
-        when = self.subject.clock.full
+        clock = self.subject.clock
         return (
             f"{world.label(docking.land)} at socket {docking.socket}, "
-            f"{when(docking.start)} to {when(docking.end)}"
+            f"{clock.full(docking.start)}, for {world.units.spell(docking.end - docking.start)}"
         )
 
     def _side_by_side(self) -> Table:
@@ -173,7 +173,7 @@ class DiffReport:
                 Column("New", wrap=True),
             ],
             [
-                (clock.cell(start), str(socket), old, "=" if old == new else ">", new)
+                (clock.cell(start), str(socket), old, "=" if old == new else "!=", new)
                 for (start, socket), (old, new) in sorted(cells.items())
             ],
         )

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 
-from tide.planning.forecast import Forecast, tint_times
+from tide.planning.forecast import Forecast, leaves_early, tint_times
 from tide.schedule import Docking
 from tide.schedule.epochs import Period, period_at
 from tide_cli.clocks import TickClock
@@ -128,8 +128,8 @@ class ForecastReport:
                 world.label(docking.land),
                 socket_name(tuning, docking.socket),
                 *([clock.date(docking.start)] if isinstance(clock, TickClock) else ()),
-                clock.cell(docking.start),
-                clock.cell(docking.end) + "*" * docking.cut,
+                clock.cell(docking.start) + "*" * (docking.index < 0),
+                clock.cell(docking.end) + "*" * (docking.cut and leaves_early(world, docking)),
                 "-" if violet is None else clock.near(violet, docking.end),
                 f"{docking.position + 1}/{len(tuning.pool)}",
             )

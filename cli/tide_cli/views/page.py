@@ -93,7 +93,7 @@ class SharedPage:
             shapes += sum((stop - start) // step for step in steps)
         if shapes > MOST_SHAPES:
             raise CommandError(
-                f"That span holds {shapes:,} dockings and events, and a picture's limit is {MOST_SHAPES:,}.",
+                f"That span holds {shapes:,} things to draw, and the limit is {MOST_SHAPES:,}.",
                 "Shorten it with --for, or use --format csv.",
             )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tide.config.durations import DAY, WEEK
-from tide.planning.forecast import Forecast, tint_times
+from tide.planning.forecast import Forecast, leaves_early, tint_times
 from tide.planning.rounds import round_starts
 from tide.schedule import Docking
 from tide.schedule.errors import LATEST_TIME
@@ -51,7 +51,6 @@ def _bar(subject: Subject, forecast: Forecast, docking: Docking) -> Bar:
     world, when = subject.world, subject.clock.full
     tuning = forecast.schedule.tuning_of(docking)
     amber_ends, violet = tint_times(world, docking)
-    due = world.epochs[docking.epoch].due(docking.index)
     details = [
         f"{world.label(docking.land)}, socket {socket_name(tuning, docking.socket)}",
         f"Docks {when(docking.start)}",
@@ -68,7 +67,7 @@ def _bar(subject: Subject, forecast: Forecast, docking: Docking) -> Bar:
         amber_ends,
         docking.end if violet is None else violet,
         docking.end,
-        cut_start=docking.start > due,
-        cut_end=docking.end < due + tuning.dock_window,
+        cut_start=docking.index < 0,
+        cut_end=leaves_early(world, docking),
         details="\n".join(details),
     )

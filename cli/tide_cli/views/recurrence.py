@@ -150,7 +150,7 @@ class RecurrenceReport:
                 f" in {percent(over, crossing.seeds)} of these seeds" if crossing.seeds > 1 else ""
             )
             kept = f"The promise of {spell(crossing.promise)} is broken{share}."
-        sample = f"Longest, sampled in {counted(crossing.seeds, 'seed')}"
+        sample = "The longest" + f" of {crossing.seeds:,} seeds sampled" * (crossing.seeds > 1)
         return f"{proved} {sample}: {self._story(crossing.longest)} {kept}"
 
     def _story(self, example: Example) -> str:

@@ -8,6 +8,7 @@ from tide.config.world import World
 from tide.planning.diff.knobs import KnobChange, guarantees, knob_changes
 from tide.planning.diff.remedy import NoRemedy, Remedy, find_remedy
 from tide.planning.diff.timelines import Parting, Timeline, as_of, first_difference, first_parting
+from tide.planning.forecast import leaves_early
 from tide.planning.recurrence import SAMPLE_SEEDS
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at
@@ -113,7 +114,7 @@ def _cut(side: Timeline, now: int, only_at: int | None = None) -> list[Docking]:
         for epoch in side.world.epochs
         if now < epoch.end <= LATEST_TIME and only_at in (None, epoch.end)
         for docking in side.dockings(epoch.end - 1, epoch.end)
-        if epoch.due(docking.index) + side.schedule.tuning_of(docking).dock_window > epoch.end
+        if leaves_early(side.world, docking)
     ]
 
 
