@@ -1,0 +1,10 @@
+- id: tide-validate
+  name: tide validate
+  description: Check tide worlds. Set `files` if yours have other names.
+  entry: tide validate
+  language: python
+  # tide.toml, *.tide.toml, and the TOML files under a folder named worlds
+  files: '(^|/)(([^/]*\.)?tide\.toml|worlds/(.*/)?(?!pyproject\.toml)[^/]*\.toml)$'
+  require_serial: true
+  # pre-commit hides the output of a hook that passes, and with it any warnings.
+  verbose: true

@@ -1,0 +1,91 @@
+import pytest
+
+from tests.worlds import DAY, NEW_YEAR, SMALL, lands
+
+OLD = "seed = 42\n" + SMALL
+ROUND_ENDS = NEW_YEAR + 7 * DAY  # 2,314 rounds of 9 days
+LATER = '[[change]]\nat = 2027-02-01T00:00:00Z\npool = ["c", "b", "a"]\n'
+
+
+@pytest.fixture
+def diff(run, write):
+    def diff(old, new, *options, at="2027-01-01"):
+        return run("diff", write(old, "old.toml"), write(new, "new.toml"), "--at", at, *options)
+
+    return diff
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "breaking", "knobs"),
+    [
+        (OLD, OLD + '# a comment\ndock_window = "1d 20h"', False, []),
+        (
+            OLD,
+            OLD + 'eviction_grace = "30s"\n[labels]\na = "A"',
+            False,
+            ["tide.eviction_grace", "labels.a"],
+        ),
+        (OLD, OLD + "drift_out_window_frac = 0.3", False, ["tide.drift_out_window_frac"]),
+        (OLD, OLD.replace('"a", "b"', '"b", "a"'), True, ["tide.pool"]),
+        (OLD, OLD.replace('"a"', '"z"'), True, ["tide.pool"]),
+        (OLD, OLD + 'gap = "27h"', True, ["tide.gap"]),
+        (OLD, OLD.replace("42", "43"), True, ["seed"]),
+        (OLD, OLD + LATER, False, ["change at 2027-02-01T00:00:00Z: pool"]),
+        (OLD + LATER, OLD, False, ["change at 2027-02-01T00:00:00Z: pool"]),
+        (OLD, OLD + LATER.replace("2027", "2026"), True, ["change at 2026-02-01T00:00:00Z: pool"]),
+        (SMALL, SMALL + "sockets = 2", True, ["tide.sockets"]),
+    ],
+)
+def test_what_is_breaking(diff, old, new, breaking, knobs):
+    result = diff(old, new, "--check", "--format", "json")
+    assert (result.json["breaking"], result.status) == (breaking, int(breaking))
+    assert [knob["key"] for knob in result.json["knobs"]] == knobs
+    assert diff(old, new).status == 0
+
+
+def test_a_rewritten_past_is_breaking_though_today_is_the_same(diff):
+    detour = '[[change]]\nat = 5\ndock_window = "45h"\ngap = "27h"\n'
+    back = '[[change]]\nat = 9000000\ndock_window = "44h"\ngap = "28h"\n'
+    result = diff(OLD, OLD + detour + back, "--format", "json", at=f"@{10**15}").json
+    assert (result["breaking"], result["first_difference"], result["safe_change"]) == (
+        True,
+        None,
+        None,
+    )
+
+
+def test_nothing_breaks_before_the_origin(diff):
+    old = OLD + "[clock]\norigin = 2027-01-02T00:00:00Z\n"
+    new = old.replace("42", "43").replace('"a"', '"z"')
+    assert diff(old, new, "--check").status == 0
+    assert diff(old, new, "--check", "--lead", "1d").status == 1
+
+
+def test_the_lead_brings_a_near_change_into_the_past(diff):
+    assert diff(OLD, OLD + LATER, "--check", "--lead", "30d").status == 0
+    assert diff(OLD, OLD + LATER, "--check", "--lead", "60d").status == 1
+
+
+def test_the_offered_block_passes_the_check(diff):
+    failed = diff(OLD, OLD + 'dock_window = "40h"\ngap = "32h"', "--check")
+    assert "takes effect Fri 2027-01-08 00:00 UTC" in failed.words
+    mended = diff(
+        OLD, OLD + failed.out[failed.out.index("[[change]]") :], "--check", "--format", "json"
+    )
+    assert (mended.status, mended.json["first_difference"]) == (0, ROUND_ENDS + 40 * 3600)
+
+
+@pytest.mark.parametrize(
+    ("new", "why"), [(OLD.replace("42", "7"), "seed"), (OLD + "[clock]\norigin = 5", "origin")]
+)
+def test_some_edits_have_no_safe_change(diff, new, why):
+    assert f"no safe change for this edit: a new {why}" in diff(OLD, new, "--check").words
+
+
+def test_guarantees_cuts_and_the_sample_are_reported(diff):
+    new = SMALL + "[[change]]\nat = 2027-01-02T10:00:00Z\nsockets = 2\n" + f"pool = {lands(6)}"
+    result = diff(SMALL, new, "--format", "json").json
+    assert result["guarantees_lost"] == ["a land is back within 15d"]
+    assert result["guarantees_gained"] == ["some land is always docked"]
+    assert [d["end"] - d["start"] for d in result["cut_short"]] == [10 * 3600]
+    assert "a sample, 1 to 100" in diff(SMALL, new).words

@@ -1,0 +1,212 @@
+"""Every format, with names that try to be something other than text."""
+
+import csv
+import io
+import json
+import os
+from datetime import timedelta
+from xml.etree import ElementTree
+
+import pytest
+import vobject
+from rich.cells import cell_len
+
+from tests.worlds import EXAMPLES, HOUR, NEW_YEAR, config
+from tide_cli.files import write_file
+
+AWKWARD = ["[red]x", "<script>", "=1+1", "a|b", "a,b;c", "潮の島", "*a*_b_", "a\\nb & c"]
+WORLD = "seed = 1\n" + config(sockets=4, pool=AWKWARD)
+AT = ("--at", "2027-01-01")
+GROUP = ("--players", EXAMPLES / "players.toml")
+CALLS = [
+    ("forecast", "world.toml", *AT),
+    (
+        "forecast",
+        EXAMPLES / "upgrade.toml",
+        "--at",
+        "2027-02-20",
+        "--for",
+        "20w",
+        "--tz",
+        "Asia/Kolkata",
+    ),
+    ("forecast", "--preset", "colony"),
+    ("status", "world.toml", *AT),
+    ("deck", "world.toml", *AT, "--explain", "--rounds", 3),
+    ("recurrence", "world.toml", *AT, "--rounds", 50),
+    ("calendar", "--for", "20d", "--until-day", 45),
+    ("coverage", "world.toml", *AT, *GROUP),
+    ("tune", "world.toml", *AT, *GROUP, "--window", "40h,44h", "--gap", "28h"),
+    ("seeds", "world.toml", *AT, "--opens-with", "a,b;c,=1+1", "--range", "0..300"),
+    ("diff", "world.toml", "other.toml", *AT),
+    ("rules",),
+]
+
+
+@pytest.fixture(autouse=True)
+def worlds(write):
+    write(WORLD)
+    write("seed = 1\n" + config(sockets=4, pool=AWKWARD[::-1]), "other.toml")
+
+
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call[0])
+def test_every_command_writes_every_format(run, call):
+    assert run(*call, "--format", "json").json["format"] == 1
+    header, *rows = csv.reader(io.StringIO(run(*call, "--format", "csv").out))
+    assert {len(row) for row in rows} == {len(header)}
+    assert not any(cell.startswith("=") for row in rows for cell in row)
+    markdown = run(*call, "--format", "markdown").out
+    assert "| ---" in markdown
+    prose = "".join(markdown.split("```")[::2])
+    assert not any(markup in prose for markup in ("<script>", "a|b", "[red]", "*a*"))
+
+
+@pytest.mark.parametrize("columns", [80, 140])
+@pytest.mark.parametrize("call", CALLS, ids=lambda call: call[0])
+def test_tables_fit_the_screen(run, monkeypatch, call, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    lines = [line for line in run(*call).out.splitlines() if str(EXAMPLES) not in line]
+    assert 0 < max(map(cell_len, lines)) <= columns
+
+
+def test_the_chart_uses_a_wider_screen(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "140")
+    assert max(map(cell_len, run(*CALLS[0]).out.splitlines())) == 140
+
+
+def test_the_chart_draws_each_docking_to_scale(run, monkeypatch):
+    # 72 columns for 6 days is two hours a column: 6.6 hours of amber, and 4.4 of violet.
+    monkeypatch.setenv("COLUMNS", "75")
+    monkeypatch.setenv("LC_ALL", "C")
+    lines = run(
+        "forecast", "--preset", "mvp", "--seed", 42, "--at", 0, "--for", "6d"
+    ).out.splitlines()
+    bar = "+++" + "=" * 17 + "~~"
+    assert lines[lines.index(f"0  {bar:36}{bar}") - 1] == f"   {'tin-highlands':36}salt-flats"
+
+
+@pytest.mark.parametrize("columns", [40, 80])
+def test_no_name_or_time_is_cut(run, monkeypatch, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    table = run(*CALLS[0], "--tz", "Europe/Amsterdam").out
+    for row in csv.DictReader(
+        io.StringIO(run(*CALLS[0], "--tz", "Europe/Amsterdam", "--format", "csv").out)
+    ):
+        assert row["land"].removeprefix("'") in table
+        assert f"{row['leaves'][:16].replace('T', ' ')} +01:00" in table
+
+
+def test_columns_line_up_under_wide_characters(run):
+    rows = [line for line in run(*CALLS[0]).out.splitlines() if line.endswith("/8")]
+    assert any("潮の島" in row for row in rows)
+    assert len({cell_len(row) for row in rows}) == 1
+
+
+def events(result):
+    calendar = vobject.readOne(result.out)
+    return {event.uid.value: event for event in calendar.contents.get("vevent", [])}
+
+
+def test_a_second_parser_reads_the_calendar_back(run):
+    result = run(*CALLS[0], "--format", "ics", "--remind", "2h")
+    dockings = run(*CALLS[0], "--format", "json").json["dockings"]
+    read = list(events(result).values())
+    assert [
+        (e.summary.value, e.dtstart.value.timestamp(), e.dtend.value.timestamp()) for e in read
+    ] == [(d["land"], d["start"], d["end"]) for d in dockings]
+    trigger = read[0].valarm.trigger
+    assert (trigger.value, trigger.params["RELATED"]) == (timedelta(seconds=-2 * HOUR), ["END"])
+    assert read[0].dtstamp.value.timestamp() == NEW_YEAR
+    assert all(len(line) <= 75 and b"\n" not in line for line in result.out.encode().split(b"\r\n"))
+    assert run(*CALLS[0], "--format", "ics", "--remind", "2h") == result
+
+
+def test_uids_follow_the_docking_and_not_the_export(run, write):
+    def starts(*call):
+        return {
+            uid: e.dtstart.value
+            for uid, e in events(run("forecast", *call, "--format", "ics")).items()
+        }
+
+    first = starts("world.toml", *AT)
+    write(WORLD + '[labels]\n"a|b" = "Renamed"', "moved.toml")
+    later = starts("moved.toml", "--at", "2027-01-08")
+    assert (
+        {uid for uid in later if later[uid] in first.values()}
+        == first.keys() & later.keys()
+        != set()
+    )
+    assert first.keys().isdisjoint(
+        starts("world.toml", *AT, "--seed", 2) | starts("other.toml", *AT)
+    )
+
+
+def test_an_empty_calendar_still_has_a_component(run):
+    result = run(
+        "forecast",
+        "--preset",
+        "mvp",
+        "--seed",
+        1,
+        "--at",
+        "@160000",
+        "--for",
+        "1h",
+        "--format",
+        "ics",
+    )
+    assert [child.name for child in vobject.readOne(result.out).components()] == ["VTIMEZONE"]
+
+
+def test_the_svg_is_well_formed_and_names_every_docking(run):
+    svg = ElementTree.fromstring(run(*CALLS[0], "--format", "svg").out)
+    titles = [
+        group[0].text
+        for group in svg.iter("{http://www.w3.org/2000/svg}g")
+        if group.get("class") == "docking"
+    ]
+    dockings = run(*CALLS[0], "--format", "json").json["dockings"]
+    assert [title.split(", socket")[0] for title in titles] == [d["land"] for d in dockings]
+
+
+def test_the_page_stands_alone_and_states_how_it_was_made(run, write):
+    page = run(
+        "forecast",
+        write(WORLD.replace("sockets", "drift_out_window_frac = 0.1\nsockets")),
+        *AT,
+        *GROUP,
+        "--format",
+        "html",
+    ).out
+    assert page.count("<script>") == 1
+    assert not any(outside in page for outside in ("http", "src=", "@import"))
+    for part in (
+        "tide forecast world.toml --at 2027-01-01",
+        "Round decks",
+        "F8 bound",
+        "night-owl",
+        "violet-too-short",
+    ):
+        assert part in page
+    colony = run("forecast", "--preset", "colony", "--format", "html").out
+    assert all(part in colony for part in ("late winter", "eclipse", 'class="night"'))
+
+
+def test_the_ending_picks_the_format(run, tmp_path):
+    assert run(*CALLS[0], "-o", "out.json").out == ""
+    assert json.loads((tmp_path / "out.json").read_text(encoding="utf-8"))["seed"] == "1"
+    run(*CALLS[0], "-o", "out.json", "--format", "csv")
+    assert (tmp_path / "out.json").read_text(encoding="utf-8").startswith("epoch,")
+    assert run(*CALLS[0], "-o", "world.toml", "--format", "json").status == 2
+
+
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path):
+    def half_a_report():
+        yield "new"
+        raise KeyboardInterrupt
+
+    before = sorted(os.listdir(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        write_file(str(tmp_path / "world.toml"), half_a_report())
+    assert (tmp_path / "world.toml").read_text(encoding="utf-8") == WORLD
+    assert sorted(os.listdir(tmp_path)) == before

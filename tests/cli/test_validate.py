@@ -1,0 +1,127 @@
+import json
+import re
+
+import pytest
+import yaml
+
+from tests.worlds import EXAMPLES, ROOT, SMALL
+from tide.config.rules import RULES
+
+WARNED = SMALL + "gap = 28\n"
+REJECTED = WARNED + "arrival_window_frac = 0.9\n"
+
+
+@pytest.mark.parametrize("name", ["validate", "validate-config"])
+def test_a_finding_is_underlined_and_explained(run, write, name):
+    result = run(name, write(SMALL + "\tgap =\t0\n"))
+    assert result.status == 1
+    assert result.out.splitlines()[0] == "world.toml:3:8: error[window-fills-cycle]"
+    assert "  3 |     gap =    0\n    |              ^\n  why: " in result.out
+
+
+@pytest.mark.parametrize(
+    ("texts", "strict", "status", "oks"),
+    [
+        ([SMALL, WARNED], False, 0, [True, True]),
+        ([SMALL, WARNED], True, 1, [True, False]),
+        ([REJECTED, SMALL], False, 1, [False, True]),
+        ([b"\xff\xfe\x00", b"a\x80\x81"], False, 1, [False, False]),
+        ([None, REJECTED], False, 2, [False, False]),
+    ],
+)
+def test_exit_status_and_ok(run, write, texts, strict, status, oks):
+    paths = [
+        "missing.toml" if text is None else write(text, f"{n}.toml") for n, text in enumerate(texts)
+    ]
+    result = run("validate", *paths, *["--strict"] * strict, "--format", "json")
+    assert (result.status, [file["ok"] for file in result.json["files"]]) == (status, oks)
+    assert bool(result.json["files"][-1]["findings"]) == (texts[-1] != SMALL)
+
+
+def test_standard_input(run):
+    (file,) = run("validate", "-", "--format", "json", stdin=REJECTED.encode("utf-16")).json[
+        "files"
+    ]
+    assert [f["rule"] for f in file["findings"]] == [
+        "not-portable",
+        "bare-duration",
+        "tint-overlap",
+    ]
+
+
+def test_a_folder_is_searched_for_worlds_and_near_misses(run, write):
+    write('[tool.tide]\npool = ["a"]\n', "repo/pyproject.toml")
+    write("[package\n", "repo/Cargo.toml")
+    assert run("validate", "repo").status == 2
+    write(SMALL, "repo/deep/good.toml")
+    write(SMALL.replace("tide", "tides"), "repo/near.toml")
+    write(SMALL + "gap = 28h", "repo/syntax.toml")
+    write(REJECTED, "repo/.venv/hidden.toml")
+    result = run("validate", "repo", "--format", "json").json
+    assert {f["path"].replace("\\", "/"): f["ok"] for f in result["files"]} == {
+        "repo/near.toml": False,
+        "repo/syntax.toml": False,
+        "repo/deep/good.toml": True,
+    }
+    assert "Passed over 2" in run("validate", "repo").out
+
+
+def test_the_examples_are_clean_but_for_the_rejected_one(run):
+    files = run(
+        "validate", EXAMPLES, EXAMPLES / "players.toml", "--strict", "--format", "json"
+    ).json["files"]
+    assert [file["path"] for file in files if not file["ok"]] == [str(EXAMPLES / "rejected.toml")]
+
+
+def test_github_annotations_are_escaped_and_errors_come_first(run, write):
+    path = write(WARNED + 'arrival_window_frac = "15%"', "a,b.toml")
+    error, warning = run("validate", f"./{path}", "--format", "github").out.splitlines()
+    assert error.startswith("::error file=a%2Cb.toml,line=4,col=23,title=bad-value::")
+    assert '"15%25"' in error
+    assert warning.startswith("::warning ")
+
+
+def test_gitlab_fingerprints_are_distinct_and_survive_added_lines(run, write):
+    text = '[tide]\npool = ["a", "a", "a"]\n'
+    before, after = (
+        run("validate", "./" + write(t), "--format", "gitlab").json for t in (text, "\n\n" + text)
+    )
+    assert [item["fingerprint"] for item in before] == [item["fingerprint"] for item in after]
+    assert len({item["fingerprint"] for item in before}) == 2
+    assert (after[0]["location"], after[0]["severity"]) == (
+        {"path": "world.toml", "lines": {"begin": 4}},
+        "major",
+    )
+
+
+def test_sarif_has_what_github_needs(run, write, tmp_path):
+    run("validate", tmp_path / write(REJECTED, "my world.toml"), "-o", "out.sarif")
+    (log,) = json.loads((tmp_path / "out.sarif").read_text())["runs"]
+    assert all(
+        {"id", "shortDescription", "fullDescription", "help"} <= rule.keys()
+        for rule in log["tool"]["driver"]["rules"]
+    )
+    assert log["results"][0]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "my%20world.toml"},
+        "region": {"startLine": 3, "startColumn": 7, "endLine": 3, "endColumn": 9},
+    }
+
+
+def test_rules_are_listed_and_explained(run):
+    assert [rule["name"] for rule in run("rules", "--format", "json").json["rules"]] == list(RULES)
+    assert "needs at least 5 lands" in run("rules", "deck-too-small").words
+    assert 'Did you mean "deck-too-small"' in run("rules", "deck-to-small").err
+
+
+def test_the_pre_commit_hook_takes_worlds_and_leaves_other_files():
+    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    names = [
+        "tide.toml",
+        "game/a.tide.toml",
+        "worlds/eu/a.toml",
+        "pyproject.toml",
+        "worlds/pyproject.toml",
+        "riptide.toml",
+    ]
+    assert [name for name in names if re.search(hook["files"], name)] == names[:3]
+    assert hook["verbose"]

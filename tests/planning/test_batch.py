@@ -1,0 +1,89 @@
+"""The numpy path against the scalar one, and the search against plain forecasts."""
+
+import random
+from itertools import islice, pairwise
+
+import numpy as np
+import pytest
+
+from tests.worlds import TIER1, random_case
+from tide.planning import conditions
+from tide.planning.batch import BatchDealer
+from tide.planning.impossible import why_impossible
+from tide.planning.search import search
+from tide.planning.waits import Tally, tally_seed, tally_seeds
+
+
+@pytest.mark.parametrize("number", range(50))
+def test_batched_decks_equal_scalar_ones(number):
+    a_world, rng = random_case(number, most_changes=number % 4).world, random.Random(number)
+    seeds = [0, 2**63, 2**64 - 1, *(rng.getrandbits(64) for _ in range(21))]
+    for epoch in a_world.epochs:
+        first = rng.choice(epoch.rounds[:40])
+        rounds = range(first, min(first + 3, epoch.rounds.stop))
+        decks = list(BatchDealer(np.array(seeds, np.uint64), epoch, a_world.lands).decks(rounds))
+        for column, schedule in enumerate(map(a_world.schedule, seeds)):
+            found = [tuple(a_world.lands[card] for card in deck[:, column]) for deck in decks]
+            assert found == [schedule.round(r, epoch.number).deck for r in rounds]
+
+
+def test_batched_decks_equal_scalar_ones_for_tier1_today():
+    (deck,) = BatchDealer(np.arange(2000, dtype=np.uint64), TIER1.epochs[0], TIER1.lands).decks(
+        range(3470, 3471)
+    )
+    expected = [TIER1.schedule(seed).round(3470).deck for seed in range(2000)]
+    assert [tuple(TIER1.lands[card] for card in column) for column in deck.T] == expected
+
+
+@pytest.mark.parametrize("number", range(20))
+def test_batched_waits_equal_scalar_ones(number):
+    a_world = random_case(number, most_changes=number % 2).world
+    epoch = a_world.epochs[-1]
+    first = max(epoch.periods[-1].first_round, 0)
+    rounds, seeds, expected = range(first, first + 20), range(1, 13), Tally()
+    for seed in seeds:
+        expected.add(tally_seed(epoch, rounds, seed))
+    assert tally_seeds(epoch, rounds, a_world.lands, seeds) == expected
+
+
+def random_condition(a_world, rng, now):
+    """A condition, and the same question put to a plain forecast."""
+    land, stop = rng.choice(a_world.lands), now + rng.randrange(1, 900)
+    match rng.randrange(4):
+        case 0:
+            wanted = rng.choices(a_world.lands, k=rng.randint(1, 3))
+
+            def opens(schedule):
+                starting = (d.land for d in schedule.dockings(now) if d.start >= now)
+                return list(islice(starting, len(wanted))) == wanted
+
+            return conditions.opens_with("", a_world, now, wanted), opens
+        case 1:
+            socket = rng.choice([None, 0, 1])
+            return conditions.docked_at("", a_world, stop, land, socket), lambda schedule: any(
+                s.land == land and socket in (None, s.socket) for s in schedule.docked_lands(stop)
+            )
+        case 2:
+            return conditions.docked_within("", a_world, now, stop, land), lambda schedule: any(
+                d.land == land for d in schedule.dockings(now, stop)
+            )
+    longest = rng.randrange(a_world.tuning.worst_case) + 1
+
+    def patient(schedule):
+        dockings = sorted((d.land, d.start) for d in schedule.dockings(now, stop))
+        return all(a[0] != b[0] or b[1] - a[1] <= longest for a, b in pairwise(dockings))
+
+    return conditions.max_wait("", a_world, now, stop, longest), patient
+
+
+@pytest.mark.parametrize("number", range(120))
+def test_a_seed_is_found_if_and_only_if_its_forecast_agrees(number):
+    case, rng = random_case(number, most_changes=number % 3), random.Random(number)
+    a_world, now = case.world, case.origin + rng.choice([0, rng.randrange(1500)])
+    wanted, questions = zip(
+        *(random_condition(a_world, rng, now) for _ in range(rng.randint(1, 2))), strict=True
+    )
+    expected = [seed for seed in range(60) if all(ask(a_world.schedule(seed)) for ask in questions)]
+    chunks = search(a_world, wanted, [range(30), list(range(30, 60))], jobs=1)
+    assert [seed for chunk in chunks for seed in chunk.found] == expected
+    assert not (expected and why_impossible(a_world, wanted))
