@@ -141,6 +141,12 @@ def test_a_damaged_file_is_explained(verify, old, new, words):
     assert words in result.words
 
 
+def test_keys_of_an_engines_own_are_passed_over(file, verify):
+    for holder in (file, file["tide"], case(file, "changes"), case(file, "changes")["answer"]):
+        holder["remarks"] = "checked"
+    assert verify(file).status == 0
+
+
 def places_in(value):
     if isinstance(value, dict | list):
         for key in list(value) if isinstance(value, dict) else range(len(value)):

@@ -24,6 +24,7 @@ SIZE_LIMIT = 64 << 20
 MOST_CASES = 20_000
 
 _START_AGAIN = "Have the runner change only each answer, in a file from `tide vectors`."
+_KNOWN = {*keys.CHANGE, *keys.CALENDAR, *keys.EVENT}
 _NAMES = ("pool", "seasons", "name")
 _FRACTIONS = ("arrival_window_frac", "drift_out_window_frac")
 
@@ -116,15 +117,18 @@ def _read_world(data: dict[str, Any]) -> World:
         world = read_world(Document(text, "", len(text)))
     except ConfigError as rejection:
         fault = next(finding for finding in rejection.findings if finding.severity == "error")
-        message = f"The world's numbers are wrong at {visible(fault.key)}: {fault.message}"
+        cause = fault.message.removeprefix(f"{fault.key.rpartition('.')[2]}: ")
+        message = f"The world's numbers are wrong at {visible(fault.key)}: {cause}"
         raise BadValue(message, _START_AGAIN) from None
     # A game clock has a calendar by default, but a case must not rest on numbers left unsaid.
     return world if "calendar" in config else replace(world, game=None)
 
 
 def _table(value: Json, needed: list[str]) -> dict[str, Any]:
-    """As a config holds it: with integers for strings, and no nulls."""
-    table = {key: inner for key, inner in _expect(value, dict).items() if inner is not None}
+    """As a config holds it: with integers for strings, no nulls, and no keys of an engine's own."""
+    table = {
+        k: inner for k, inner in _expect(value, dict).items() if k in _KNOWN and inner is not None
+    }
     for key in needed:
         _need(table, key)
     for key, inner in table.items():
