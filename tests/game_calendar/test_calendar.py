@@ -80,7 +80,7 @@ def test_run_ticks_become_absolute_in_one_place():
     sums = [
         p.name
         for p in sources
-        for _ in re.findall(r"epoch_tick \+|\+ \S*epoch_tick", p.read_text("utf-8"))
+        for _ in re.findall(r"\.epoch_tick \+|\+ \S*epoch_tick", p.read_text("utf-8"))
     ]
     assert sums == ["run.py"]
 

@@ -1,9 +1,7 @@
 """The lint rules of a card world. Each example is the part of a world that breaks its rule."""
 
-from dataclasses import replace
-
 from tide.source import Rule
-from tide.source.rules import FORM_RULES, NOT_PORTABLE
+from tide.source.rules import DUPLICATE_ID, FORM_RULES, JSON_SYNTAX
 
 __all__ = ["RULES"]
 
@@ -12,20 +10,6 @@ _CARD = '[cardTemplates.Lamp]\nkind = "player"\n'
 _ACT = "[[deckComposition.acts]]\n"
 _FOG_ACT = _ACT + 'cards = [{ templateId = "Fog", count = 1 }]\n'
 
-JSON_SYNTAX = Rule(
-    "json-syntax",
-    "error",
-    "The file is not JSON, or not Unicode text.",
-    "Nothing in the file can be trusted until it reads as JSON.",
-    '{"worldId": "fog",}\n',
-)
-DUPLICATE_ID = Rule(
-    "duplicate-id",
-    "error",
-    "A card, a boon set, a deck or a key is defined twice.",
-    "All files merge into one catalog, so one of the two would be lost.",
-    '[boonSets]\ngifts = ["Lamp", "Lamp"]\n',
-)
 REDEFINED_SHARED_CARD = Rule(
     "redefined-shared-card",
     "error",
@@ -188,6 +172,5 @@ RULES = {
     )
 }
 
-JSON_NOT_PORTABLE = replace(NOT_PORTABLE, why="tide reads this, but the game's parser may not.")
 
 RULES_IN_FORCE = {rule.name: rule for rule in FORM_RULES} | RULES

@@ -1,5 +1,7 @@
 """The rules about a file's form, which every kind of file shares."""
 
+from dataclasses import replace
+
 from tide.source.findings import Rule
 
 TOML_SYNTAX = Rule(
@@ -44,5 +46,21 @@ NOT_PORTABLE = Rule(
     "tide reads this, but the game's TOML parser may not.",
     'seed = 18446744073709551615\n[tide]\npool = ["tin", "salt", "kelp"]\n',
 )
+
+JSON_SYNTAX = Rule(
+    "json-syntax",
+    "error",
+    "The file is not JSON, or not Unicode text.",
+    "Nothing in the file can be trusted until it reads as JSON.",
+    '{"worldId": "fog",}\n',
+)
+DUPLICATE_ID = Rule(
+    "duplicate-id",
+    "error",
+    "A card, a boon set, a deck or a key is defined twice.",
+    "All files merge into one catalog, so one of the two would be lost.",
+    '[boonSets]\ngifts = ["Lamp", "Lamp"]\n',
+)
+JSON_NOT_PORTABLE = replace(NOT_PORTABLE, why="tide reads this, but the game's parser may not.")
 
 FORM_RULES = (TOML_SYNTAX, UNKNOWN_KEY, MISSING_KEY, BAD_VALUE, OVER_LIMIT, NOT_PORTABLE)

@@ -13,11 +13,11 @@ from tide.archive.logs.fingerprint import Fingerprint
 from tide.archive.logs.log import Log
 from tide.archive.reading.effects import Use, read_effect
 from tide.archive.reading.fields import Fields, read_text
-from tide.archive.reading.json_document import JsonDocument
 from tide.archive.reading.references import check_effects
 from tide.archive.records import STATE_KEYS, game_name
 from tide.archive.world import World
 from tide.source import BadValue, ConfigError
+from tide.source.json_document import JsonDocument
 from tide.source.rules import BAD_VALUE, UNKNOWN_KEY
 from tide.source.values import closest, quoted, read_choice, read_integer, read_name
 

@@ -12,15 +12,15 @@ from tide.archive import limits
 from tide.archive.reading.assets import check_assets
 from tide.archive.reading.draft import Draft, Mention
 from tide.archive.reading.fields import Fields
-from tide.archive.reading.json_document import JsonDocument
 from tide.archive.reading.lint import lint
 from tide.archive.reading.merging import CONTENT_KEYS, merge_file
 from tide.archive.reading.references import check_references
 from tide.archive.reading.shipped import PRESET, preset_text
-from tide.archive.rules import DUPLICATE_ID, RULES_IN_FORCE, SKIPPED_FILE
+from tide.archive.rules import RULES_IN_FORCE, SKIPPED_FILE
 from tide.archive.world import World
 from tide.source import ConfigError, Document, Finding, read_bytes
-from tide.source.rules import MISSING_KEY, OVER_LIMIT, TOML_SYNTAX
+from tide.source.json_document import JsonDocument
+from tide.source.rules import DUPLICATE_ID, MISSING_KEY, OVER_LIMIT, TOML_SYNTAX
 
 Path = str | PathLike[str]
 _File = Document | JsonDocument

@@ -9,10 +9,10 @@ from tide.archive.reading.draft import Deck, Definition, Draft, Entry, Mention
 from tide.archive.reading.effects import read_effect
 from tide.archive.reading.fields import Fields, read_text
 from tide.archive.reading.shipped import shared_cards
-from tide.archive.rules import DUPLICATE_ID, REDEFINED_SHARED_CARD
+from tide.archive.rules import REDEFINED_SHARED_CARD
 from tide.archive.world import Display
 from tide.source import BadValue
-from tide.source.rules import BAD_VALUE, OVER_LIMIT
+from tide.source.rules import BAD_VALUE, DUPLICATE_ID, OVER_LIMIT
 from tide.source.values import quoted, read_integer, read_name
 
 _WORLD_KEYS = ("deckComposition", "onEndOfTurnPassive", "threat", "display", "theme", "assets")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
+from game_calendar import RunTick
 from tide.config.world import World
 from tide.planning.conformance import instants
 from tide.planning.conformance.answers import Answers
@@ -132,7 +133,7 @@ class _Chooser:
         game, run = self.world.game, self.world.run(self.seed)
         assert game, "`run` refuses a world with no calendar"
         for why, tick in instants.run_ticks(game, run):
-            if max(abs(tick), abs(run.epoch_tick + tick)) <= LATEST_TIME:
+            if max(abs(tick), abs(run.absolute(RunTick(tick)))) <= LATEST_TIME:
                 yield why, self.seed, tick, 2
         for seed, why in self.seeds.items():
             yield f"the landing under {why}", seed, 0, game.contract_days

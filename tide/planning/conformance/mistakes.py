@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
+from game_calendar import Run
 from tide.planning.conformance.comparing import signed
 from tide.planning.conformance.layers import Json
 from tide.planning.conformance.port import Port
@@ -305,7 +306,7 @@ class _NewOverlapAtSeam(Port):
     "Dates and events take the absolute tick: run_epoch_tick + the run's tick.",
 )
 class _LandingIgnored(Port):
-    def absolute(self, landing: int, tick: int) -> int:
+    def absolute(self, run: Run, tick: int) -> int:
         return tick
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from game_calendar import AbsoluteTick, Run
+from game_calendar import AbsoluteTick, Run, RunTick
 from tide.config.world import World
 from tide.planning.conformance.answers import Answers, socket_keys
 from tide.planning.conformance.layers import Bits, Json
@@ -199,14 +199,14 @@ class Port(Answers):
         month = self.remainder(self.salted(seed, hashing.SALT_LANDING), calendar.months_per_year)
         return Run(calendar, AbsoluteTick(month * calendar.ticks_per_month), run.contract_days)
 
-    def absolute(self, landing: int, tick: int) -> int:
-        return landing + tick
+    def absolute(self, run: Run, tick: int) -> int:
+        return run.absolute(RunTick(tick))
 
     def calendar(self, seed: int, tick: int, until_day: int) -> dict[str, Json]:
         run = self.run(seed)
-        calendar, absolute = run.calendar, self.absolute(run.epoch_tick, tick)
+        calendar, absolute = run.calendar, self.absolute(run, tick)
         answer = super().calendar(seed, absolute - run.epoch_tick, until_day)
-        answer["absolute_tick"] = run.epoch_tick + tick
+        answer["absolute_tick"] = run.absolute(RunTick(tick))
         answer["ticks_until"] = (until_day - 1) * calendar.ticks_per_day - tick
         answer["run"]["day"] = self.divide(tick, calendar.ticks_per_day)[0] + 1
         answer["run"]["month"] = self.divide(tick, calendar.ticks_per_month)[0] + 1

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import tomli_w
 
-from tide.archive.reading.json_document import JsonDocument
 from tide.config import keys
 from tide.config.read_world import read_world
 from tide.config.seeds import read_seed
@@ -17,6 +16,7 @@ from tide.planning.conformance.comparing import EXACT_IN_A_DOUBLE, real_number, 
 from tide.planning.conformance.layers import LAYERS, Case, Json, Small, layers_of
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue, ConfigError, Document, decode
+from tide.source.json_document import JsonDocument
 from tide.source.values import closest, quoted, read_choice, read_integer, visible
 
 FORMAT = 1

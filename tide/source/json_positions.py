@@ -5,8 +5,8 @@ import re
 from bisect import bisect_right
 from collections.abc import Collection
 
-from tide.archive.rules import DUPLICATE_ID
-from tide.source import KeyPath, Problem, Span
+from tide.source.findings import KeyPath, Problem, Span
+from tide.source.rules import DUPLICATE_ID
 
 _GAP = re.compile(r"[\s,:]*")
 _DECODER = json.JSONDecoder()

@@ -6,10 +6,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from tide.archive.reading.json_positions import JsonPositions
-from tide.archive.rules import DUPLICATE_ID, JSON_NOT_PORTABLE, JSON_SYNTAX
-from tide.source import SIZE_LIMIT, Finding, KeyPath, Problem, Span, decode, place_findings
-from tide.source.rules import BAD_VALUE, NOT_PORTABLE, OVER_LIMIT, TOML_SYNTAX
+from tide.source.document import place_findings
+from tide.source.findings import Finding, KeyPath, Problem, Span
+from tide.source.json_positions import JsonPositions
+from tide.source.rules import (
+    BAD_VALUE,
+    DUPLICATE_ID,
+    JSON_NOT_PORTABLE,
+    JSON_SYNTAX,
+    NOT_PORTABLE,
+    OVER_LIMIT,
+    TOML_SYNTAX,
+)
+from tide.source.text import SIZE_LIMIT, decode
 from tide.source.values import quoted
 
 _DEPTH_LIMIT = 100
