@@ -173,7 +173,7 @@ def test_seeds_are_the_same_for_any_jobs(run):
         *AT,
         *JSON,
         "--range",
-        "-70000..70000",
+        "-40000..400000",
         "--all",
     )
     found = run(*call, "--jobs", 1).json["seeds"]

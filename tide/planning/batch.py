@@ -4,6 +4,7 @@ A land is its number in a list of all the world's lands. Decks have a row for ea
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -31,15 +32,24 @@ _LONGEST_LOOK_BACK = 128
 # Below this many seeds, numpy's cost for each call outweighs its speed for each seed.
 _FEW_SEEDS = 8
 _CARDS_AT_ONCE = 1 << 18
+_CARDS_IN_CHUNK = 1 << 21
 
 
 def chunk_size(tunings: Sequence[Tuning]) -> int:
-    """How many seeds to take at once: enough to be quick, few enough to stay in the cache."""
+    """How many seeds to take at once: fewer where the look-back is long, or goes seed by seed."""
     if any(tuning.is_dense for tuning in tunings):
         return 16
     if any(len(tuning.pool) < tuning.overlap**2 for tuning in tunings):
         return 256
-    return min(1 << 15, _CARDS_AT_ONCE // max(len(tuning.pool) for tuning in tunings))
+    return _CARDS_IN_CHUNK // max(8, *(len(tuning.pool) for tuning in tunings))
+
+
+def keep_freed_memory() -> None:
+    """glibc hands big arrays back to the system at once, until it has seen a bigger one freed.
+
+    Taking those pages again for every step would cost a third of a search's time.
+    """
+    np.empty(30 << 20, np.uint8)
 
 
 def stable_hashes(seeds: Hashes, *parts: int) -> Hashes:
@@ -83,7 +93,7 @@ class BatchDealer:
         return possible
 
     def _look_back(self, number: int, depth: int) -> Cards:
-        """Deal from a guess while following the suspects; look further for unproved seeds."""
+        """Follow the suspects through `depth` rounds; look further back for unproved seeds."""
         period = self._epoch.period_of_round(number)
         if len(period.tuning.pool) <= 2:
             number = period.first_round
@@ -93,25 +103,27 @@ class BatchDealer:
         anchor = self._epoch.rounds.start
         rounds = range(max(number - depth + 1, anchor), number + 1)
         shuffles = list(self._shuffles(rounds))
-        deck = shuffles[0]
-        proved = np.full(len(self._seeds), rounds.start == anchor)
-        suspects = np.vstack([self._tail(rounds[0], deck), self._movable(rounds[0], deck)])
+        # For a proved seed, any start leads to the right deck, and so the bare shuffle will do.
+        deck = shuffles[0].copy()
+        if rounds.start != anchor and len(unproved := self._unproved(rounds, shuffles)):
+            deeper = BatchDealer(self._seeds[unproved], self._epoch, self._lands)
+            before = deeper._look_back(rounds.start - 1, depth + depth // 2)
+            deck[:, unproved] = deeper._deal(rounds.start, deck.take(unproved, axis=1), before)
         for later, shuffled in zip(rounds[1:], shuffles[1:], strict=True):
             deck = self._deal(later, shuffled, deck)
-            movable = self._movable(later, shuffled)
-            suspected = _among(movable, suspects)
-            suspected[-1] &= suspected[0]
-            proved |= ~suspected.any(axis=0)
-            # -1 is no land.
-            suspects = np.vstack([self._tail(later, shuffled), (movable + 1) * suspected - 1])
-
-        if len(unproved := np.flatnonzero(~proved)):
-            deeper = BatchDealer(self._seeds[unproved], self._epoch, self._lands)
-            redealt = deeper._look_back(rounds.start - 1, depth + depth // 2)
-            for later, shuffled in zip(rounds, shuffles, strict=True):
-                redealt = deeper._deal(later, shuffled.take(unproved, axis=1), redealt)
-            deck[:, unproved] = redealt
         return deck
+
+    def _unproved(self, rounds: range, shuffles: Sequence[Cards]) -> Cards:
+        """The columns in which every shuffle but the first opens with a suspect."""
+        unproved = np.ones(len(self._seeds), np.bool_)
+        suspects = self._movable(rounds[0], shuffles[0])
+        for number, (before, shuffled) in zip(rounds[1:], pairwise(shuffles), strict=True):
+            movable = self._movable(number, shuffled)
+            suspected = _among(movable, suspects) | _among(movable, self._tail(number - 1, before))
+            suspected[-1] &= suspected[0]
+            unproved &= suspected.any(axis=0)
+            suspects = (movable + 1) * suspected - 1  # -1 is no land
+        return np.flatnonzero(unproved)
 
     def _one_by_one(self, number: int) -> Cards:
         size = len(self._epoch.period_of_round(number).tuning.pool)

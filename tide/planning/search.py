@@ -8,10 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from tide.config.world import World
-from tide.planning.batch import BatchDealer, Cards, Flags, Hashes, chunk_size, socket_slots
+from tide.planning.batch import (
+    BatchDealer,
+    Cards,
+    Flags,
+    Hashes,
+    chunk_size,
+    keep_freed_memory,
+    socket_slots,
+)
 from tide.planning.conditions import Card, Condition, MaxWait, Sightings, place_of
 from tide.planning.parallel import in_order
 
+_FIRST_CHUNK = 1 << 15
 _CARDS_IN_CHUNK = 1 << 24
 
 
@@ -36,16 +45,18 @@ def search(
 
 
 def _chunks(seeds: Sequence[int], size: int) -> Iterator[Sequence[int]]:
-    first = 0
-    while chunk := seeds[first : first + size]:
+    """The first is small, since most searches end in it."""
+    first, length = 0, min(size, _FIRST_CHUNK)
+    while chunk := seeds[first : first + length]:
         yield chunk
-        first += size
+        first, length = first + length, size
 
 
 def _search_chunk(
     world: World, conditions: Sequence[Condition], numbered: tuple[int, Sequence[int]]
 ) -> Searched:
     number, chunk = numbered
+    keep_freed_memory()
     if isinstance(chunk, range):
         seeds = np.arange(len(chunk), dtype=np.uint64) + np.uint64(chunk.start)
     else:

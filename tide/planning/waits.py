@@ -92,8 +92,9 @@ def tally_seeds(epoch: Epoch, rounds: range, lands: Sequence[str], seeds: range)
     """The same as adding up `tally_seed`, on numpy."""
     import numpy as np
 
-    from tide.planning.batch import BatchDealer
+    from tide.planning.batch import BatchDealer, keep_freed_memory
 
+    keep_freed_memory()
     period = epoch.periods[-1]
     pool, size = period.tuning.pool, len(period.tuning.pool)
     # The pool's lands take the first numbers, so that a land's number is a row below.

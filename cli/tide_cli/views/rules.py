@@ -24,6 +24,7 @@ class RulesReport:
 
     def page(self) -> Iterator[Block]:
         if self.summarise:
+            yield Heading("Lint rules")
             columns = [Column("Rule"), Column("Level"), Column("When", wrap=True)]
             yield Table(columns, [(rule.name, rule.severity, rule.summary) for rule in self.rules])
             yield Text(
