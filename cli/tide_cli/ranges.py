@@ -1,16 +1,13 @@
 """Ranges and lists of values in options."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from tide.config.seeds import read_seed
 from tide.schedule.hashing import MASK
-from tide.source import BadValue, decode
+from tide.source import BadValue
 from tide.source.values import quoted
-from tide_cli.errors import FOUND_SOMETHING, CommandError, reading_option
-from tide_cli.files import read_input
-
-SEED_FILE_LIMIT = 64 << 20
+from tide_cli.errors import reading_option
 
 
 def parse_values(text: str, read: Callable[[str], int], step: int, most: int) -> list[int]:
@@ -56,23 +53,6 @@ def parse_seed_range(text: str) -> list[range]:
             raise BadValue(message, "A..B runs from A up to but not including B.")
     parts = [range(max(start, 0), stop), range(start + MASK + 1, min(stop, 0) + MASK + 1)]
     return [part for part in parts if part]
-
-
-def read_seed_file(path: str) -> Sequence[int]:
-    """One seed a line, as `seeds --format csv` writes them. A # begins a comment."""
-    decoded = decode(read_input(path, SEED_FILE_LIMIT), SEED_FILE_LIMIT)
-    if not decoded.ok:
-        problem = decoded.problems[0]
-        raise CommandError(f"{path}: {problem.message}", problem.help, FOUND_SOMETHING)
-    seeds: set[int] = set()
-    for number, line in enumerate(decoded.text.split("\n"), 1):
-        text = line.partition("#")[0].strip().rstrip(",;").strip("\"' ")
-        if text and (seeds or text.lower() not in ("seed", "seeds")):
-            with reading_option(f"{path}, line {number}"):
-                seeds.add(read_seed(text))
-    if not seeds:
-        raise CommandError(f"{path} has no seeds.", "Write one seed on each line.")
-    return sorted(seeds)
 
 
 def _signed(text: str) -> int:

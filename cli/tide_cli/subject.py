@@ -1,39 +1,20 @@
 """What a command is asked about: a world, a seed and a moment, settled from the options."""
 
-import os
 from dataclasses import dataclass
 
-import tide
-from tide.config.loading import PRESETS
-from tide.config.read_world import read_player_file, read_world
+from tide.config.read_world import read_player_file
 from tide.config.seeds import read_seed
 from tide.config.times import parse_t
 from tide.config.world import Player, World
 from tide.schedule import Schedule
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue
-from tide.source.values import closest, likeness, quoted, read_choice
+from tide.source.values import quoted
 from tide_cli.clocks import Clock, TickClock, WallClock, parse_zone, real_now
 from tide_cli.errors import CommandError, at_most_one, reading_option
 from tide_cli.files import read_document
+from tide_cli.opening import Opened
 from tide_cli.views.findings import tell_findings
-
-DEFAULT_CONFIG = "tide.toml"
-
-
-@dataclass(frozen=True, slots=True)
-class Opened:
-    """`source` is the path or the preset's name; `described` says how it was chosen."""
-
-    world: World
-    source: str
-    described: str
-    is_preset: bool
-
-    @property
-    def world_arguments(self) -> list[str]:
-        """How to name this world again on a command line."""
-        return ["--preset", self.source] if self.is_preset else [self.source]
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,41 +80,6 @@ class Subject(Opened):
                 f"Nothing has docked by then. Ask about {self.clock.option(origin)} or later.",
             )
 
-    def land(self, flag: str, name: str) -> str:
-        """A land's id, from its id or its label."""
-        lands = self.world.lands
-        if name in lands:
-            return name
-        by_id = [land for land in lands if likeness(land) == likeness(name)]
-        by_label = [land for land in lands if likeness(self.world.label(land)) == likeness(name)]
-        if len(matches := by_id or by_label) == 1:
-            return matches[0]
-        if matches:
-            raise CommandError(
-                f"{flag}: Several lands are labelled {quoted(name)}.",
-                f"Use an id: {', '.join(matches)}.",
-            )
-        guess = closest(name, lands)
-        some = ", ".join(lands[:12]) + (", ..." if len(lands) > 12 else "")
-        raise CommandError(
-            f"{flag}: This world has no land {quoted(name)}.",
-            f"Did you mean {quoted(guess)}?" if guess else f"Its lands are {some}.",
-        )
-
-    def socket(self, flag: str, name: str) -> int:
-        """A socket's number, from its number or its name."""
-        tunings = [period.tuning for period in self.world.periods]
-        count = max(tuning.sockets for tuning in tunings)
-        names = {likeness(text): n for t in tunings for n, text in enumerate(t.socket_names)}
-        known = {str(number): number for number in range(count)} | names
-        if likeness(name) in known:
-            return known[likeness(name)]
-        called = f", or {', '.join(names)}" if names else ""
-        raise CommandError(
-            f"{flag}: This world has no socket {quoted(name)}.",
-            f"Its sockets are numbered from 0 to {count - 1}{called}.",
-        )
-
     def players(self, path: str | None) -> tuple[Player, ...]:
         """Those of a file of their own if one is named, or else the config's."""
         if path is None:
@@ -158,30 +104,6 @@ def no_seed() -> CommandError:
         "This needs a seed, and the world has none.",
         "Add --seed 42 (any whole number), or put seed = 42 at the top of the config.",
     )
-
-
-def open_preset(name: str) -> World:
-    with reading_option("--preset"):
-        return tide.preset(read_choice(name, PRESETS))
-
-
-def open_world(path: str | None, preset: str | None, fallback: str = "tier1") -> Opened:
-    """Load through every check. Warnings go to standard error; errors raise ConfigError."""
-    if path is not None and preset is not None:
-        raise CommandError(f"Both {path} and --preset {preset} name a world.", "Give one of them.")
-    if preset is not None:
-        return Opened(open_preset(preset), preset, f"{preset} preset", is_preset=True)
-    if path is None and not os.path.lexists(DEFAULT_CONFIG):
-        described = f"{fallback} preset (no {DEFAULT_CONFIG} here)"
-        return Opened(open_preset(fallback), fallback, described, is_preset=True)
-    if path in PRESETS and not os.path.exists(path):
-        raise CommandError(f"There is no file {path}.", f"For the preset, write --preset {path}.")
-    source = DEFAULT_CONFIG if path is None else path
-    document = read_document(source)
-    world = read_world(document)
-    tell_findings(world.warnings)
-    described = f"{world.name} ({document.path})" if world.name else document.path
-    return Opened(world, source, described, is_preset=False)
 
 
 def settle(

@@ -192,6 +192,39 @@ def test_sightings_recover_a_seed(run, write):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "7\n0x2A\n",
+        "# launch, seeds\n7,\n'42'  # the answer\n7\n",
+        "Our seeds\n\nSeed\n7\n42\n",
+        'note,seed\n"a, b",7\n,\n# 9,9\n"two\nlines #2",42\n',
+        "sep=;\r\nSeeds;score\r\n7;1,5\r\n42;3\r\n",
+        "row\tseed\n1\t7\n2\t42\n",
+    ],
+)
+def test_a_file_of_seeds_reads_alike_however_it_was_saved(run, write, text):
+    always = ("--preset", "mvp", "--within", "salt-flats,16d")
+    found = run("seeds", *always, "--seeds-file", write(text, "seeds.csv"), *JSON).json
+    assert (found["seeds"], found["tried"]) == (["7", "42"], 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("7,42\n", 'line 1: "7,42" is not a seed. help: Write one seed on each line'),
+        ("seed\n1,234\n", 'line 2: "1,234" is not a seed'),
+        ("7\nseed\n42\n", 'line 2: "seed" is not a seed'),
+        ("a,seed\n1,7\n2,1.84467E+19\n", 'line 3: "1.84467E+19" is not a seed. help: A spread'),
+        ('a,seed\n"1,7\n2,42\n', "quote that is not closed"),
+        ("seed\n", "has no seeds"),
+    ],
+)
+def test_an_unclear_file_of_seeds_is_refused(run, write, text, said):
+    result = run("seeds", "--opens-with", "ash-reef", "--seeds-file", write(text, "seeds.csv"))
+    assert (result.status, said in result.words) == (2, True), result.err
+
+
+@pytest.mark.parametrize(
     ("call", "reason"),
     [
         ("--opens-with salt-flats,salt-flats", "twice running"),

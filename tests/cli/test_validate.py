@@ -108,7 +108,9 @@ def test_sarif_has_what_github_needs(run, write, tmp_path):
 
 
 def test_rules_are_listed_and_explained(run):
-    assert [rule["name"] for rule in run("rules", "--format", "json").json["rules"]] == list(RULES)
+    listed = [rule["name"] for rule in run("rules", "--format", "json").json["rules"]]
+    assert listed[: len(RULES)] == list(RULES)
+    assert "inert-brace" in listed
     assert "needs at least 5 lands" in run("rules", "deck-too-small").words
     assert 'Did you mean "deck-too-small"' in run("rules", "deck-to-small").err
 

@@ -6,8 +6,9 @@ from tide.config.game_dates import parse_game_date
 from tide.source.values import quoted
 from tide_cli import options
 from tide_cli.errors import CommandError, at_most_one, reading_option
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
-from tide_cli.subject import When, open_world, settle
+from tide_cli.subject import When, settle
 from tide_cli.views.calendar import CalendarReport
 
 

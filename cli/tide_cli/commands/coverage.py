@@ -1,8 +1,9 @@
 from tide_cli import options
 from tide_cli.errors import CommandError
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
 from tide_cli.progress import Interruption, progress
-from tide_cli.subject import When, open_world, settle
+from tide_cli.subject import When, settle
 
 
 def coverage(

@@ -4,8 +4,9 @@ from typer import Option
 
 from tide.planning.rounds import list_rounds
 from tide_cli import options
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
-from tide_cli.subject import When, open_world, settle
+from tide_cli.subject import When, settle
 from tide_cli.views.deck import DeckReport
 
 

@@ -8,8 +8,9 @@ from tide.schedule.errors import LATEST_TIME
 from tide_cli import options
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.files import STANDARD_STREAM, read_input
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
-from tide_cli.subject import When, open_world, settle
+from tide_cli.subject import When, settle
 
 
 def diff(

@@ -4,17 +4,16 @@ import typer
 from typer import Option
 
 from game_calendar import RunTick
-from tide.config.world import Player
 from tide.planning.forecast import Filter, Forecast, forecast_next, forecast_span
 from tide.schedule.errors import LATEST_TIME
-from tide.source.values import likeness, quoted
 from tide_cli import options
 from tide_cli.clocks import TickClock
 from tide_cli.errors import CommandError
+from tide_cli.names import find_land, find_player, find_socket
+from tide_cli.opening import open_world
 from tide_cli.output import REPORT_FORMATS, choose_output
-from tide_cli.subject import Subject, When, open_world, settle
+from tide_cli.subject import Subject, When, settle
 from tide_cli.views.forecast import ForecastReport
-from tide_cli.wording import listed
 
 FORMATS = (*REPORT_FORMATS, "html", "svg", "ics")
 DEFAULT_DAYS = 14
@@ -79,10 +78,12 @@ def forecast(
     subject = settle(open_world(path, preset), seed, When(at, tick, day, tz))
     players = subject.players(players_path)
     visit = 0 if subject.world.game else subject.duration("--min-visit", min_visit, least=0)
+    if player is not None:
+        subject.need_wall_clock("Players' hours")
     wanted = Filter(
-        frozenset(subject.land("--land", name) for name in lands or ()),
-        frozenset(subject.socket("--socket", name) for name in sockets or ()),
-        None if player is None else _find_player(subject, players, player),
+        frozenset(find_land(subject.world, "--land", name) for name in lands or ()),
+        frozenset(find_socket(subject.world, "--socket", name) for name in sockets or ()),
+        None if player is None else find_player(players, player),
         visit,
     )
     found = _forecast(subject, span, count, wanted)
@@ -117,14 +118,3 @@ def _default_stop(subject: Subject) -> int:
         if subject.now < contract_ends:
             return contract_ends
     return min(subject.now + DEFAULT_DAYS * subject.world.units.day, LATEST_TIME + 1)
-
-
-def _find_player(subject: Subject, players: tuple[Player, ...], name: str) -> Player:
-    subject.need_wall_clock("Players' hours")
-    for player in players:
-        if likeness(player.name) == likeness(name):
-            return player
-    help = "Add [[player]] tables to the config, or name a file of them with --players."
-    if players:
-        help = f"The players are {listed(player.name for player in players)}."
-    raise CommandError(f"--player: There is no player {quoted(name)}.", help)

@@ -9,7 +9,7 @@ from tide_cli import options
 from tide_cli.console import write_out
 from tide_cli.errors import reading_option
 from tide_cli.files import STANDARD_STREAM, refuse_to_replace, write_file
-from tide_cli.subject import DEFAULT_CONFIG, open_preset
+from tide_cli.opening import DEFAULT_CONFIG, open_preset
 
 
 def init(

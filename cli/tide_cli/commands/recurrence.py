@@ -7,9 +7,10 @@ from tide.planning.recurrence import SAMPLE_SEEDS, Crossing, measure_crossings, 
 from tide.planning.waits import Tally
 from tide_cli import options
 from tide_cli.errors import at_most_one
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
 from tide_cli.progress import Interruption, progress
-from tide_cli.subject import When, open_world, settle
+from tide_cli.subject import When, settle
 from tide_cli.views.recurrence import RecurrenceReport
 
 _MOST_SEEDS_ACROSS_A_CHANGE = 1000

@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from tide.archive.rules import RULES as CARD_RULES
 from tide.config.rules import RULES
 from tide.source.values import closest, quoted
 from tide_cli import options
@@ -9,12 +10,14 @@ from tide_cli.errors import CommandError
 from tide_cli.output import choose_output
 from tide_cli.views.rules import RulesReport
 
+EVERY_RULE = RULES | CARD_RULES
+
 
 def rules(
     name: Annotated[
         str | None,
         typer.Argument(
-            metavar="NAME", help="A rule to explain.", autocompletion=options.completing(RULES)
+            metavar="NAME", help="A rule to explain.", autocompletion=options.completing(EVERY_RULE)
         ),
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Explain every rule in full.")] = False,
@@ -30,14 +33,10 @@ def rules(
     """
     output = choose_output(format, output_path)
     if name is None:
-        output.show(RulesReport([*RULES.values()], summarise=True, explain=explain))
+        output.show(RulesReport([*EVERY_RULE.values()], summarise=True, explain=explain))
         return
-
-    from tide.archive.rules import RULES as CARD_RULES
-
-    known = {**CARD_RULES, **RULES}
-    if name not in known:
-        guess = closest(name, known)
+    if name not in EVERY_RULE:
+        guess = closest(name, EVERY_RULE)
         help = f"Did you mean {quoted(guess)}?" if guess else "`tide rules` lists them."
         raise CommandError(f"There is no rule named {quoted(name)}.", help)
-    output.show(RulesReport([known[name]], summarise=False, explain=True))
+    output.show(RulesReport([EVERY_RULE[name]], summarise=False, explain=True))

@@ -1,19 +1,20 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from typing import Annotated
 
 from typer import Option
 
-from tide.planning import conditions
 from tide.planning.conditions import Condition
 from tide.planning.impossible import why_impossible
-from tide.source.values import likeness, quoted
 from tide_cli import options
 from tide_cli.errors import CommandError, at_most_one
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
 from tide_cli.progress import Interruption, progress
-from tide_cli.ranges import parse_seed_range, read_seed_file
-from tide_cli.subject import Subject, When, open_world, settle
+from tide_cli.ranges import parse_seed_range
+from tide_cli.seed_conditions import read_conditions
+from tide_cli.seed_file import read_seed_file
+from tide_cli.subject import Subject, When, settle
 from tide_cli.views.seeds import Haul, SeedsReport
 
 DEFAULT_RANGE = "0..10000000"
@@ -85,7 +86,7 @@ def seeds(
     at_most_one(limit=limit, all=every or None)
     subject = settle(open_world(path, preset), None, When(at, tick, day, tz), samples=True)
     _need_fixed_moment(subject, at)
-    wanted = list(_conditions(subject, opens_with, docked or [], within or [], max_wait, span))
+    wanted = list(read_conditions(subject, opens_with, docked or [], within or [], max_wait, span))
     if not wanted:
         help = "Give one or more of --opens-with, --docked, --within and --max-wait."
         raise CommandError("There is nothing to search for.", help)
@@ -138,51 +139,3 @@ def _need_fixed_moment(subject: Subject, at: str | None) -> None:
             "Each seed lands in a month of its own here, so the landing is no one moment.",
             "Give an absolute tick with --at @N, or name a landing under [calendar].",
         )
-
-
-def _conditions(
-    subject: Subject,
-    opens_with: str | None,
-    docked: list[str],
-    within: list[str],
-    max_wait: str | None,
-    span: str,
-) -> Iterator[Condition]:
-    world, now = subject.world, subject.now
-    if opens_with is not None:
-        lands, rest = [], opens_with.split(",")
-        while rest:
-            land, rest = _take_land(subject, "--opens-with", rest)
-            lands.append(land)
-        yield conditions.opens_with(f"--opens-with {opens_with}", world, now, lands)
-    for text in docked:
-        land, rest = _take_land(subject, "--docked", text.split(","))
-        if not rest:
-            raise CommandError(
-                f"--docked: {quoted(text)} has no time.", f"Write it as in {land},2027-01-05T20:00."
-            )
-        socket = subject.socket("--docked", ",".join(rest[1:])) if rest[1:] else None
-        yield conditions.docked_at(
-            f"--docked {text}", world, subject.time("--docked", rest[0]), land, socket
-        )
-    for text in within:
-        land, rest = _take_land(subject, "--within", text.split(","))
-        if not rest:
-            raise CommandError(
-                f"--within: {quoted(text)} has no duration.", f"Write it as in {land},3d."
-            )
-        stop = now + subject.duration("--within", ",".join(rest))
-        yield conditions.docked_within(f"--within {text}", world, now, stop, land)
-    if max_wait is not None:
-        longest = subject.duration("--max-wait", max_wait)
-        text = f"--max-wait {max_wait} --for {span}"
-        yield conditions.max_wait(text, world, now, subject.span_end(span), longest)
-
-
-def _take_land(subject: Subject, flag: str, parts: list[str]) -> tuple[str, list[str]]:
-    """The first land and the rest. A name may hold commas, so the longest that fits is taken."""
-    world = subject.world
-    names = {likeness(name) for land in world.lands for name in (land, world.label(land))}
-    fitting = (n for n in range(len(parts), 1, -1) if likeness(",".join(parts[:n])) in names)
-    length = next(fitting, 1)
-    return subject.land(flag, ",".join(parts[:length])), parts[length:]

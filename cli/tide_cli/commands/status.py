@@ -1,6 +1,7 @@
 from tide_cli import options
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
-from tide_cli.subject import When, open_world, settle
+from tide_cli.subject import When, settle
 from tide_cli.views.status import StatusReport
 
 

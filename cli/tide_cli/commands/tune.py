@@ -14,10 +14,11 @@ from tide_cli import options
 from tide_cli.console import tell
 from tide_cli.errors import FOUND_SOMETHING, CommandError, reading_option
 from tide_cli.files import refuse_to_replace, write_file
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
 from tide_cli.progress import Interruption, progress
 from tide_cli.ranges import parse_values, whole_number
-from tide_cli.subject import Subject, When, open_world, settle
+from tide_cli.subject import Subject, When, settle
 
 if TYPE_CHECKING:
     from tide.planning.tune import Candidate

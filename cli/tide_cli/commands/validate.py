@@ -11,8 +11,8 @@ from tide.source import ConfigError, Document
 from tide_cli import options
 from tide_cli.errors import CommandError
 from tide_cli.files import read_document, unreadable
+from tide_cli.opening import DEFAULT_CONFIG, open_preset
 from tide_cli.output import choose_output
-from tide_cli.subject import DEFAULT_CONFIG, open_preset
 from tide_cli.views.findings import CheckedFile, FindingsReport
 from tide_cli.wording import counted
 

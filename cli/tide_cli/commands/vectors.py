@@ -8,9 +8,9 @@ from tide_cli import options
 from tide_cli.console import tell
 from tide_cli.errors import CommandError, reading_option
 from tide_cli.files import read_input
+from tide_cli.opening import open_world
 from tide_cli.output import choose_output
 from tide_cli.render.data import render_json
-from tide_cli.subject import open_world
 from tide_cli.wording import counted, listed
 
 _LACKS = {"tide": "[tide] table", "changes": "[[change]]", "calendar": "game clock"}
@@ -39,7 +39,7 @@ def vectors(
         bool, Option("--force", help="Replace the file even if it holds an engine's answers.")
     ] = False,
 ) -> None:
-    """Write test vectors for a game's own scheduler or calendar.
+    """Write test vectors for a game's own port.
 
     The game fills in each case's "answer", and `tide verify` checks them.
 

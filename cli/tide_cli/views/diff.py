@@ -7,8 +7,9 @@ from tide.planning.diff.remedy import NoRemedy, Remedy
 from tide.planning.diff.timelines import Parting
 from tide.planning.recurrence import SAMPLE_SEEDS
 from tide.schedule import Docking
+from tide_cli.opening import Opened
 from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text
-from tide_cli.subject import Opened, Subject
+from tide_cli.subject import Subject
 from tide_cli.views.common import seed_range, world_keys
 from tide_cli.views.forecast import docking_keys
 from tide_cli.views.recurrence import bounds_keys

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, fields
 
 import tide
@@ -25,12 +25,13 @@ class RulesReport:
     def page(self) -> Iterator[Block]:
         if self.summarise:
             yield Heading("Lint rules")
-            columns = [Column("Rule"), Column("Level"), Column("When", wrap=True)]
-            yield Table(columns, [(rule.name, rule.severity, rule.summary) for rule in self.rules])
+            yield _summary(rule for rule in self.rules if rule.name in RULES)
             yield Text(
                 "A warning can be silenced for a file, in the ignore list under [lint], or for one "
                 "line, with the comment # tide: ignore[NAME]. An error cannot."
             )
+            yield Heading("More rules, for a card world")
+            yield _summary(rule for rule in self.rules if rule.name not in RULES)
         if self.explain:
             for rule in self.rules:
                 yield from self._explanation(rule)
@@ -39,7 +40,7 @@ class RulesReport:
         yield Heading(f"{rule.name} ({rule.severity})")
         yield Text(f"{rule.summary} {rule.why}")
         if rule.example:
-            yield Code(rule.example, "toml")
+            yield Code(rule.example, "json" if rule.example.startswith("{") else "toml")
         if rule.name in RULES:
             findings = (finding for finding in _findings(rule.example) if finding.rule == rule.name)
             yield Code(
@@ -47,6 +48,11 @@ class RulesReport:
             )
         if rule.severity == "warning" and not self.summarise:
             yield Text(f"To silence it on a line, add the comment: # tide: ignore[{rule.name}]")
+
+
+def _summary(rules: Iterable[Rule]) -> Table:
+    columns = [Column("Rule"), Column("Level"), Column("When", wrap=True)]
+    return Table(columns, [(rule.name, rule.severity, rule.summary) for rule in rules])
 
 
 def _findings(example: str) -> Sequence[Finding]:
