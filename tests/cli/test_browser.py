@@ -42,5 +42,7 @@ def test_choosing_a_land_highlights_its_returns(run, tmp_path):
         page.keyboard.press("Escape")
         assert chosen.count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == 390
+        page.emulate_media(media="print", color_scheme="dark")
+        assert page.evaluate("getComputedStyle(document.documentElement).colorScheme") == "normal"
         assert (errors, len(requests)) == ([], 1)
         browser.close()
