@@ -324,3 +324,9 @@ def test_bad_input_gets_one_clear_message(run, write, call, status, message):
     result = run(*call.split())
     assert (result.status, result.out) == (status, "")
     assert message in result.words
+
+
+@pytest.mark.parametrize("call", [("recurrence",), ("forecast", "--format", "html")])
+def test_a_promise_that_a_change_will_end_says_until_when(run, call):
+    told = run(*call, EXAMPLES / "upgrade.toml", "--at", "2027-02-25").words
+    assert "holds until Tue 2027-03-02 12:00 UTC. After it, the most is 11d 6h" in told

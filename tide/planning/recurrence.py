@@ -10,7 +10,7 @@ from tide.planning.parallel import in_order
 from tide.planning.rounds import round_in_flight
 from tide.planning.waits import Example, Tally, tally_seed, tally_seeds
 from tide.schedule import Schedule
-from tide.schedule.epochs import NEVER, Period
+from tide.schedule.epochs import NEVER, Epoch, Period
 from tide.schedule.errors import LATEST_TIME
 
 SAMPLE_SEEDS = range(1, 101)
@@ -20,7 +20,7 @@ _CARDS_IN_CHUNK = 1 << 25
 
 @dataclass(frozen=True, slots=True)
 class Crossing:
-    """The waits that span one change. A new epoch has no `bound`: it restarts the promise."""
+    """The waits that span one change. There is no `bound` if they can span an epoch's start."""
 
     before: Period
     after: Period
@@ -59,11 +59,19 @@ def measure_crossings(world: World, seeds: Iterable[int]) -> Iterator[Crossing]:
     schedules = [world.schedule(seed) for seed in seeds]
     for place, (before, after) in enumerate(pairwise(world.periods), 1):
         found = [wait for each in schedules if (wait := _longest_across(world, each, place))]
-        cards = len(before.tuning.pool) + len(after.tuning.pool)
-        bound = None if after.opens_epoch else (cards - 1) * after.tuning.slot
+        bound = _proved_bound(world.epochs[after.epoch], before, after)
         longest = min(found, key=Example.rank, default=None)
         crossing = Crossing(before, after, bound, longest, len(schedules), 0)
         yield replace(crossing, seeds_over_promise=sum(w.wait > crossing.promise for w in found))
+
+
+def _proved_bound(epoch: Epoch, before: Period, after: Period) -> int | None:
+    """From the old deck's first card to the new one's last, if one epoch deals both whole."""
+    first = after.first_index - len(before.tuning.pool)
+    last = after.first_index + len(after.tuning.pool) - 1
+    if after.opens_epoch or (epoch.number and first < 0) or epoch.due(last) >= epoch.end:
+        return None
+    return (last - first) * epoch.slot
 
 
 def _longest_across(world: World, schedule: Schedule, place: int) -> Example | None:

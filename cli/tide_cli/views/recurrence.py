@@ -72,7 +72,8 @@ class RecurrenceReport:
 
     def page(self) -> Iterator[Block]:
         subject, tuning = self.subject, self.period.tuning
-        yield header(subject, ("Tide", rhythm(subject, tuning)), seeds=seed_range(self.seeds))
+        measured = seed_range(self.seeds[: self.tally.seeds or None])
+        yield header(subject, ("Tide", rhythm(subject, tuning)), seeds=measured)
         yield from self.overview()
         if self.tally.longest:
             yield from self._by_land(self.tally.longest)
@@ -82,6 +83,7 @@ class RecurrenceReport:
     def overview(self) -> Iterator[Block]:
         world, tuning, waits = self.subject.world, self.period.tuning, self.tally.overall()
         yield Text(promise(tuning, world.units), "strong")
+        yield from self._expiry()
         yield Heading("Proved, for every seed (F8)")
         yield self._both_ways(_BOUNDS, _bounds(tuning))
         if len(tuning.pool) == 2:
@@ -95,6 +97,16 @@ class RecurrenceReport:
             yield self._both_ways(_SPREAD, spread(waits))
             yield Heading("How often each wait comes, dock to dock")
             yield Histogram(histogram(waits, tuning, world.units))
+
+    def _expiry(self) -> Iterator[Block]:
+        world, now = self.subject.world, self.period
+        for later in (period for period in world.periods if period.start > now.start):
+            if later.opens_epoch or later.tuning.worst_case != now.tuning.worst_case:
+                when, most = self.subject.clock.full(later.start), later.tuning.worst_case
+                text = f"That holds until {when}. After it, the most is {world.units.spell(most)}"
+                across = ", but a wait that spans that moment can be longer" * later.opens_epoch
+                yield Text(f"{text}{across}.", "warning")
+                return
 
     def _by_land(self, longest: Example) -> Iterator[Block]:
         world = self.subject.world
@@ -140,9 +152,12 @@ class RecurrenceReport:
         spell = self.subject.world.units.spell
         if crossing.longest is None:
             return "No land docks on both sides of it."
-        proved = "A new epoch restarts the promise."
         if crossing.bound is not None:
             proved = f"Proved: no wait across it passes {spell(crossing.bound)}."
+        elif crossing.after.opens_epoch:
+            proved = "A new epoch restarts the promise."
+        else:
+            proved = "A new epoch begins within a round of it, and these waits may span that too."
         over = crossing.seeds_over_promise
         kept = f"That keeps the promise of {spell(crossing.promise)}."
         if over:
