@@ -89,3 +89,25 @@ def test_guarantees_cuts_and_the_sample_are_reported(diff):
     assert result["guarantees_gained"] == ["some land is always docked"]
     assert [d["end"] - d["start"] for d in result["cut_short"]] == [10 * 3600]
     assert "a sample, 1 to 100" in diff(SMALL, new).words
+
+
+def test_a_backdated_change_that_cuts_a_land_of_the_round_in_flight_is_breaking(diff):
+    # The round of 6 days ends on 2 January, while its last two lands are still in.
+    old = f"seed = 42\n[tide]\nsockets = 4\npool = {lands(8)}\n"
+    change = '[[change]]\nat = {}\ngap = "32h"\n'
+    backdated = diff(old, old + change.format(NEW_YEAR), "--format", "json").json
+    assert (backdated["breaking"], backdated["first_altered"]["new"]["end"]) == (
+        True,
+        NEW_YEAR + DAY,
+    )
+    assert diff(old, old + change.format(NEW_YEAR + 1), "--check").status == 0
+
+
+def test_an_overridden_seed_and_a_new_calendar_get_a_caution(diff):
+    reseeded = diff(OLD, OLD.replace("42", "43"), "--seed", 3, "--check")
+    assert (reseeded.status, "changes the seed" in reseeded.words) == (0, True)
+    game = OLD + '[clock]\nkind = "ticks"\n[calendar]\n'
+    assert "another date or run day" in diff(game, game + "landing = 5", at="@0").words
+    assert diff(game, game, "--format", "json", at="@0").json["cautions"] == []
+    stretched = diff(game, game + "ticks_per_hour = 60", "--format", "json", at="@0").json
+    assert (stretched["breaking"], stretched["safe_change"]) == (True, None)

@@ -68,11 +68,13 @@ def first_difference(old, new, now):
     return next((t for t in times if shore(histories[0], t) != shore(histories[1], t)), None)
 
 
-@pytest.mark.parametrize("number", range(100))
+@pytest.mark.parametrize("number", range(140))
 def test_the_verdict_and_first_difference_equal_a_full_walk(number):
     rng = random.Random(number)
     old = random_case(number, most_changes=3)
     new, now = edited(old, rng), old.origin + rng.randrange(1500)
+    if number >= 100:  # just after a change is due, when it may not yet have taken effect
+        now = max(change["at"] for change in old.changes + new.changes) + rng.randrange(20)
     result = compare(old.world, new.world, now, old.seed)
     assert result.breaking == is_breaking(old, new, now)
     soon = result.first_difference is not None and result.first_difference < now + 4000

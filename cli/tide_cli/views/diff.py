@@ -7,10 +7,11 @@ from tide.planning.diff.remedy import NoRemedy, Remedy
 from tide.planning.diff.timelines import Parting
 from tide.planning.recurrence import SAMPLE_SEEDS
 from tide.schedule import Docking
+from tide.schedule.epochs import period_at
 from tide_cli.opening import Opened
 from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text
 from tide_cli.subject import Subject
-from tide_cli.views.common import seed_range, world_keys
+from tide_cli.views.common import seed_range, socket_name, world_keys
 from tide_cli.views.forecast import docking_keys
 from tide_cli.views.recurrence import bounds_keys
 
@@ -47,6 +48,7 @@ class DiffReport:
             "live": result.is_live,
             "breaking": result.breaking,
             "first_difference": result.first_difference,
+            "cautions": result.cautions,
             "knobs": [knob._asdict() for knob in result.knobs],
             "before": _bounds(self.subject.world),
             "after": _bounds(self.new.world),
@@ -79,6 +81,7 @@ class DiffReport:
             ]
         )
         yield Text(self._verdict(), "error" if result.breaking else "good")
+        yield from (Text(caution, "warning") for caution in result.cautions)
         if result.knobs:
             yield Heading("What the edit changes")
             columns = [Column(title, wrap=True) for title in ("Key", "Old", "New")]
@@ -146,11 +149,15 @@ class DiffReport:
     def _described(self, world: World, docking: Docking | None) -> str:
         if docking is None:
             return "no such docking"
-        clock = self.subject.clock
+        tuning = period_at(world.periods, docking.start).tuning
         return (
-            f"{world.label(docking.land)} at socket {docking.socket}, "
-            f"{clock.full(docking.start)}, for {world.units.spell(docking.end - docking.start)}"
+            f"{world.label(docking.land)} at socket {socket_name(tuning, docking.socket)}, "
+            f"{self.subject.clock.full(docking.start)}, for {self._stay(docking)}"
         )
+
+    def _stay(self, docking: Docking) -> str:
+        """On the old calendar, as all times are, so that the two sides can be compared."""
+        return self.subject.world.units.spell(docking.end - docking.start)
 
     def _side_by_side(self) -> Table:
         clock = self.subject.clock
@@ -161,10 +168,14 @@ class DiffReport:
         cells: dict[tuple[int, int], list[str]] = {}
         for side, (world, dockings) in enumerate(sides):
             for d in dockings:
-                stay = world.units.spell(d.end - d.start)
                 cells.setdefault((d.start, d.socket), ["-", "-"])[side] = (
-                    f"{world.label(d.land)}, {stay}"
+                    f"{world.label(d.land)}, {self._stay(d)}"
                 )
+        names = {
+            (d.start, d.socket): socket_name(period_at(world.periods, d.start).tuning, d.socket)
+            for world, dockings in sides
+            for d in dockings
+        }
         return Table(
             [
                 Column(f"Docks{clock.in_titles}"),
@@ -174,7 +185,7 @@ class DiffReport:
                 Column("New", wrap=True),
             ],
             [
-                (clock.cell(start), str(socket), old, "=" if old == new else "!=", new)
+                (clock.cell(start), names[start, socket], old, "=" if old == new else "!=", new)
                 for (start, socket), (old, new) in sorted(cells.items())
             ],
         )

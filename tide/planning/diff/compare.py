@@ -1,6 +1,6 @@
 """Compare two configs of one live world."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -28,6 +28,7 @@ class Comparison:
     is_live: bool
     is_sampled: bool
     seeds: tuple[int, int]
+    cautions: list[str]
     breaking: bool = False
     remedy: Remedy | NoRemedy | None = None
     first_difference: int | None = None
@@ -50,6 +51,7 @@ def compare(old: World, new: World, now: int, seed: int | None = None) -> Compar
         is_live=old.tuning is not None and now >= old.origin,
         is_sampled=None in own,
         seeds=pairs[0],
+        cautions=list(_cautions(old, new, seed)),
     )
     if old.tuning is None or new.tuning is None or old.clock != new.clock:
         origins = [world.origin for world in (old, new) if world.tuning]
@@ -60,6 +62,19 @@ def compare(old: World, new: World, now: int, seed: int | None = None) -> Compar
     if result.breaking:
         return replace(result, remedy=find_remedy(old, new, now, reseeded=own[0] != own[1]))
     return result
+
+
+def _cautions(old: World, new: World, seed: int | None) -> Iterator[str]:
+    """What players would notice, but the verdict does not cover."""
+    if seed is not None and old.seed != new.seed:
+        yield "The edit changes the seed, which --seed overrides here. A new seed is a new world."
+    if old.game and new.game:
+        before, after = ((game.calendar, game.landing_month) for game in (old.game, new.game))
+        if before != after:
+            yield (
+                "The edit changes the calendar or the landing. Dockings are compared by absolute "
+                "tick, and the same tick may now fall on another date or run day."
+            )
 
 
 def _compare_tides(
@@ -75,10 +90,12 @@ def _compare_tides(
     if result.is_live:
         so_far = (as_of(old, now), as_of(new, now))
         _, round_ends = period_at(so_far[0].periods, now).round_boundary_from(now + 1)
-        span = (min(old.origin, new.origin), min(round_ends, LATEST_TIME + 1))
+        # One tick more, since an epoch that begins as the round ends cuts its last dockings.
+        span = (min(old.origin, new.origin), min(round_ends, LATEST_TIME) + 1)
         for pair in (seeds, *pairs):
-            if altered := first_parting(*_timelines(*so_far, pair), *span):
-                seeds = pair
+            found = first_parting(*_timelines(*so_far, pair), *span)
+            if found and found.start < round_ends:
+                altered, seeds = found, pair
                 break
 
     before, after = _timelines(old, new, seeds)

@@ -33,6 +33,8 @@ def find_remedy(old: World, new: World, now: int, reseeded: bool) -> Remedy | No
         return NoRemedy("no change can take the tide away")
     if reseeded or old.origin != new.origin:
         return NoRemedy(f"a new {'seed' if reseeded else 'origin'} makes a different world")
+    if old.game and new.game and old.units != new.units:
+        return NoRemedy("no change can alter the length of the calendar's hours, days or months")
     old_so_far = as_of(old, now)
     asked = [as_of(world, now).periods[-1].tuning for world in (old, new)]
     knobs = changed_knobs(asked[0], asked[1], old.units)
