@@ -29,6 +29,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
     # Loading only the command that is asked for keeps start-up short.
     app = build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
     try:
+        if arguments and arguments[0] in ("play", "replay", "simulate"):
+            help = f"Did you mean `tide archive {arguments[0]}`?"
+            raise CommandError(f"There is no command {arguments[0]}.", help)
         app(arguments, prog_name="tide", obj=arguments)
     except ConfigError as rejection:
         tell_findings(rejection.findings)

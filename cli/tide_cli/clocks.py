@@ -1,7 +1,7 @@
 """How a world's times are read from options and shown to people."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, timedelta, tzinfo
 
 from game_calendar import AbsoluteTick, GameDate, Run
@@ -11,6 +11,8 @@ from tide.source import BadValue
 from tide.source.values import quoted
 
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+_LONGEST_STEADY_SPAN = 1000 * DAY
 
 
 def real_now() -> int:
@@ -34,11 +36,24 @@ def parse_zone(name: str | None) -> tzinfo:
 class WallClock:
     beginning: int
     zone: tzinfo
+    steady_offset: str = ""
 
     @property
     def in_titles(self) -> str:
-        """UTC is named once, above a column. Other zones show their offset on every time."""
-        return " (UTC)" if self.zone is UTC else ""
+        """UTC or a steady offset is named once, above a column. Any other is on every time."""
+        if self.zone is UTC:
+            return " (UTC)"
+        return f" ({self.steady_offset})" if self.steady_offset else ""
+
+    def for_table(self, start: int, stop: int) -> "WallClock":
+        """With a steady offset, if the zone keeps one from `start` to `stop`."""
+        if stop - start > _LONGEST_STEADY_SPAN:
+            return self
+        offsets = {self.offset(t) for t in (*range(start, stop, DAY), stop)}
+        return replace(self, steady_offset=offsets.pop()) if len(offsets) == 1 else self
+
+    def offset(self, t: int) -> str:
+        return self.iso(t)[19:]
 
     def parse(self, text: str) -> int:
         return parse_time(text, self.zone, real_now())
@@ -55,7 +70,8 @@ class WallClock:
             return f"t={t}"
         iso = moment.isoformat(" ")
         shown = f"{WEEKDAYS[moment.weekday()]} {iso[: 19 if moment.second else 16]}"
-        return shown if self.zone is UTC else f"{shown} {iso[19:]}"
+        in_title = self.zone is UTC or iso[19:] == self.steady_offset
+        return shown if in_title else f"{shown} {iso[19:]}"
 
     def near(self, t: int, neighbour: int) -> str:
         """Just the weekday and time, where a neighbouring cell supplies the rest."""
@@ -107,6 +123,9 @@ class TickClock:
     @property
     def beginning(self) -> int:
         return self.run.epoch_tick
+
+    def for_table(self, start: int, stop: int) -> "TickClock":
+        return self
 
     def parse(self, text: str) -> int:
         if (t := parse_t(text)) is None:

@@ -33,22 +33,35 @@ def write_out(chunks: Iterable[str], encoding: str = "utf-8") -> None:
             sys.stdout.buffer.write("".join(batch).encode(encoding, "backslashreplace"))
         sys.stdout.buffer.flush()
     except OSError as error:
-        # Python flushes once more as it exits; give that somewhere to go.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _abandon(sys.stdout)
         if not isinstance(error, BrokenPipeError):
             raise CommandError(f"Cannot write the output: {error.strerror}.") from None
 
 
+def write_err(text: str) -> None:
+    """A remark that nobody is left to read must not change how a command ends."""
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except OSError:
+        _abandon(sys.stderr)
+
+
 def tell(message: str) -> None:
     """A remark beside the result, on standard error."""
-    print(screen_of(sys.stderr).safe(message), file=sys.stderr)
+    write_err(f"{screen_of(sys.stderr).safe(message)}\n")
 
 
 def tell_error(error: CommandError) -> None:
     screen = screen_of(sys.stderr)
-    print(screen.paint("error:", "error"), screen.safe(error.message), file=sys.stderr)
+    write_err(f"{screen.paint('error:', 'error')} {screen.safe(error.message)}\n")
     if error.help:
-        print(screen.paint("help:", "strong"), screen.safe(error.help), file=sys.stderr)
+        write_err(f"{screen.paint('help:', 'strong')} {screen.safe(error.help)}\n")
+
+
+def _abandon(stream: TextIO) -> None:
+    # Python flushes once more as it exits; give that somewhere to go.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def _in_c_locale() -> bool:

@@ -1,6 +1,7 @@
 """Read what the user names, and write without ever leaving half a file."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -39,6 +40,21 @@ def refuse_to_replace(path: str, force: bool) -> None:
         raise CommandError(
             f"{path} already exists.", "Name a new file, or add --force to replace it."
         )
+
+
+def same_file(one: str, other: str) -> bool:
+    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
+
+
+def work_held_in(path: str, limit: int = SIZE_LIMIT) -> str | None:
+    """What a file holds that no command could write again, judging by its first bytes."""
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
+        return None
+    head = read_input(path, limit).replace(b"\0", b"")  # so that UTF-16 can be searched like UTF-8
+    if re.search(rb'"answer"\s*:\s*+(?!null)', head):
+        return "an engine's answers"
+    is_replay = re.search(rb'"result"\s*:', head)
+    return "a saved game" if re.search(rb'"actions"\s*:\s*\[', head) and not is_replay else None
 
 
 def write_file(path: str, chunks: Iterable[str]) -> None:

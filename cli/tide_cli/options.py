@@ -1,11 +1,14 @@
 """Options that mean the same in every command."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from tide.config.loading import PRESETS
+from tide.source.values import quoted
+from tide_cli.errors import CommandError
 from tide_cli.output import REPORT_FORMATS
 
 FINDING_FORMATS = (*REPORT_FORMATS, "github", "gitlab", "sarif")
@@ -25,6 +28,25 @@ def format_option(formats: tuple[str, ...]) -> Any:
 
 def text_option(flag: str, metavar: str, help: str) -> Any:
     return Option(flag, metavar=metavar, help=help, show_default=False)
+
+
+def number_option(
+    flag: str, metavar: str, help: str, least: int | None = None, most: int | None = None
+) -> Any:
+    """A whole number, which may have commas between its thousands, as tables show it."""
+
+    def parse(given: object) -> int:
+        text = str(given).strip()
+        if not re.fullmatch(r"[-+]?([0-9]{1,100}|[1-9][0-9]{0,2}([,_][0-9]{3}){1,30})", text):
+            raise CommandError(f"{flag}: {quoted(text)} is not a whole number.", "Write digits.")
+        number = int(text.replace(",", ""))
+        if least is not None and number < least:
+            raise CommandError(f"{flag}: {number:,} is too few.", f"Give {least:,} or more.")
+        if most is not None and number > most:
+            raise CommandError(f"{flag}: {number:,} is past the limit.", f"Give at most {most:,}.")
+        return number
+
+    return Option(flag, metavar=metavar, help=help, parser=parse)
 
 
 WorldPath = Annotated[
@@ -53,10 +75,11 @@ At = Annotated[
 ]
 Tick = Annotated[
     int | None,
-    text_option("--tick", "N", "When: seconds since the origin, or ticks since landing."),
+    number_option("--tick", "N", "When: seconds since the origin, or ticks since landing."),
 ]
 Day = Annotated[
-    int | None, text_option("--day", "D", "When: the start of day D, from 1 at origin or landing.")
+    int | None,
+    number_option("--day", "D", "When: the start of day D, from 1 at origin or landing."),
 ]
 Zone = Annotated[
     str | None,
@@ -70,7 +93,7 @@ MinVisit = Annotated[
     str, Option("--min-visit", metavar="DURATION", help="The least play that catches a docking.")
 ]
 Jobs = Annotated[
-    int | None, Option("--jobs", metavar="N", min=1, max=256, help="Cores to use. Default: all.")
+    int | None, number_option("--jobs", "N", "Cores to use. Default: all.", least=1, most=256)
 ]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]

@@ -5,10 +5,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from tide.source.values import read_choice
+from tide.source.values import quoted, read_choice
 from tide_cli.console import screen_of, write_out
 from tide_cli.errors import CommandError, reading_option
-from tide_cli.files import STANDARD_STREAM, write_file
+from tide_cli.files import STANDARD_STREAM, same_file, work_held_in, write_file
 from tide_cli.render.blocks import Report
 from tide_cli.render.data import render_csv, render_json
 from tide_cli.render.markdown import render_markdown
@@ -59,16 +59,22 @@ def choose_output(
     path: str | None,
     formats: Sequence[str] = REPORT_FORMATS,
     inputs: Iterable[str | None] = (),
+    spare_work: bool = True,
 ) -> Output:
     """Settle this before any long work. The first format is the default; `inputs` are spared."""
     if path == STANDARD_STREAM:
         path = None
     ending = os.path.splitext(path or "")[1][1:].lower()
-    if path and (ending == "toml" or any(_same_file(path, other) for other in inputs if other)):
-        raise CommandError(
-            f"-o {path} would put a report in place of a config or an input.", "Name another file."
-        )
+    if ending == "toml":
+        help = "Use another ending. `tide init` and `tide tune --write FILE` save configs."
+        raise CommandError(f"-o {path} names a config, but -o writes a report.", help)
+    if path and any(same_file(path, other) for other in inputs if other):
+        raise CommandError(f"-o {path} would replace an input.", "Name another file.")
+    if path and spare_work and (work := work_held_in(path)):
+        raise CommandError(f"-o {path} would replace {work}.", "Name another file.")
     if format is not None:
+        if (meant := _FORMAT_OF_ENDING.get(format, format)) != format and meant in formats:
+            raise CommandError(f"--format: There is no {format}.", f"Did you mean {quoted(meant)}?")
         with reading_option("--format"):
             return Output(read_choice(format.lower(), formats), path)
     format = _FORMAT_OF_ENDING.get(ending, formats[0])
@@ -78,7 +84,3 @@ def choose_output(
             f"Use another ending, or --format with one of {', '.join(formats)}.",
         )
     return Output(format, path)
-
-
-def _same_file(one: str, other: str) -> bool:
-    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)

@@ -9,7 +9,7 @@ from typing import Self
 import typer
 
 from tide.config.durations import WALL_UNITS
-from tide_cli.console import tell
+from tide_cli.console import tell, write_err
 from tide_cli.errors import INTERRUPTED
 
 _BAR_COLUMNS = 20
@@ -33,17 +33,17 @@ def progress(total: int, noun: str) -> Iterator[Callable[[int], None]]:
         line = f"{done:,} of {total:,} {noun}, {rate:,.0f}/s, {left} left"
         if on_terminal:
             line = f"[{'#' * (_BAR_COLUMNS * done // total):{_BAR_COLUMNS}}] {line}"
-            print(f"\r{line:{drawn}}", end="", file=sys.stderr, flush=True)
+            write_err(f"\r{line:{drawn}}")
             drawn = len(line)
         else:
-            print(line, file=sys.stderr, flush=True)
+            tell(line)
         next_draw = now + (0.1 if on_terminal else 5.0)
 
     try:
         yield advance
     finally:
         if drawn:
-            print(f"\r{'':{drawn + 2}}\r", end="", file=sys.stderr, flush=True)
+            write_err(f"\r{'':{drawn + 2}}\r")
 
 
 class Interruption:

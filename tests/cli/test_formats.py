@@ -93,7 +93,8 @@ def test_no_name_or_time_is_cut(run, monkeypatch, columns):
         io.StringIO(run(*CALLS[0], "--tz", "Europe/Amsterdam", "--format", "csv").out)
     ):
         assert row["land"].removeprefix("'") in table
-        assert f"{row['leaves'][:16].replace('T', ' ')} +01:00" in table
+        assert row["leaves"][:16].replace("T", " ") in table
+    assert "Leaves (+01:00)" in table
 
 
 def test_columns_line_up_under_wide_characters(run):

@@ -255,3 +255,14 @@ def test_ctrl_c_shows_what_was_found(run, monkeypatch):
     monkeypatch.setattr(tune.Tuner, "sweep", interrupted(tune.Tuner.sweep, 300))
     result = run("tune", *JSON)
     assert (result.status, result.json["tried"]) == (130, 300)
+
+
+def test_the_first_conditions_rate_covers_every_seed_tried(run):
+    call = ("seeds", "--opens-with", "ash-reef,salt-flats", "--range", "0..50000", "--all")
+    found = run(*call, *AT, *JSON).json
+    assert [(c["passed"], c["of"]) for c in found["conditions"]] == [(len(found["seeds"]), 50_000)]
+
+
+def test_a_lock_is_also_told_in_the_zone_asked_for(run):
+    told = run("coverage", "--preset", "mvp", *GROUP, "--tz", "America/New_York").words
+    assert "America/New_York, until its clocks change, that is 19:00, and 15:00." in told

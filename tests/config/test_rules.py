@@ -247,3 +247,25 @@ def test_the_schema_agrees_with_the_loader_on_every_key(host):
                 assert schema_accepts(text), text
             elif value in ("true", "{}") or errors & {"unknown-key", "missing-key"}:
                 assert not schema_accepts(text), text
+
+
+@pytest.mark.parametrize(
+    ("t", "meant"),
+    [
+        (2027, "2027-01-01T00:00:00Z"),
+        (20270301, "2027-03-01T00:00:00Z"),
+        (202703011700, "2027-03-01T17:00:00Z"),
+        (1_798_761_600_000, "2027-01-01T00:00:00Z"),
+        *((t, None) for t in (1000, 20271301, 10_000_000, 1_798_761_600, 10**12)),
+    ],
+)
+def test_a_bare_time_that_looks_like_something_else_is_a_warning(t, meant):
+    for text in (config(origin=t), config(changes=[{"at": t, "eviction_grace": 5}])):
+        found = [(f.rule, f.help.split()[3].rstrip(",")) for f in findings(text)]
+        assert found == ([("bare-time", meant)] if meant else [])
+
+
+def test_a_stray_seed_gets_one_finding_and_a_safe_mend():
+    assert rules_broken(SMALL + "[labels]\nseed = 4") == ["unknown-key"]
+    (found,) = findings(config(changes=[{"at": 5, "seed": 4}]))
+    assert "no change can alter the seed" in found.help

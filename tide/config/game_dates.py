@@ -11,12 +11,13 @@ _PART = re.compile(
     r"\b(?P<unit>y|year|m|month|d|day|h|hour) ?(?P<count>-?\d{1,18})\b|\b(?P<hour>\d{1,18})h\b",
     re.ASCII,
 )
+_SEPARATOR = re.compile(r",|(?<=\d)[-/.](?=[a-z])")
 _EXAMPLE = 'Write it as in "Y1 M12 D3 6h", "1-12-3" or "year 1, late winter, day 3, hour 6".'
 
 
 def parse_game_date(text: str, calendar: GameCalendar) -> AbsoluteTick:
     """The first tick of a date. A part that is left out is the first of its kind."""
-    words = " ".join(text.casefold().replace(",", " ").split())
+    words = " ".join(_SEPARATOR.sub(" ", text.casefold()).split())
     try:
         if numbers := _NUMBERS.fullmatch(words):
             return calendar.tick_of(*(int(number or 0) for number in numbers.groups()))

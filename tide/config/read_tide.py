@@ -8,7 +8,7 @@ from typing import Any
 from tide.config import keys, rules
 from tide.config.durations import HOUR, WALL_UNITS, Units
 from tide.config.lint import Draft
-from tide.config.times import read_moment, read_tick, spell_time
+from tide.config.times import moment_meant, read_moment, read_tick, spell_time, to_datetime
 from tide.schedule import Tuning
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue, Rule, Table
@@ -16,6 +16,11 @@ from tide.source.rules import BAD_VALUE, OVER_LIMIT
 from tide.source.values import likeness, quoted, read_integer, read_name, read_number
 
 DURATION_KNOBS = ("dock_window", "gap", "preload_lead", "eviction_grace")
+
+_BEYOND_CHANGE = {
+    key: f"out: no change can alter the {key}, and a new one makes a different world"
+    for key in ("seed", "origin")
+}
 
 
 def default_tuning(units: Units) -> Tuning:
@@ -45,7 +50,7 @@ def read_drafts(root: Table, origin: int | None, units: Units | None) -> list[Dr
     drafts = [_overlay(defaults, tide, origin or 0, units, spellings)]
     earlier, of_what = origin, "the origin"
     for table in root.tables("change", keys.MOST_CHANGES):
-        table.allow(keys.CHANGE, keys.SPELLINGS, keys.HOMES)
+        table.allow(keys.CHANGE, keys.SPELLINGS, keys.HOMES | _BEYOND_CHANGE)
         on_wall = units is WALL_UNITS
         table.require("at", "2027-03-01T00:00:00Z" if on_wall else "144000")
         at = table.get("at", read_moment if on_wall else read_tick, None) if units else None
@@ -57,6 +62,8 @@ def read_drafts(root: Table, origin: int | None, units: Units | None) -> list[Dr
                 f"This change is at {spell(at)}, which is not after {of_what}, {spell(earlier)}.",
                 "List changes earliest first, each with its own time after the origin.",
             )
+        if on_wall:
+            check_bare_time(table, "at")
         if at is None or origin is None:
             table.spoiled.add("at")
         if at is not None:
@@ -89,6 +96,15 @@ def read_names(table: Table, key: str, limit: int | None, repeated: Rule) -> tup
     if not names and key not in table.spoiled:
         table.report(BAD_VALUE, key, f"{key}: The list is empty.", "List at least one name.")
     return tuple(names)
+
+
+def check_bare_time(table: Table, key: str) -> None:
+    t = table.data.get(key)
+    if type(t) is int and key not in table.spoiled and (meant := moment_meant(t)):
+        when = spell_time(t) if to_datetime(t) else "after the year 9999"
+        message = f"{key} = {t} is read as Unix seconds, which is {when}."
+        help = f"If you mean {spell_time(meant)}, write that, with no quotes."
+        table.problems.append(rules.BARE_TIME.at((*table.path, key), message, help))
 
 
 def _overlay(

@@ -9,9 +9,10 @@ from tide.config.durations import DAY, HOUR, WALL_UNITS, Units, game_units
 from tide.config.lint import Draft, lint
 from tide.config.read_calendar import read_game_time
 from tide.config.read_players import read_players
-from tide.config.read_tide import read_drafts, read_length
+from tide.config.read_tide import check_bare_time, read_drafts, read_length
 from tide.config.rules import RULES
 from tide.config.seeds import read_seed
+from tide.config.sniffing import holds_only_players
 from tide.config.times import read_moment
 from tide.config.world import GameTime, Player, Targets, World
 from tide.schedule import Change
@@ -37,6 +38,7 @@ class _Clock(NamedTuple):
 def read_world(document: Document) -> World:
     """Raises ConfigError, with all the findings, if any of them is an error."""
     _check_format(document)
+    _refuse_other_kind(document)
     root = document.root
     root.allow(_TOP_KEYS, keys.SPELLINGS, keys.HOMES)
     name = root.get("name", read_name, None)
@@ -86,6 +88,17 @@ def _check_format(document: Document) -> None:
         raise ConfigError(document.findings(RULES))
 
 
+def _refuse_other_kind(document: Document) -> None:
+    if "cardTemplates" in document.root and "tide" not in document.root:
+        kind, help = "is a card world", "Use `tide archive validate`, or `tide archive --help`."
+    elif holds_only_players(document):
+        kind, help = "holds only players", "Name a world, and give this file with --players."
+    else:
+        return
+    document.root.report(MISSING_KEY, "tide", f"This file {kind}: it has no [tide].", help)
+    raise ConfigError(document.findings(RULES))
+
+
 def _read_ignored(root: Table) -> frozenset[str]:
     table = root.table("lint")
     table.allow(keys.LINT, keys.SPELLINGS, keys.HOMES)
@@ -121,6 +134,7 @@ def _read_clock(root: Table) -> _Clock:
         if "calendar" in root:
             return _Clock(None, None, None, None)
         origin = table.get("origin", read_moment, 0)
+        check_bare_time(table, "origin")
         return _Clock(kind, None if "origin" in table.spoiled else origin, WALL_UNITS, None)
 
     _refuse_other_clock(table, "origin", "wall", "wall")
@@ -176,4 +190,5 @@ def _read_labels(root: Table, drafts: list[Draft]) -> dict[str, str]:
     if pools_known and not any("pool" in draft.spoiled for draft in drafts):
         pools = {id(draft.tuning.pool): draft.tuning.pool for draft in drafts}
         table.allow({land: None for pool in pools.values() for land in pool}, homes=keys.HOMES)
-    return {land: table.get(land, read_name, land) for land in table.data}
+    known = [land for land in table.data if land not in table.spoiled]
+    return {land: table.get(land, read_name, land) for land in known}

@@ -118,6 +118,13 @@ BARE_DURATION = Rule(
     "A bare number is seconds, and hours were probably meant.",
     _example(3, "gap = 28"),
 )
+BARE_TIME = Rule(
+    "bare-time",
+    "warning",
+    "A wall-clock time is a bare number that looks like a year, a date or milliseconds.",
+    "A bare number is Unix seconds, which puts these in 1970, or thousands of years off.",
+    _example(3, "[clock]", "origin = 20270101"),
+)
 CHANGE_CUTS_DOCKING = Rule(
     "change-cuts-docking",
     "warning",
@@ -144,6 +151,7 @@ _ALL = (
     REPETITIVE_DECK,
     DENSE_DECK,
     BARE_DURATION,
+    BARE_TIME,
     CHANGE_CUTS_DOCKING,
 )
 RULES = {rule.name: rule for rule in sorted(_ALL, key=lambda rule: rule.severity)}

@@ -1,6 +1,7 @@
 """Moments and time zones as people write them. Nothing here reads the real clock."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from tide.config.durations import DAY
@@ -22,6 +23,11 @@ _ISO_TIME = re.compile(
     re.ASCII,
 )
 _EXAMPLE = "2027-01-01T17:00:00Z"
+# Zones of these names exist, but most people who write them move their clocks in summer.
+_WINTER_ONLY = {
+    "EST": ("America/New_York", "America/Panama"),
+    "MST": ("America/Denver", "America/Phoenix"),
+}
 
 
 def to_seconds(moment: datetime) -> int:
@@ -56,6 +62,12 @@ def read_zone(value: object) -> tzinfo:
     """An IANA zone such as "Europe/Amsterdam"."""
     if isinstance(value, str) and value.upper() in ("UTC", "Z"):
         return UTC
+    if isinstance(value, str) and value in _WINTER_ONLY:
+        shifting, fixed = _WINTER_ONLY[value]
+        raise BadValue(
+            f"{quoted(value)} could mean a zone with daylight saving, or one without.",
+            f'Write "{shifting}", or for none "{fixed}".',
+        )
     import zoneinfo
 
     # "localtime" is a file in some zone folders, and means something else on every machine.
@@ -109,6 +121,18 @@ def read_moment(value: object) -> int:
     )
 
 
+def moment_meant(t: int) -> int | None:
+    """The time in the years 2020 to 2099 that these digits spell, other than as Unix seconds."""
+    digits, readings = str(t), []
+    if len(digits) == 13:
+        readings.append(to_datetime(t // 1000))
+    elif len(digits) in (4, 8, 12, 14):
+        with suppress(ValueError):
+            in_full = digits + "0101000000"[len(digits) - 4 :]
+            readings.append(datetime.fromisoformat(f"{in_full[:8]}T{in_full[8:]}Z"))
+    return next((to_seconds(m) for m in readings if m and 2020 <= m.year < 2100), None)
+
+
 def parse_t(text: str) -> int | None:
     """t itself, as digits or as @digits; None for any other text."""
     found = re.fullmatch(r"@?([+-]?[0-9]{1,100})", text.strip())
@@ -127,7 +151,8 @@ def parse_time(text: str, zone: tzinfo, now: int) -> int:
     if not found:
         raise BadValue(
             f"{quoted(text)} is not a time.",
-            f"Write the year first, as in 2027-01-01 or {_EXAMPLE}; or now; or @ and Unix seconds.",
+            f"Write it in full, year first, as in 2027-01-05 or {_EXAMPLE}; or now; or @ and "
+            "Unix seconds.",
         )
     offset = (found["offset"] or "").replace("UTC", "Z")
     try:

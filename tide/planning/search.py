@@ -25,7 +25,10 @@ _CARDS_IN_CHUNK = 1 << 24
 
 
 class Searched(NamedTuple):
-    """One chunk's result. `passed` counts each condition on its own, in the first chunk only."""
+    """One chunk's result. `passed` counts each condition that was tried on all of its seeds.
+
+    In the first chunk that is every one. Later, the rest see only what the first lets through.
+    """
 
     seeds: Sequence[int]
     found: list[int]
@@ -64,9 +67,11 @@ def _search_chunk(
     if number == 0:
         verdicts = np.array([meets(world, condition, seeds) for condition in conditions])
         return Searched(chunk, seeds[verdicts.all(axis=0)].tolist(), verdicts.sum(axis=1).tolist())
+    passed = []
     for condition in conditions:
         seeds = seeds[meets(world, condition, seeds)]
-    return Searched(chunk, seeds.tolist(), [])
+        passed.append(len(seeds))
+    return Searched(chunk, seeds.tolist(), passed[:1])
 
 
 def meets(world: World, condition: Condition, seeds: Hashes) -> Flags:

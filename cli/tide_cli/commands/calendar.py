@@ -17,7 +17,7 @@ def calendar(
     preset: options.Preset = None,
     seed: options.Seed = None,
     until_day: Annotated[
-        int | None, options.text_option("--until-day", "DAY", "Count the ticks to this run day.")
+        int | None, options.number_option("--until-day", "DAY", "Count the ticks to this run day.")
     ] = None,
     span: Annotated[
         str | None, options.text_option("--for", "DURATION", "Print an almanac of this long.")

@@ -16,12 +16,12 @@ def deck(
     seed: options.Seed = None,
     first: Annotated[
         int | None,
-        options.text_option("--round", "R", "The first round. Default: the one in flight."),
+        options.number_option("--round", "R", "The first round. Default: the one in flight."),
     ] = None,
     epoch: Annotated[
-        int | None, options.text_option("--epoch", "E", "The epoch. Default: the one in force.")
+        int | None, options.number_option("--epoch", "E", "The epoch. Default: the one in force.")
     ] = None,
-    count: Annotated[int, Option("--rounds", metavar="K", min=1, help="How many rounds.")] = 1,
+    count: Annotated[int, options.number_option("--rounds", "K", "How many rounds.", least=1)] = 1,
     explain: Annotated[
         bool, Option("--explain", help="Show the bare shuffle, and each seam swap with its reason.")
     ] = False,

@@ -1,7 +1,6 @@
 from typing import Annotated
 
 import typer
-from typer import Option
 
 from game_calendar import RunTick
 from tide.planning.forecast import Filter, Forecast, forecast_next, forecast_span
@@ -32,12 +31,7 @@ def forecast(
     ] = None,
     count: Annotated[
         int | None,
-        Option(
-            "--next",
-            metavar="K",
-            min=1,
-            help="List the next K to start, however far off.",
-        ),
+        options.number_option("--next", "K", "List the next K to start, however far off.", least=1),
     ] = None,
     lands: Annotated[
         list[str] | None, options.text_option("--land", "LAND", "Only this land. May be repeated.")

@@ -3,11 +3,12 @@ from typing import Annotated
 
 import typer
 
+from tide.config.loading import PRESETS
 from tide.config.seeds import read_seed
 from tide.config.writing import starter_config
 from tide_cli import options
 from tide_cli.console import write_out
-from tide_cli.errors import reading_option
+from tide_cli.errors import CommandError, reading_option
 from tide_cli.files import STANDARD_STREAM, refuse_to_replace, write_file
 from tide_cli.opening import DEFAULT_CONFIG, open_preset
 
@@ -29,6 +30,9 @@ def init(
       tide init
       tide init colony.toml --preset colony
     """
+    if path in PRESETS:
+        help = f"Write --preset {path}, or for a file of that name ./{path}"
+        raise CommandError(f"{path} is the name of a preset, but it stands where FILE goes.", help)
     world = open_preset(preset or "tier1")
     with reading_option("--seed"):
         chosen = world.seed if seed is None else read_seed(seed)

@@ -1,8 +1,6 @@
 from dataclasses import replace
 from typing import Annotated
 
-from typer import Option
-
 from tide.planning.recurrence import SAMPLE_SEEDS, Crossing, measure_crossings, measure_waits
 from tide.planning.waits import Tally
 from tide_cli import options
@@ -22,16 +20,18 @@ def recurrence(
     seed: options.Seed = None,
     rounds: Annotated[
         int,
-        Option("--rounds", metavar="K", min=2, max=10_000_000, help="How many rounds to measure."),
+        options.number_option(
+            "--rounds", "K", "How many rounds to measure.", least=2, most=10_000_000
+        ),
     ] = 1000,
     sample: Annotated[
         int | None,
-        Option(
+        options.number_option(
             "--seeds",
-            metavar="N",
-            min=1,
-            max=10**9,
-            help="Sample seeds 1 to N. Default: 100, if there is no seed.",
+            "N",
+            "Sample seeds 1 to N. Default: 100, if there is no seed.",
+            least=1,
+            most=10**9,
         ),
     ] = None,
     jobs: options.Jobs = None,

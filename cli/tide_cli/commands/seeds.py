@@ -61,8 +61,8 @@ def seeds(
     ] = None,
     limit: Annotated[
         int | None,
-        Option(
-            "--limit", metavar="K", min=1, help=f"Stop after K seeds. Default: {DEFAULT_LIMIT}."
+        options.number_option(
+            "--limit", "K", f"Stop after K seeds. Default: {DEFAULT_LIMIT}.", least=1
         ),
     ] = None,
     every: Annotated[bool, Option("--all", help="List every seed that passes.")] = False,
@@ -120,8 +120,9 @@ def _search(
         closing(search(subject.world, wanted, pool, jobs)) as results,
     ):
         for chunk, passing, passed in results:
-            if passed:
-                found.passed, found.sample = passed, len(chunk)
+            for place, count in enumerate(passed):
+                found.passed[place] += count
+                found.sampled[place] += len(chunk)
             if limit is not None and len(found.seeds) + len(passing) >= limit:
                 found.seeds.extend(passing[: limit - len(found.seeds)])
                 found.tried += chunk.index(found.seeds[-1]) + 1

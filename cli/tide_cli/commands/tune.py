@@ -13,7 +13,7 @@ from tide.planning.sweep import MOST_CANDIDATES, Sweep, default_step, default_sw
 from tide_cli import options
 from tide_cli.console import tell
 from tide_cli.errors import FOUND_SOMETHING, CommandError, reading_option
-from tide_cli.files import refuse_to_replace, write_file
+from tide_cli.files import refuse_to_replace, same_file, write_file
 from tide_cli.opening import open_world
 from tide_cli.output import choose_output
 from tide_cli.progress import Interruption, progress
@@ -55,11 +55,11 @@ def tune(
         str | None, options.text_option("--write", "FILE", "Save the best row as a config.")
     ] = None,
     pick: Annotated[
-        int | None, Option("--pick", metavar="ROW", min=1, help="Save this row instead.")
+        int | None, options.number_option("--pick", "ROW", "Save this row instead.", least=1)
     ] = None,
     force: options.Force = False,
     top: Annotated[
-        int, Option("--top", metavar="K", min=1, help="How many rows the table shows.")
+        int, options.number_option("--top", "K", "How many rows the table shows.", least=1)
     ] = 12,
     seed: options.Seed = None,
     at: options.At = None,
@@ -85,6 +85,8 @@ def tune(
     if pick and write is None:
         raise CommandError("--pick chooses the row to save.", "Add --write FILE.")
     if write is not None:
+        if players_path and same_file(write, players_path) and not same_file(write, path or ""):
+            raise CommandError(f"--write {write} would replace the players.", "Name another file.")
         refuse_to_replace(write, force)
     subject = settle(open_world(path, preset), seed, When(at, tick, day, tz), samples=True)
     world, players = subject.world, subject.players(players_path)

@@ -1,4 +1,3 @@
-import os
 from typing import Annotated
 
 from typer import Option
@@ -7,7 +6,7 @@ from tide.config.seeds import read_seed
 from tide_cli import options
 from tide_cli.console import tell
 from tide_cli.errors import CommandError, reading_option
-from tide_cli.files import read_input
+from tide_cli.files import work_held_in
 from tide_cli.opening import open_world
 from tide_cli.output import choose_output
 from tide_cli.render.data import render_json
@@ -50,13 +49,10 @@ def vectors(
     """
     from tide.planning import conformance
 
-    output = choose_output(format, output_path, ("json",), inputs=[path])
-    replaces = output.path and not force and os.path.isfile(output.path)
-    if replaces and conformance.holds_answers(read_input(str(output.path), conformance.SIZE_LIMIT)):
-        raise CommandError(
-            f"{output.path} holds an engine's answers.",
-            "Name a new file, or add --force to replace it.",
-        )
+    output = choose_output(format, output_path, ("json",), inputs=[path], spare_work=False)
+    if output.path and not force and (work := work_held_in(output.path, conformance.SIZE_LIMIT)):
+        help = "Name a new file, or add --force to replace it."
+        raise CommandError(f"{output.path} holds {work}.", help)
     with reading_option("--layers"):
         asked = None if layers is None else conformance.read_layers(layers)
     opened = open_world(path, preset)

@@ -33,7 +33,7 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
             indent = max((width_of(screen.safe(label)) for label, _ in pairs), default=0) + 2
             for label, value in pairs:
                 lead = screen.paint(pad(screen.safe(label), indent), "dim")
-                for line in wrap(screen.safe(value), max(prose_width - indent, 30)):
+                for line in wrap(screen.safe(value), max(prose_width - indent, 20)):
                     yield f"{lead}{line}".rstrip()
                     lead = " " * indent
         case Code(text, "sh"):

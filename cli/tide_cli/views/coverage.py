@@ -4,7 +4,7 @@ from datetime import tzinfo
 from functools import partial
 
 from tide.config.durations import HOUR, WALL_UNITS
-from tide.config.times import time_of_day, time_of_week
+from tide.config.times import time_of_day, time_of_week, to_datetime
 from tide.planning.coverage import Coverage, LivedWait, PlayerCoverage
 from tide.planning.hours import Stretch
 from tide.planning.week import Lock, find_lock, lands_by_hour
@@ -84,7 +84,8 @@ class CoverageReport:
         yield Heading(f"When lands are in, by hour in {self.zone}")
         yield Figure(partial(draw_week, self._week()), in_markdown=True)
         yield from self.locks()
-        yield from self.waits()
+        if result.players:
+            yield from self.waits()
 
     def catches(self) -> Iterator[Block]:
         result = self.result
@@ -125,7 +126,21 @@ class CoverageReport:
                     else ""
                 )
                 locked = f"The cycle locks to the {lock.to}{since}"
-                yield Text(f"{locked}: {_timetable(lock)}, whatever the seed.", "warning")
+                text = f"{locked}: {_timetable(lock)}, whatever the seed."
+                yield Text(
+                    text + self._locally(lock, max(period.start, self.result.start)), "warning"
+                )
+
+    def _locally(self, lock: Lock, t: int) -> str:
+        moment = to_datetime(t, self.zone)
+        offset = moment and moment.utcoffset()
+        if not offset or len(lock.docks) > _MOST_TIMES_LISTED:
+            return ""
+        docks, leaves = (
+            _times(lock, [each + int(offset.total_seconds()) for each in side])
+            for side in (lock.docks, lock.leaves)
+        )
+        return f" In {self.zone}, until its clocks change, that is {docks}, and {leaves}."
 
     def waits(self) -> Iterator[Block]:
         if self.subject.seed is None:
@@ -176,10 +191,12 @@ class CoverageReport:
         )
 
 
-def _timetable(lock: Lock) -> str:
-    def times(offsets: Sequence[int]) -> str:
-        return listed(map(time_of_week if lock.to == "week" else time_of_day, offsets), "or")
+def _times(lock: Lock, offsets: Sequence[int]) -> str:
+    return listed(map(time_of_week if lock.to == "week" else time_of_day, offsets), "or")
 
+
+def _timetable(lock: Lock) -> str:
     if len(lock.docks) > _MOST_TIMES_LISTED:
         return f"lands dock and leave at the same {len(lock.docks)} times each {lock.to}"
-    return f"every land docks at {times(lock.docks)} UTC and leaves at {times(lock.leaves)} UTC"
+    docks, leaves = _times(lock, lock.docks), _times(lock, lock.leaves)
+    return f"every land docks at {docks} UTC and leaves at {leaves} UTC"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.source import Finding, Rule
-from tide_cli.console import screen_of, tell_error
+from tide_cli.console import screen_of, tell_error, write_err
 from tide_cli.errors import FOUND_SOMETHING, WRONG_CALL, CommandError
 from tide_cli.output import Output
 from tide_cli.render.blocks import Block, Column, Table, Text
@@ -123,7 +123,7 @@ class FindingsReport:
         if self.passed_over:
             summary += f" Passed over {counted(self.passed_over, 'other TOML file')}."
         if unread:
-            summary += f" Could not read {counted(unread, 'file')}."
+            summary += f" Could not check {counted(unread, 'path')}."
         return summary
 
 
@@ -131,4 +131,4 @@ def tell_findings(findings: Iterable[Finding]) -> None:
     """On standard error, for a command whose result is something else."""
     screen = screen_of(sys.stderr)
     for finding in findings:
-        sys.stderr.writelines(finding_lines(finding, screen))
+        write_err("".join(finding_lines(finding, screen)))

@@ -6,7 +6,7 @@ from itertools import pairwise
 from tide.planning.forecast import Forecast, leaves_early, tint_times
 from tide.schedule import Docking
 from tide.schedule.epochs import Period, period_at
-from tide_cli.clocks import TickClock
+from tide_cli.clocks import Clock, TickClock
 from tide_cli.render.blocks import Block, Column, Facts, Figure, Note, Table, Text
 from tide_cli.render.chart import draw_chart
 from tide_cli.render.data import csv_seed
@@ -92,7 +92,9 @@ class ForecastReport:
         )
 
     def table(self) -> Table:
-        world, clock = self.subject.world, self.subject.clock
+        world, start, stop = self.subject.world, self.forecast.start, self.forecast.stop
+        overhang = max(period.tuning.dock_window for period in world.periods)
+        clock = self.subject.clock.for_table(start - overhang, stop + overhang)
         lands = self.forecast.filter.lands or world.lands
         columns = [
             Column("Land", least_width=max(width_of(world.label(land)) for land in lands)),
@@ -109,10 +111,10 @@ class ForecastReport:
                 Column("Leaves"),
                 Column("Violet", fold=True),
             ]
-        return Table(columns, self._rows())
+        return Table(columns, self._rows(clock))
 
-    def _rows(self) -> Iterator[Sequence[str] | Note]:
-        subject, world, clock = self.subject, self.subject.world, self.subject.clock
+    def _rows(self, clock: Clock) -> Iterator[Sequence[str] | Note]:
+        subject, world = self.subject, self.subject.world
         changes = self.changes()[::-1]
         shown_round = None
         for docking in self.forecast:

@@ -1,4 +1,5 @@
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -12,12 +13,12 @@ from tide_cli.wording import counted, percent
 
 @dataclass(slots=True)
 class Haul:
-    """A search so far. Each condition was tried alone on the first `sample` seeds."""
+    """A search so far. Each condition, by its place, `passed` so many of the first `sampled`."""
 
     seeds: "array[int]" = field(default_factory=lambda: array("Q"))
     tried: int = 0
-    sample: int = 0
-    passed: list[int] = field(default_factory=list)
+    sampled: Counter[int] = field(default_factory=Counter)
+    passed: Counter[int] = field(default_factory=Counter)
     hit_limit: bool = False
 
 
@@ -29,9 +30,7 @@ class SeedsReport:
     interrupted: bool
 
     def json(self) -> Mapping[str, object]:
-        rates = [
-            {"condition": text, "passed": n, "of": self.haul.sample} for text, n in self._rates()
-        ]
+        rates = [{"condition": text, "passed": n, "of": of} for text, n, of in self._rates()]
         return world_keys(replace(self.subject, seed=None)) | {
             "t": self.subject.now,
             "tried": self.haul.tried,
@@ -47,13 +46,10 @@ class SeedsReport:
     def page(self) -> Iterator[Block]:
         haul = self.haul
         yield header(replace(self.subject, seed=None))
-        if haul.sample:
-            columns = [
-                Column("Condition", wrap=True),
-                Column(f"Of the first {haul.sample:,}", right=True),
-            ]
-            rows = [(text, f"{n:,}", percent(n, haul.sample)) for text, n in self._rates()]
-            yield Table([*columns, Column("Pass rate", right=True)], rows)
+        if haul.sampled:
+            figures = (Column(title, right=True) for title in ("Passed", "Of", "Rate"))
+            rows = [(text, f"{n:,}", f"{of:,}", percent(n, of)) for text, n, of in self._rates()]
+            yield Table([Column("Condition", wrap=True), *figures], rows)
         yield Heading(f"Found {counted(len(haul.seeds), 'seed')} in {haul.tried:,} tried")
         if haul.seeds:
             yield Table([Column("Seed")], ((str(seed),) for seed in haul.seeds))
@@ -62,7 +58,6 @@ class SeedsReport:
         elif not haul.seeds:
             yield Text("Try a wider --range, or ease the condition with the lowest pass rate.")
 
-    def _rates(self) -> Iterator[tuple[str, int]]:
-        return zip(
-            (condition.text for condition in self.conditions), self.haul.passed, strict=False
-        )
+    def _rates(self) -> Iterator[tuple[str, int, int]]:
+        for place, condition in enumerate(self.conditions):
+            yield condition.text, self.haul.passed[place], self.haul.sampled[place]

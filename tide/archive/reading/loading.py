@@ -92,6 +92,10 @@ def check_bytes(
         return Checked(_read([single], threat, assets), {path: single.findings()})
     file = Document(raw, path)
     _name_repeated_cards(file)
+    if {"tide", "clock"} & file.root.data.keys() and not CONTENT_KEYS & file.root.data.keys():
+        message = "This file is a tide config, not a card world: it has no cardTemplates."
+        file.root.report(MISSING_KEY, "cardTemplates", message, "Use `tide validate`.")
+        return Checked(None, {path: file.findings(RULES_IN_FORCE)})
     return Checked(_read([file], threat, assets), {path: file.findings(RULES_IN_FORCE)})
 
 

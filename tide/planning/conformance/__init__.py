@@ -3,7 +3,7 @@
 from tide.planning.conformance.cases import choose_cases
 from tide.planning.conformance.checking import LayerResult, Verdict, Wrong, check
 from tide.planning.conformance.layers import LAYERS, Json, layers_of, read_layers
-from tide.planning.conformance.reading import SIZE_LIMIT, holds_answers, read_answers
+from tide.planning.conformance.reading import SIZE_LIMIT, read_answers
 from tide.planning.conformance.writing import spelt, vectors_keys
 
 __all__ = [
@@ -15,7 +15,6 @@ __all__ = [
     "Wrong",
     "check",
     "choose_cases",
-    "holds_answers",
     "layers_of",
     "read_answers",
     "read_layers",

@@ -1,6 +1,5 @@
 """Read a vectors file back, however an engine saved it."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -15,7 +14,7 @@ from tide.config.world import World
 from tide.planning.conformance.comparing import EXACT_IN_A_DOUBLE, real_number, whole_number
 from tide.planning.conformance.layers import LAYERS, Case, Json, Small, layers_of
 from tide.schedule.errors import LATEST_TIME
-from tide.source import BadValue, ConfigError, Document, decode
+from tide.source import BadValue, ConfigError, Document
 from tide.source.json_document import JsonDocument
 from tide.source.values import closest, quoted, read_choice, read_integer, visible
 
@@ -60,11 +59,6 @@ def read_answers(raw: bytes) -> AnswerFile:
             cases.append(_read_case(_expect(case, dict), world))
     source = data["world"] if isinstance(data.get("world"), str) else None
     return AnswerFile(source, world, counts, tuple(cases), tuple(c.get("answer") for c in listed))
-
-
-def holds_answers(raw: bytes) -> bool:
-    """Whether an engine has filled in any of a file, even one too damaged to check."""
-    return bool(re.search(r'"answer"\s*:\s*+(?!null)', decode(raw, SIZE_LIMIT).text))
 
 
 def _parse(raw: bytes) -> dict[str, Any]:

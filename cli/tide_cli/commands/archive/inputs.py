@@ -57,6 +57,12 @@ def open_world(path: str | None, threat: str | None, *, keep_own_threat: bool = 
     return Opened(world, None if _is_preset(path) else path, threat)
 
 
+def one_world(argument: str | None, option: str | None) -> str | None:
+    if argument is not None and option is not None:
+        raise CommandError(f"Both {argument} and --world {option} name a world.", "Give one.")
+    return option if argument is None else argument
+
+
 def mention_unused_file(*paths: str | None) -> None:
     if not any(paths) and os.path.isfile(DEFAULT_FILE):
         tell(f"This uses the preset. For the file in this folder, add --world {DEFAULT_FILE}.")

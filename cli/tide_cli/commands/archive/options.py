@@ -2,10 +2,10 @@
 
 from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
 from tide.archive import limits
-from tide_cli.options import completing, text_option
+from tide_cli.options import completing, number_option, text_option
 
 DEFAULT_FILE = "archive.toml"
 POLICIES = ("greedy", "random")
@@ -21,17 +21,20 @@ World = Annotated[
         "--world", "PATH", "A TOML file, or a folder of the game's JSON. Default: the preset."
     ),
 ]
+WorldArgument = Annotated[
+    str | None, Argument(metavar="WORLD", help="The same as --world.", show_default=False)
+]
 Threat = Annotated[
     str | None,
     text_option("--threat", "NAME", "The hazard that is the threat. The game's JSON names none."),
 ]
 ActionCap = Annotated[
     int,
-    Option(
+    number_option(
         "--max-actions",
-        metavar="N",
-        min=1,
-        max=limits.LOG_ACTIONS,
-        help="Stop a policy's game after this many actions.",
+        "N",
+        "Stop a policy's game after this many actions.",
+        least=1,
+        most=limits.LOG_ACTIONS,
     ),
 ]

@@ -9,6 +9,7 @@ from tide_cli.errors import INTERRUPTED, CommandError, at_most_one
 
 
 def play(
+    source: archive_options.WorldArgument = None,
     seed: Annotated[
         str | None, options.text_option("--seed", "SEED", "The game to deal: any 32-bit number.")
     ] = None,
@@ -44,6 +45,7 @@ def play(
     from tide_cli.commands.archive.sitting import Sitting, choose_log_path
     from tide_cli.views.archive.replay import fault_error
 
+    world = inputs.one_world(source, world)
     at_most_one(seed=seed, resume=resume)
     bot = None if policy is None else inputs.parse_policy(policy)
     inputs.mention_unused_file(world, resume)

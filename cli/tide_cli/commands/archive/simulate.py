@@ -16,13 +16,14 @@ if TYPE_CHECKING:
 
 
 def simulate(
+    path: archive_options.WorldArgument = None,
     world: archive_options.World = None,
     threat: archive_options.Threat = None,
     policy: Annotated[
         str, archive_options.policy_option("Who plays: greedy or random.")
     ] = "greedy",
     games: Annotated[
-        int, Option("--games", metavar="N", min=1, max=limits.GAMES, help="How many games.")
+        int, options.number_option("--games", "N", "How many games.", least=1, most=limits.GAMES)
     ] = limits.DEFAULT_GAMES,
     seed: Annotated[
         str, Option("--seed", metavar="SEED", help="The first game's seed; the rest count up.")
@@ -54,6 +55,7 @@ def simulate(
     from tide_cli.views.archive.comparison import ComparisonReport
     from tide_cli.views.archive.forecast import ForecastReport
 
+    world = inputs.one_world(path, world)
     at_most_one(vs=versus, no_passive=no_passive or None)
     output = choose_output(format, output_path, inputs=inputs.world_files(world, versus))
     player = inputs.parse_policy(policy)

@@ -13,7 +13,7 @@ def validate(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[WORLD]...",
+            metavar="WORLD...",
             help="TOML files, or folders of the game's JSON. Default: the preset.",
             show_default=False,
         ),

@@ -73,4 +73,6 @@ def _row(title: str, shift: Shift, scale: int = 1) -> Sequence[str]:
     base, variant = (f"{scale * mean:.2f}" for mean in (shift.base, shift.variant))
     change, low, high = (f"{scale * number:+.2f}" for number in shift.change)
     verdict = "higher" if shift.change.low > 0 else "lower" if shift.change.high < 0 else "unclear"
+    if not any(shift.change):
+        verdict = "same"
     return title, base, variant, change, f"{low} to {high}", verdict
