@@ -27,6 +27,20 @@ def test_batched_decks_equal_scalar_ones(number):
             assert found == [schedule.round(r, epoch.number).deck for r in rounds]
 
 
+@pytest.mark.parametrize("number", range(40))
+def test_the_sieve_keeps_every_seed_that_deals_the_card(number):
+    a_world, seeds = random_case(number, most_changes=number % 3).world, np.arange(100, dtype="u8")
+    schedules = [a_world.schedule(seed) for seed in range(100)]
+    for period in a_world.periods:
+        epoch = a_world.epochs[period.epoch]
+        dealer = BatchDealer(seeds, epoch, a_world.lands)
+        for r in range(period.first_round, min(period.first_round + 2, epoch.rounds.stop)):
+            decks = [schedule.round(r, epoch.number).deck for schedule in schedules]
+            for position, land in enumerate(decks[0]):
+                kept = dealer.might_deal(r, [(position, a_world.lands.index(land))])
+                assert all(kept[[deck[position] == land for deck in decks]])
+
+
 def test_batched_decks_equal_scalar_ones_for_tier1_today():
     (deck,) = BatchDealer(np.arange(2000, dtype=np.uint64), TIER1.epochs[0], TIER1.lands).decks(
         range(3470, 3471)

@@ -81,15 +81,26 @@ class BatchDealer:
             yield deck
 
     def might_deal(self, number: int, wanted: Sequence[tuple[int, int]]) -> Flags:
-        """False where the bare shuffle alone rules out one of these (position, land) pairs."""
+        """False where bare shuffles alone rule out one of these (position, land) pairs."""
+        (shuffled,) = self._shuffles(range(number, number + 1))
+        movable = self._movable(number, shuffled)
+        head = len(movable) - 1
+        if any(position < head for position, _ in wanted):
+            (before,) = self._shuffles(range(number - 1, number))
+            suspects = np.vstack(
+                [self._movable(number - 1, before), self._tail(number - 1, before)]
+            )
+            suspected = _among(shuffled[:head], suspects)
+
         possible = np.ones(len(self._seeds), np.bool_)
-        head = max(self._overlap(number - 1), 1)
-        # Any card may be swapped into the head, but only one that was there is swapped out.
-        if beyond_head := [(position, land) for position, land in wanted if position >= head]:
-            (shuffled,) = self._shuffles(range(number, number + 1))
-            movable = self._movable(number, shuffled)
-            for position, land in beyond_head:
-                possible &= (shuffled[position] == land) | (movable == land).any(axis=0)
+        for position, land in wanted:
+            if position < head:
+                # A head card gives way only as a suspect, or to one that rule (a) sends there.
+                swapped = suspected[position] | suspected[0] & (shuffled[position] == movable[-1])
+            else:
+                # Further back, the only cards to arrive are those that left the head.
+                swapped = (movable == land).any(axis=0)
+            possible &= (shuffled[position] == land) | swapped
         return possible
 
     def _look_back(self, number: int, depth: int) -> Cards:
