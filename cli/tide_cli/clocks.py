@@ -47,13 +47,10 @@ class WallClock:
 
     def for_table(self, start: int, stop: int) -> "WallClock":
         """With a steady offset, if the zone keeps one from `start` to `stop`."""
-        if stop - start > _LONGEST_STEADY_SPAN:
+        if self.zone is UTC or stop - start > _LONGEST_STEADY_SPAN:
             return self
-        offsets = {self.offset(t) for t in (*range(start, stop, DAY), stop)}
+        offsets = {self.iso(t)[19:] for t in (*range(start, stop, DAY), stop)}
         return replace(self, steady_offset=offsets.pop()) if len(offsets) == 1 else self
-
-    def offset(self, t: int) -> str:
-        return self.iso(t)[19:]
 
     def parse(self, text: str) -> int:
         return parse_time(text, self.zone, real_now())

@@ -22,8 +22,12 @@ def read_input(path: str, limit: int = SIZE_LIMIT) -> bytes:
         raise unreadable(error, path) from None
 
 
+def input_name(path: str) -> str:
+    return "<stdin>" if path == STANDARD_STREAM else path
+
+
 def read_document(path: str) -> Document:
-    return Document(read_input(path), "<stdin>" if path == STANDARD_STREAM else path)
+    return Document(read_input(path), input_name(path))
 
 
 def unreadable(error: OSError, path: str) -> CommandError:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from tide.config.world import Player, World
 from tide.source.values import closest, likeness, quoted
+from tide.source.wording import listed
 from tide_cli.errors import CommandError
-from tide_cli.wording import listed
 
 
 def find_land(world: World, flag: str, name: str) -> str:

@@ -1,15 +1,4 @@
-"""Small pieces of English that views share."""
-
-from collections.abc import Iterable
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def listed(items: Iterable[str], joiner: str = "and") -> str:
-    *others, last = [*items] or ["none"]
-    return f"{', '.join(others)} {joiner} {last}" if others else last
+"""Shares, as views word them."""
 
 
 def percent(part: float, whole: float = 1) -> str:

@@ -4,6 +4,7 @@ from typing import assert_never
 
 from tide.archive import effects as fx
 from tide.archive.world import World
+from tide.source.wording import counted
 
 _PLACES: dict[fx.Destination, str] = {
     "playerDiscard": "put {} on your discard pile",
@@ -72,10 +73,6 @@ def describe(effect: fx.Effect, world: World) -> str:
 def describe_hook(effect: fx.Effect, world: World) -> str:
     """A hook takes no choice and no selections, so only what it really does is told."""
     return describe(fx.Sequence(fx.hook_steps(effect)), world)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def between(least: int, most: int, noun: str) -> str:

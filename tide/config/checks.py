@@ -10,6 +10,7 @@ from tide.config.keys import MOST_SOCKETS
 from tide.config.world import Targets
 from tide.schedule import Tuning
 from tide.source import Rule
+from tide.source.wording import listed, sentence
 
 # A message, and the mend.
 Complaint = tuple[str, str] | None
@@ -52,6 +53,7 @@ def sockets_divide_cycle(tuning: Tuning, _: Targets, units: Units) -> Complaint:
         return None
     divisors = [count for count in range(1, MOST_SOCKETS + 1) if cycle % count == 0]
     nearest = sorted(sorted(divisors, key=lambda count: abs(count - sockets))[:8])
+    counts = listed(map(str, nearest), "or")
     gap, *round_gap = dict.fromkeys(
         gap for step in (1, units.hour) if (gap := _nearest_gap(tuning, step))
     )
@@ -59,7 +61,7 @@ def sockets_divide_cycle(tuning: Tuning, _: Targets, units: Units) -> Complaint:
     return (
         f"{sockets} sockets do not divide the cycle of {units.spell(cycle)} "
         f"({cycle:,} {units.base}s).",
-        f"Use {_either(nearest)} sockets, or keep {sockets} with the nearest gap that works: "
+        f"Use {counts} sockets, or keep {sockets} with the nearest gap that works: "
         f'gap = "{units.spell(gap)}" ({gap} {units.base}s){in_hours}.',
     )
 
@@ -220,11 +222,5 @@ def _quicken(tuning: Tuning, most_lands: int, longest_slot: int, target: str, un
     return _sentence([*mends, f"raise {target} under [targets]"])
 
 
-def _either(choices: list[int]) -> str:
-    *others, last = map(str, choices)
-    return f"{', '.join(others)} or {last}" if others else last
-
-
 def _sentence(mends: list[str]) -> str:
-    text = ", or ".join(mends)
-    return f"{text[0].upper()}{text[1:]}."
+    return sentence(", or ".join(mends))

@@ -18,10 +18,9 @@ from tide.source.rules import (
     OVER_LIMIT,
     TOML_SYNTAX,
 )
-from tide.source.text import SIZE_LIMIT, decode
+from tide.source.text import DEPTH_LIMIT, SIZE_LIMIT, decode
 from tide.source.values import quoted
 
-_DEPTH_LIMIT = 100
 _FOR_JSON = {TOML_SYNTAX: JSON_SYNTAX, NOT_PORTABLE: JSON_NOT_PORTABLE}
 
 # What the text at a fault looks like, the cause, and the mend. The first match wins.
@@ -69,7 +68,7 @@ class JsonDocument:
         except json.JSONDecodeError as error:
             self.problems.append(_explain(error))
         except RecursionError:
-            message = f"Objects or lists are nested deeper than the limit of {_DEPTH_LIMIT}."
+            message = f"Objects or lists are nested deeper than the limit of {DEPTH_LIMIT}."
             self.problems.append(OVER_LIMIT.at((), message, "Look for a run of stray brackets."))
         except ValueError:
             self.problems.append(OVER_LIMIT.at((), "A number has thousands of digits.", "Cut it."))
@@ -105,7 +104,7 @@ def _number(text: str) -> float | int:
 
 
 def _repeated_keys(value: object, path: KeyPath) -> Iterator[KeyPath]:
-    if len(path) > _DEPTH_LIMIT:
+    if len(path) > DEPTH_LIMIT:
         raise RecursionError
     if isinstance(value, _Repeats):
         yield from ((*path, key) for key in dict.fromkeys(value.repeated))

@@ -6,6 +6,7 @@ from typing import Any
 
 from tide.source.findings import Problem, Span
 from tide.source.rules import OVER_LIMIT, TOML_SYNTAX
+from tide.source.text import DEPTH_LIMIT
 
 # Strings are matched so that a "#" inside one is not taken for a comment.
 STRING_OR_COMMENT = re.compile(
@@ -13,10 +14,9 @@ STRING_OR_COMMENT = re.compile(
     r"""|"(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|(?P<comment>\#.*)"""
 )
 
-_DEPTH_LIMIT = 100
 # tomllib takes quadratic time and memory over a long dotted key.
 _DEEP_KEY = re.compile(
-    rf"""^[^#\n]*?(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{_DEPTH_LIMIT}}}""",
+    rf"""^[^#\n]*?(?:\.[ \t]*+(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+){{{DEPTH_LIMIT}}}""",
     re.MULTILINE,
 )
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
@@ -54,7 +54,7 @@ _SLIPS = (
 
 
 def parse_toml(text: str) -> dict[str, Any] | Problem:
-    if text.count(".") >= _DEPTH_LIMIT and _DEEP_KEY.search(text):
+    if text.count(".") >= DEPTH_LIMIT and _DEEP_KEY.search(text):
         return _too_deep()
     try:
         data = tomllib.loads(text)
@@ -69,7 +69,7 @@ def parse_toml(text: str) -> dict[str, Any] | Problem:
 
 def _is_too_deep(data: dict[str, Any]) -> bool:
     level: list[Any] = [data]
-    for _ in range(_DEPTH_LIMIT):
+    for _ in range(DEPTH_LIMIT):
         level = [
             inner
             for outer in level
@@ -82,7 +82,7 @@ def _is_too_deep(data: dict[str, Any]) -> bool:
 
 
 def _too_deep() -> Problem:
-    message = f"Tables or lists are nested deeper than the limit of {_DEPTH_LIMIT}."
+    message = f"Tables or lists are nested deeper than the limit of {DEPTH_LIMIT}."
     return OVER_LIMIT.at((), message, "Look for a run of stray brackets or dots.")
 
 

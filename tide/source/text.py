@@ -8,6 +8,7 @@ from tide.source.findings import Problem, Span
 from tide.source.rules import NOT_PORTABLE, OVER_LIMIT, TOML_SYNTAX
 
 SIZE_LIMIT = 1 << 20
+DEPTH_LIMIT = 100
 
 _START = Span(1, 1, 1, 2)
 _MARKS = (

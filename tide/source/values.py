@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, time
@@ -10,6 +11,7 @@ from tide.source.findings import Rule
 from tide.source.rules import BAD_VALUE, OVER_LIMIT
 
 _LONGEST_QUOTE = 60
+_INTEGER = re.compile(r"[+-]?(?:0x[0-9a-f]{1,100}|[0-9]{1,100})")
 _DIRECTION_OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
@@ -105,6 +107,13 @@ def read_integer(value: object, least: int | None = None, most: int | None = Non
         message = f"Found {quoted(value)}, and the limit is {most:,}."
         raise BadValue(message, f"Use {most:,} or less.", OVER_LIMIT)
     return value
+
+
+def integer_written(value: object) -> int | None:
+    """An integer, or text that spells one in decimal or 0x hex, as a seed may be; else None."""
+    if isinstance(value, str) and _INTEGER.fullmatch(text := value.strip().lower()):
+        return int(text, 16 if "x" in text else 10)
+    return None if isinstance(value, bool) or not isinstance(value, int) else value
 
 
 def read_number(value: object) -> float:

@@ -8,13 +8,13 @@ from tide.config.read_world import read_player_file, read_world
 from tide.config.rules import RULES
 from tide.config.sniffing import holds_only_players, resembles_world, toml_files
 from tide.source import ConfigError, Document
+from tide.source.wording import counted
 from tide_cli import options
 from tide_cli.errors import CommandError
 from tide_cli.files import read_document, unreadable
 from tide_cli.opening import DEFAULT_CONFIG, open_preset
 from tide_cli.output import choose_output
 from tide_cli.views.findings import CheckedFile, FindingsReport
-from tide_cli.wording import counted
 
 
 def validate(

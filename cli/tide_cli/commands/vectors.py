@@ -3,6 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from tide.config.seeds import read_seed
+from tide.source.wording import counted, listed
 from tide_cli import options
 from tide_cli.console import tell
 from tide_cli.errors import CommandError, reading_option
@@ -10,7 +11,6 @@ from tide_cli.files import work_held_in
 from tide_cli.opening import open_world
 from tide_cli.output import choose_output
 from tide_cli.render.data import render_json
-from tide_cli.wording import counted, listed
 
 _LACKS = {"tide": "[tide] table", "changes": "[[change]]", "calendar": "game clock"}
 

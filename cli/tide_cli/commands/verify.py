@@ -3,11 +3,11 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from tide.source import BadValue
+from tide.source.wording import listed
 from tide_cli import options
 from tide_cli.errors import FOUND_SOMETHING, CommandError, reading_option
-from tide_cli.files import STANDARD_STREAM, read_input
+from tide_cli.files import input_name, read_input
 from tide_cli.output import choose_output
-from tide_cli.wording import listed
 
 
 def verify(
@@ -42,7 +42,7 @@ def verify(
     output = choose_output(format, output_path, inputs=[path])
     with reading_option("--layers"):
         asked = conformance.LAYERS if layers is None else conformance.read_layers(layers)
-    name = "<stdin>" if path == STANDARD_STREAM else path
+    name = input_name(path)
     try:
         file = conformance.read_answers(read_input(path, conformance.SIZE_LIMIT))
         verdict = conformance.check(file, asked)

@@ -4,11 +4,11 @@ from fractions import Fraction
 from game_calendar import AbsoluteTick, GameClock, RecurringEvent, Run, RunTick
 from tide.config.durations import WALL_UNITS
 from tide.planning.almanac import Entry, almanac
+from tide.source.wording import counted, listed
 from tide_cli.clocks import TickClock
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
 from tide_cli.subject import Subject
 from tide_cli.views.common import world_keys
-from tide_cli.wording import counted, listed
 
 PACING_SPEEDS = (1, 2, 3)
 THREATS_WANTED = range(4, 7)

@@ -6,10 +6,10 @@ from tide.config.world import World
 from tide.config.writing import changed_knobs
 from tide.schedule import Tuning
 from tide.schedule.epochs import Period
+from tide.source.wording import counted, listed
 from tide_cli.clocks import TickClock, WallClock
 from tide_cli.render.blocks import Facts
 from tide_cli.subject import Subject
-from tide_cli.wording import counted, listed
 
 
 def world_keys(subject: Subject) -> dict[str, object]:

@@ -9,11 +9,12 @@ from tide.planning.coverage import Coverage, LivedWait, PlayerCoverage
 from tide.planning.hours import Stretch
 from tide.planning.week import Lock, find_lock, lands_by_hour
 from tide.schedule.epochs import Period
+from tide.source.wording import counted, listed
 from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Table, Text
 from tide_cli.render.figures import draw_week
 from tide_cli.subject import Subject
 from tide_cli.views.common import header, periods_in, rhythm, world_keys
-from tide_cli.wording import counted, listed, percent
+from tide_cli.wording import percent
 
 _MOST_TIMES_LISTED = 8
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from tide.planning.rounds import DealtRound, expect_next, round_in_flight
 from tide.schedule import Docking, Schedule, Swap
 from tide.schedule.epochs import period_at
+from tide.source.wording import counted, listed
 from tide_cli.render.blocks import Block, Column, Heading, Table, Text
 from tide_cli.subject import Subject
 from tide_cli.views.common import change_notice, header, socket_name, world_keys
-from tide_cli.wording import counted, listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -149,9 +149,8 @@ class DiffReport:
     def _described(self, world: World, docking: Docking | None) -> str:
         if docking is None:
             return "no such docking"
-        tuning = period_at(world.periods, docking.start).tuning
         return (
-            f"{world.label(docking.land)} at socket {socket_name(tuning, docking.socket)}, "
+            f"{world.label(docking.land)} at socket {_socket(world, docking)}, "
             f"{self.subject.clock.full(docking.start)}, for {self._stay(docking)}"
         )
 
@@ -166,16 +165,13 @@ class DiffReport:
             (self.new.world, self.result.new_timeline),
         )
         cells: dict[tuple[int, int], list[str]] = {}
+        names: dict[tuple[int, int], str] = {}
         for side, (world, dockings) in enumerate(sides):
             for d in dockings:
+                names[d.start, d.socket] = _socket(world, d)
                 cells.setdefault((d.start, d.socket), ["-", "-"])[side] = (
                     f"{world.label(d.land)}, {self._stay(d)}"
                 )
-        names = {
-            (d.start, d.socket): socket_name(period_at(world.periods, d.start).tuning, d.socket)
-            for world, dockings in sides
-            for d in dockings
-        }
         return Table(
             [
                 Column(f"Docks{clock.in_titles}"),
@@ -204,6 +200,10 @@ class DiffReport:
                 "before then."
             )
             yield Code(remedy.block, "toml")
+
+
+def _socket(world: World, docking: Docking) -> str:
+    return socket_name(period_at(world.periods, docking.start).tuning, docking.socket)
 
 
 def _bounds(world: World) -> dict[str, object] | None:

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.source import Finding, Rule
+from tide.source.wording import counted
 from tide_cli.console import screen_of, tell_error, write_err
 from tide_cli.errors import FOUND_SOMETHING, WRONG_CALL, CommandError
 from tide_cli.output import Output
 from tide_cli.render.blocks import Block, Column, Table, Text
 from tide_cli.render.findings import finding_lines
 from tide_cli.render.screen import Screen
-from tide_cli.wording import counted
 
 _FIELDS = (
     "rule",

@@ -6,6 +6,7 @@ from itertools import pairwise
 from tide.planning.forecast import Forecast, leaves_early, tint_times
 from tide.schedule import Docking
 from tide.schedule.epochs import Period, period_at
+from tide.source.wording import counted, listed
 from tide_cli.clocks import Clock, TickClock
 from tide_cli.render.blocks import Block, Column, Facts, Figure, Note, Table, Text
 from tide_cli.render.chart import draw_chart
@@ -21,7 +22,6 @@ from tide_cli.views.common import (
     world_keys,
 )
 from tide_cli.views.picture import picture_of
-from tide_cli.wording import counted, listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,10 +8,11 @@ from tide.planning.recurrence import Crossing
 from tide.planning.waits import Example, Tally, spread
 from tide.schedule import Tuning
 from tide.schedule.epochs import Period, period_at
+from tide.source.wording import counted
 from tide_cli.render.blocks import Bin, Block, Code, Column, Heading, Histogram, Table, Text
 from tide_cli.subject import Subject
 from tide_cli.views.common import change_names, header, rhythm, seed_range, world_keys
-from tide_cli.wording import counted, percent
+from tide_cli.wording import percent
 
 _MOST_BINS = 24
 _BOUNDS = [Column(title, right=True) for title in ("At least", "On average", "At most")]

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from tide.planning.conditions import Condition
+from tide.source.wording import counted
 from tide_cli.render.blocks import Block, Column, Heading, Table, Text
 from tide_cli.render.data import csv_seed
 from tide_cli.subject import Subject
 from tide_cli.views.common import header, world_keys
-from tide_cli.wording import counted, percent
+from tide_cli.wording import percent
 
 
 @dataclass(slots=True)

@@ -2,10 +2,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tide.schedule import DockedSocket, SocketState
 from tide.schedule.epochs import period_at
+from tide.source.wording import listed
 from tide_cli.render.blocks import Block, Column, Heading, Table, Text
 from tide_cli.subject import Subject
 from tide_cli.views.common import change_notice, header, socket_name, world_keys
-from tide_cli.wording import listed, percent
+from tide_cli.wording import percent
 
 _FIELDS = ("socket", "docked", "cycle", "phase", "land", "progress", "amber", "violet")
 

@@ -7,10 +7,11 @@ from tide.config.times import time_of_day
 from tide.config.world import Player
 from tide.planning.sweep import Sweep, floors
 from tide.planning.tune import Candidate, blame
+from tide.source.wording import counted, listed
 from tide_cli.render.blocks import Block, Column, Facts, Table, Text
 from tide_cli.subject import Subject
 from tide_cli.views.common import header, world_keys
-from tide_cli.wording import counted, listed, percent
+from tide_cli.wording import percent
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,8 +3,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.planning.conformance import Json, LayerResult, Verdict, Wrong, spelt
+from tide.source.wording import counted, listed
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
-from tide_cli.wording import counted, listed
 
 _MOST_ROWS = 12
 _LONGEST_VALUE = 200

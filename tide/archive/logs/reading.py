@@ -1,6 +1,5 @@
 """A log or a trace, from its JSON."""
 
-import re
 from collections.abc import Callable
 from dataclasses import MISSING, fields
 from functools import partial
@@ -19,13 +18,19 @@ from tide.archive.world import World
 from tide.source import BadValue, ConfigError
 from tide.source.json_document import JsonDocument
 from tide.source.rules import BAD_VALUE, UNKNOWN_KEY
-from tide.source.values import closest, quoted, read_choice, read_integer, read_name
+from tide.source.values import (
+    closest,
+    integer_written,
+    quoted,
+    read_choice,
+    read_integer,
+    read_name,
+)
 
 _ACTIONS: dict[str, type[Action]] = {record.__name__: record for record in get_args(Action)}
 _GAME_KEYS = {"format", "seed", "actions", "passive", "policy"}
 _WRITTEN_KEYS = _GAME_KEYS | {"world", "threat", "fingerprint", "fingerprint_parts"}
 _KEYS = _WRITTEN_KEYS | {"initial", "states", "result", "events", "fault"}
-_SEED = re.compile(r"[+-]?(?:0x[0-9a-f]{1,100}|[0-9]{1,100})")
 _STATE_SHAPE = "A state is a table with keys such as hp and hand."
 
 
@@ -43,16 +48,14 @@ def read_log(raw: bytes, path: str, world: World) -> Log:
 
 def read_seed(value: object) -> int:
     """A decimal, negative or 0x seed within 32 bits, as its unsigned value."""
-    if isinstance(value, str) and _SEED.fullmatch(text := value.strip().lower()):
-        value = int(text, 16 if "x" in text else 10)
-    if isinstance(value, bool) or not isinstance(value, int):
+    if (seed := integer_written(value)) is None:
         raise BadValue(f"{quoted(value)} is not a seed.", "Use a whole number, such as 42 or 0x2A.")
-    if not -limits.SEEDS // 2 <= value < limits.SEEDS:
+    if not -limits.SEEDS // 2 <= seed < limits.SEEDS:
         raise BadValue(
-            f"{quoted(value)} does not fit a card world's seed, which has 32 bits.",
+            f"{quoted(seed)} does not fit a card world's seed, which has 32 bits.",
             f"Use one from 0 to {limits.SEEDS - 1}.",
         )
-    return value % limits.SEEDS
+    return seed % limits.SEEDS
 
 
 def _read(root: Fields, world: World) -> Log:

@@ -6,9 +6,9 @@ from tide.archive.reading.draft import Deck, Draft
 from tide.archive.reading.effects import Use
 from tide.archive.reading.fields import Place
 from tide.archive.reading.shipped import shared_cards
-from tide.archive.wording import counted
 from tide.archive.world import HazardTemplate, PlayerTemplate, Template
 from tide.source.values import quoted
+from tide.source.wording import counted
 
 _ACTS = 3
 _CHEAP_DAMAGE = 1

@@ -14,13 +14,13 @@ from tide.archive.reading.loading import Checked, NoWorldError, check, check_byt
 from tide.archive.reading.shipped import PRESET
 from tide.archive.rules import MISSING_THREAT
 from tide.source.values import read_choice
+from tide.source.wording import listed
 from tide_cli.commands.archive.options import DEFAULT_FILE, POLICIES
 from tide_cli.console import tell
 from tide_cli.errors import FOUND_SOMETHING, CommandError, reading_option
-from tide_cli.files import STANDARD_STREAM, read_input, unreadable
+from tide_cli.files import STANDARD_STREAM, input_name, read_input, unreadable
 from tide_cli.views.archive.common import Opened, world_options
 from tide_cli.views.findings import tell_findings
-from tide_cli.wording import listed
 
 _CHANGES_NAMED = 6
 
@@ -38,7 +38,7 @@ def reading_files(path: str) -> Iterator[None]:
 
 def check_world(path: str | None, threat: str | None, assets: str | None = None) -> Checked:
     if path == STANDARD_STREAM:
-        return check_bytes(read_input(path), "<stdin>", threat, assets)
+        return check_bytes(read_input(path), input_name(path), threat, assets)
     with reading_files(path or PRESET):
         return check(None if _is_preset(path) else path, threat, assets)
 
@@ -79,7 +79,7 @@ def world_files(*paths: str | None) -> list[str | None]:
 
 
 def open_log(path: str, opened: Opened, ignore_changes: bool = False) -> Log:
-    name = "<stdin>" if path == STANDARD_STREAM else path
+    name = input_name(path)
     log = read_log(read_input(path, limits.LOG_BYTES), name, opened.world)
     now = fingerprint(opened.world)
     if log.fingerprint is None or log.fingerprint.digest == now.digest:

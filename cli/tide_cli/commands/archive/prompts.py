@@ -5,10 +5,10 @@ import sys
 from collections.abc import Sequence
 
 from tide.archive.wording import between
+from tide.source.wording import listed
 from tide_cli.commands.archive.sitting import show
 from tide_cli.console import screen_of, write_out
 from tide_cli.render.blocks import Text
-from tide_cli.wording import listed
 
 _LONGEST_LINE = 10_000
 

@@ -9,10 +9,10 @@ from tide.archive.engine.state import Card, Hazard, Offer, PlayerCard, State, Vi
 from tide.archive.ways import Selection, Way
 from tide.archive.wording import between, describe, describe_hook
 from tide.archive.world import PlayerTemplate, World
+from tide.source.wording import counted, sentence
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
-from tide_cli.views.archive.common import Opened, act_name, sentence
+from tide_cli.views.archive.common import Opened, act_name
 from tide_cli.views.archive.narration import labels, recall_words
-from tide_cli.wording import counted
 
 KEYS = (
     "Type a card's number to play it, d NUMBER to discard a hazard, e to end the turn, h for help."

@@ -8,7 +8,7 @@ from tide.archive.forecast.outcome import Stall
 from tide.archive.limits import PILE_CARDS
 from tide.archive.reading.shipped import PRESET
 from tide.archive.world import World
-from tide_cli.wording import listed
+from tide.source.wording import listed
 
 LOSS_CAUSES: dict[LossCause, str] = {
     "hp": "out of hp",
@@ -46,10 +46,6 @@ def world_options(path: str | None, threat: str | None) -> str:
     """These two as they would be typed, with a space before each."""
     given = {"--world": path, "--threat": threat}
     return "".join(f" {flag} {shlex.quote(value)}" for flag, value in given.items() if value)
-
-
-def sentence(phrase: str) -> str:
-    return f"{phrase[:1].upper()}{phrase[1:]}."
 
 
 def act_name(world: World, act: int) -> str:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from tide.archive.forecast.summary import Difference, Shift
 from tide.archive.logs.fingerprint import fingerprint
+from tide.source.wording import counted, listed
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
 from tide_cli.views.archive.forecast import GAME_COLUMNS, ForecastReport, game_cells
-from tide_cli.wording import counted, listed
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from tide.archive.forecast.outcome import Outcome, RecallReason
 from tide.archive.forecast.summary import PERCENTILES, Forecast, Spread
 from tide.archive.limits import DEFAULT_ACTION_CAP
+from tide.source.wording import counted, sentence
 from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text
-from tide_cli.views.archive.common import LOSS_CAUSES, Opened, sentence, stall_words
+from tide_cli.views.archive.common import LOSS_CAUSES, Opened, stall_words
 from tide_cli.views.archive.narration import PICKS
-from tide_cli.wording import counted
 
 GAME_COLUMNS = ("result", "cause", "act", "turns", "hp", "actions")
 

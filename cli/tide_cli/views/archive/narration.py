@@ -10,9 +10,9 @@ from tide.archive.engine.state import Card, State
 from tide.archive.engine.table import find
 from tide.archive.logs.replay import Replay
 from tide.archive.world import World
+from tide.source.wording import counted, listed
 from tide_cli.render.blocks import Text
 from tide_cli.views.archive.common import LOSS_CAUSES, act_name
-from tide_cli.wording import counted, listed
 
 PICKS: dict[ev.RecallSource, str] = {
     "latest": "latest",

@@ -14,12 +14,12 @@ from tide.archive.logs.log import Log
 from tide.archive.logs.replay import Diverged, Fault, Miscounted, Refused, Replay
 from tide.archive.records import action_data, effect_data, event_data, state_data
 from tide.archive.wording import describe
+from tide.source.wording import counted
 from tide_cli.errors import FOUND_SOMETHING, CommandError
-from tide_cli.files import STANDARD_STREAM
+from tide_cli.files import input_name
 from tide_cli.render.blocks import Block, Facts, Heading, Text
 from tide_cli.views.archive.common import Opened
 from tide_cli.views.archive.narration import action_words, ending, labelled, narrate
-from tide_cli.wording import counted
 
 _LONGEST_VALUE = 400
 
@@ -120,7 +120,7 @@ def fault_error(path: str, game: Replay, fault: Fault) -> CommandError:
         case Miscounted(actions, states):
             message = f"there are {counted(actions, 'action')} and {counted(states, 'state')}."
             help = "Keep one state for each action, or remove the states."
-    name = "<stdin>" if path == STANDARD_STREAM else path
+    name = input_name(path)
     return CommandError(f"{name}: {message}", help, FOUND_SOMETHING)
 
 
