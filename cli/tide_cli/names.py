@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tide.config.world import Player, World
-from tide.source.values import closest, likeness, quoted
+from tide.source.values import likeness, quoted, suggestion
 from tide.source.wording import listed
 from tide_cli.errors import CommandError
 
@@ -22,11 +22,10 @@ def find_land(world: World, flag: str, name: str) -> str:
             f"{flag}: Several lands are labelled {quoted(name)}.",
             f"Use an id: {', '.join(matches)}.",
         )
-    guess = closest(name, lands)
     some = ", ".join(lands[:12]) + (", ..." if len(lands) > 12 else "")
     raise CommandError(
         f"{flag}: This world has no land {quoted(name)}.",
-        f"Did you mean {quoted(guess)}?" if guess else f"Its lands are {some}.",
+        suggestion(name, lands, f"Its lands are {some}."),
     )
 
 

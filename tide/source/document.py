@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from tide.source.findings import Finding, Problem, Rule, Span, key_name
+from tide.source.findings import TOP_OF_FILE, Finding, Problem, Rule, key_name
 from tide.source.rules import BAD_VALUE
 from tide.source.silencing import read_warning_name, silencers
 from tide.source.syntax import parse_toml
@@ -66,7 +66,7 @@ def place_findings(path: str, text: str, problems: Collection[Problem]) -> tuple
     lines = text.split("\n") if problems else []
     findings = []
     for problem in problems:
-        span = problem.span or Span(1, 1, 1, 2)
+        span = problem.span or TOP_OF_FILE
         findings.append(
             Finding(
                 problem.rule.name,

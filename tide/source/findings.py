@@ -17,6 +17,9 @@ class Span(NamedTuple):
     end_column: int
 
 
+TOP_OF_FILE = Span(1, 1, 1, 2)
+
+
 @dataclass(frozen=True, slots=True)
 class Rule:
     """A named check. `example` is a small file that breaks it."""

@@ -2,10 +2,10 @@
 
 import json
 import re
-from bisect import bisect_right
 from collections.abc import Collection
 
-from tide.source.findings import KeyPath, Problem, Span
+from tide.source.findings import TOP_OF_FILE, KeyPath, Problem, Span
+from tide.source.lines import Lines
 from tide.source.rules import DUPLICATE_ID
 
 _GAP = re.compile(r"[\s,:]*")
@@ -19,7 +19,7 @@ class JsonPositions:
 
     def __init__(self, text: str, wanted: Collection[KeyPath]) -> None:
         self._text = text
-        self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self._lines = Lines(text)
         self._wanted = {key[:length] for key in wanted for length in range(len(key) + 1)}
         self._places: dict[KeyPath, list[tuple[_Stretch, _Stretch]]] = {}
         if wanted:
@@ -31,8 +31,8 @@ class JsonPositions:
             if places := self._places.get(problem.key[:length]):
                 key, value = places[-1 if problem.rule is DUPLICATE_ID else 0]
                 start, end = key if problem.on_key or length < len(problem.key) else value
-                return Span(*self._line_and_column(start), *self._line_and_column(end))
-        return Span(1, 1, 1, 2)
+                return self._lines.span(start, end)
+        return TOP_OF_FILE
 
     def _read(self, path: KeyPath, at: int) -> int:
         """Note the places inside the value that starts at `at`, and give its end."""
@@ -54,7 +54,3 @@ class JsonPositions:
     def _skip(self, at: int) -> int:
         gap = _GAP.match(self._text, at)
         return gap.end() if gap else at
-
-    def _line_and_column(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1

@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from bisect import bisect_right
 from typing import NamedTuple
 
 import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
-from tide.source.findings import KeyPath, Span
+from tide.source.findings import TOP_OF_FILE, KeyPath, Span
+from tide.source.lines import Lines
 from tide.source.syntax import STRING_OR_COMMENT
 
 _KEYS = ("bare_key", "quoted_key", "dotted_key")
@@ -22,7 +22,7 @@ class Place(NamedTuple):
 class Positions:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._line_starts = [0, *(match.end() for match in re.finditer("\n", text))]
+        self._lines = Lines(text)
         self._places: dict[KeyPath, Place] = {}
         self._table_counts: dict[KeyPath, int] = {}
         # tree-sitter counts bytes, and trips on some multi-line strings. A stand-in with one
@@ -39,7 +39,7 @@ class Positions:
         for length in range(len(key), 0, -1):
             if place := self._places.get(key[:length]):
                 return place.key if on_key or length < len(key) else place.value
-        return Span(1, 1, 1, 2)
+        return TOP_OF_FILE
 
     def _table(self, node: Node) -> None:
         header = node.named_children[0]
@@ -83,11 +83,7 @@ class Positions:
         return list(tomllib.loads(f"{written} = 0")) if key.type == "quoted_key" else [written]
 
     def _span(self, node: Node) -> Span:
-        return Span(*self._line_and_column(node.start_byte), *self._line_and_column(node.end_byte))
-
-    def _line_and_column(self, offset: int) -> tuple[int, int]:
-        line = bisect_right(self._line_starts, offset)
-        return line, offset - self._line_starts[line - 1] + 1
+        return self._lines.span(node.start_byte, node.end_byte)
 
 
 def _blank_if_long(match: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tide.source.findings import Rule, Span
 from tide.source.syntax import STRING_OR_COMMENT
-from tide.source.values import BadValue, closest, quoted
+from tide.source.values import BadValue, quoted, suggestion
 
 _DIRECTIVE = re.compile(r"#\s*tide\s*:\s*ignore\b(?:\s*\[([^\]\n]*)\])?")
 
@@ -39,10 +39,9 @@ def read_warning_name(name: object, rules: Mapping[str, Rule]) -> str:
     """The name of a rule that may be silenced."""
     if not isinstance(name, str) or name not in rules:
         warnings = [rule.name for rule in rules.values() if rule.severity == "warning"]
-        guess = closest(str(name), warnings)
         raise BadValue(
             f"There is no rule named {quoted(name)} to ignore.",
-            f'Did you mean "{guess}"?' if guess else "Name a warning; `tide rules` lists them.",
+            suggestion(str(name), warnings, "Name a warning; `tide rules` lists them."),
         )
     if rules[name].severity == "error":
         raise BadValue(

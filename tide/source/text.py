@@ -4,13 +4,12 @@ import codecs
 from os import PathLike
 from typing import NamedTuple
 
-from tide.source.findings import Problem, Span
+from tide.source.findings import TOP_OF_FILE, Problem, Span
 from tide.source.rules import NOT_PORTABLE, OVER_LIMIT, TOML_SYNTAX
 
 SIZE_LIMIT = 1 << 20
 DEPTH_LIMIT = 100
 
-_START = Span(1, 1, 1, 2)
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32", "is saved as UTF-32"),
     (codecs.BOM_UTF32_BE, "utf-32", "is saved as UTF-32"),
@@ -42,7 +41,7 @@ def decode(raw: bytes, limit: int = SIZE_LIMIT) -> Decoded:
     if len(raw) > limit:
         message = f"The file is over the limit of {limit >> 20} MB ({limit:,} bytes)."
         help = "Check that this is the right file, or cut it down."
-        too_big = Problem(OVER_LIMIT, (), message, help, span=_START)
+        too_big = Problem(OVER_LIMIT, (), message, help, span=TOP_OF_FILE)
         return Decoded(_line_feeds(raw.decode(encoding, "replace")), [too_big])
     try:
         text = raw.decode(encoding)
@@ -54,7 +53,7 @@ def decode(raw: bytes, limit: int = SIZE_LIMIT) -> Decoded:
     problems = []
     if oddity:
         help = "Save it as plain UTF-8, with no byte-order mark, and LF or CRLF line ends."
-        problems.append(Problem(NOT_PORTABLE, (), f"The file {oddity}.", help, span=_START))
+        problems.append(Problem(NOT_PORTABLE, (), f"The file {oddity}.", help, span=TOP_OF_FILE))
     return Decoded(_line_feeds(text), problems)
 
 

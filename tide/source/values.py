@@ -74,6 +74,11 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
     return by_letters[matches[0]] if matches else None
 
 
+def suggestion(word: str, choices: Iterable[str], otherwise: str) -> str:
+    guess = closest(word, choices)
+    return f"Did you mean {quoted(guess)}?" if guess else otherwise
+
+
 def _letters(word: str) -> str:
     return likeness(word).replace("_", "").replace("-", "")
 
@@ -133,10 +138,10 @@ def read_choice(value: object, choices: Iterable[str]) -> str:
     if isinstance(value, str) and value in choices:
         return value
     listed = ", ".join(map(quoted, choices))
-    guess = closest(value, choices) if isinstance(value, str) else None
+    help = "Use one of those."
     raise BadValue(
         f"Found {quoted(value)}, and the choices are {listed}.",
-        f"Did you mean {quoted(guess)}?" if guess else "Use one of those.",
+        suggestion(value, choices, help) if isinstance(value, str) else help,
     )
 
 

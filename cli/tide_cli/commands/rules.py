@@ -4,7 +4,7 @@ import typer
 
 from tide.archive.rules import RULES as CARD_RULES
 from tide.config.rules import RULES
-from tide.source.values import closest, quoted
+from tide.source.values import quoted, suggestion
 from tide_cli import options
 from tide_cli.errors import CommandError
 from tide_cli.output import choose_output
@@ -36,7 +36,6 @@ def rules(
         output.show(RulesReport([*EVERY_RULE.values()], summarise=True, explain=explain))
         return
     if name not in EVERY_RULE:
-        guess = closest(name, EVERY_RULE)
-        help = f"Did you mean {quoted(guess)}?" if guess else "`tide rules` lists them."
+        help = suggestion(name, EVERY_RULE, "`tide rules` lists them.")
         raise CommandError(f"There is no rule named {quoted(name)}.", help)
     output.show(RulesReport([EVERY_RULE[name]], summarise=False, explain=True))

@@ -4,10 +4,9 @@ import os
 from os import PathLike
 
 from tide.archive.reading.draft import Draft, Mention
-from tide.archive.reading.fields import suggestion
 from tide.archive.reading.shipped import shared_cards
 from tide.archive.rules import MISSING_ASSET
-from tide.source.values import quoted, read_name
+from tide.source.values import quoted, read_name, suggestion
 
 _IMAGE_ENDINGS = (".webp", ".png", ".jpg", ".jpeg", ".avif", ".gif", ".svg")
 

@@ -15,13 +15,12 @@ from tide.archive.reading.fields import (
     read_count,
     read_flag,
     read_text,
-    suggestion,
 )
 from tide.archive.reading.keywords import check_keyword
 from tide.archive.records import game_name
 from tide.archive.rules import STALE_NAME, UNKNOWN_EFFECT
 from tide.source.rules import BAD_VALUE, OVER_LIMIT
-from tide.source.values import quoted, read_choice, read_name
+from tide.source.values import quoted, read_choice, read_name, suggestion
 
 # A key means the same in every effect that has it.
 _VALUES: dict[str, Callable[[Any], object]] = {

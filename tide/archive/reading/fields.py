@@ -1,13 +1,13 @@
 """A table of a world or a log, read with messages that suit TOML and JSON alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tide.archive import limits
 from tide.source import BadValue, KeyPath, Problem, Rule, Table
 from tide.source.findings import key_name
 from tide.source.rules import BAD_VALUE, MISSING_KEY
-from tide.source.values import closest, quoted, read_integer, visible
+from tide.source.values import quoted, read_integer, visible
 
 FORMAT = 1
 
@@ -100,8 +100,3 @@ def read_text(value: object) -> str:
     if not isinstance(value, str):
         raise BadValue(f"Found {quoted(value)} where text should be.", "Write it in quotes.")
     return visible(" ".join(value.split()))
-
-
-def suggestion(word: str, choices: Iterable[str], otherwise: str) -> str:
-    guess = closest(word, choices)
-    return f"Did you mean {quoted(guess)}?" if guess else otherwise

@@ -2,9 +2,10 @@
 
 import re
 
-from tide.archive.reading.fields import Place, suggestion
+from tide.archive.reading.fields import Place
 from tide.archive.rules import FOREIGN_KEYWORD, STALE_NAME, UNKNOWN_KEYWORD
-from tide.source.values import quoted
+from tide.source.values import quoted, suggestion
+from tide.source.wording import listed
 
 _OURS = ("Obstructed", "Creature", "Slow")
 _FOREIGN = {"Spore": "Overgrown", "Concealed": "Fog"}
@@ -18,7 +19,7 @@ def check_card_keyword(keyword: str, place: Place) -> None:
 
 
 def check_keyword(name: str, place: Place) -> None:
-    use_ours = f"Use {', '.join(_OURS[:-1])} or {_OURS[-1]}."
+    use_ours = f"Use {listed(_OURS, 'or')}."
     if name == "Hidden":
         place.report(STALE_NAME, 'The keyword "Hidden" was renamed.', 'Write "Obstructed".')
     elif name in _FOREIGN:

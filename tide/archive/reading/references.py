@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable, Mapping
 from tide.archive import effects as fx
 from tide.archive.reading.draft import Draft, Mention
 from tide.archive.reading.effects import Use
-from tide.archive.reading.fields import suggestion
 from tide.archive.rules import MISSING_THREAT, UNKNOWN_SET, UNKNOWN_TEMPLATE, WRONG_CARD_KIND
 from tide.archive.world import HazardTemplate, Template
-from tide.source.values import quoted
+from tide.source.values import quoted, suggestion
 
 Catalog = Mapping[str, Template | None]
 
