@@ -5,8 +5,9 @@ Usage: python benchmarks/run.py [PART ...]
 
 import sys
 from importlib import import_module
+from pathlib import Path
 
-PARTS = ("library", "commands", "planning", "archive", "csharp")
+PARTS = sorted({path.stem for path in Path(__file__).parent.glob("*.py")} - {"run", "timing"})
 
 
 def main(parts: list[str]) -> int:

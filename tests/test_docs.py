@@ -4,12 +4,14 @@ import doctest
 import re
 import shlex
 import shutil
+import sys
+from importlib import import_module
 
 import pytest
 
 from tests.worlds import EXAMPLES, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def read(path):
@@ -38,15 +40,29 @@ def test_commands_print_what_is_shown(run, tmp_path, page):
         assert shown or result.status == 0, result.err
 
 
-def test_the_python_examples_hold():
-    failed, tried = doctest.testfile(
-        str(ROOT / "docs/library.md"), module_relative=False, encoding="utf-8"
-    )
-    assert (failed, tried > 10) == (0, True)
+@pytest.mark.parametrize("page", [p for p in PAGES if "```pycon" in read(p)], ids=lambda p: p.name)
+def test_the_python_examples_hold(page, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 0) == (0, True)
+
+
+@pytest.mark.parametrize("package", ["tide", "tide.live", "tide.archive", "game_calendar"])
+def test_the_examples_in_public_docstrings_hold(package, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    module, runner = import_module(package), doctest.DocTestRunner()
+    named = [getattr(module, name) for name in module.__all__]
+    homes = {sys.modules[each.__module__] for each in named if hasattr(each, "__module__")}
+    for home in {module, *(home for home in homes if home.__name__.startswith(package))}:
+        for example in doctest.DocTestFinder().find(home):
+            runner.run(example)
+    assert runner.failures == 0
 
 
 def test_the_rules_page_is_current(run):
-    assert run("rules", "--explain", "--format", "markdown").out == read(ROOT / "docs/rules.md")
+    assert run("rules", "--explain", "--format", "markdown").out == read(
+        ROOT / "docs/reference/rules.md"
+    )
 
 
 def test_the_readmes_picture_is_made_by_its_command(run, tmp_path):
@@ -63,12 +79,11 @@ def test_the_readmes_picture_is_made_by_its_command(run, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", read(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
-    assert page.name == "README.md" or f"(docs/{page.name})" in read(ROOT / "README.md")
 
 
 def test_each_criterion_names_a_test_that_has_its_number():
     rows = re.findall(
-        r"^\| AC-(\w+) \|.*\| (.*) \|$", read(ROOT / "docs/criteria.md"), re.MULTILINE
+        r"^\| AC-(\w+) \|.*\| (.*) \|$", read(ROOT / "docs/maintainers/criteria.md"), re.MULTILINE
     )
     assert {int(number.rstrip("b")) for number, _ in rows} == set(range(1, 51))
     for number, where in rows:

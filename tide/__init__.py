@@ -1,17 +1,22 @@
-"""Exact forecasts of a seeded tide.
+"""Exact forecasts of a seeded tide: one function for each question that a designer asks.
 
 >>> import tide
->>> schedule = tide.preset("mvp").schedule(seed=42)
->>> schedule.next_boundary(0)
-158400
+>>> found = tide.forecast(tide.preset("mvp"), seed=42, at="2027-01-01", next=2)
+>>> [docking.land for docking in found]
+['tin-highlands', 'kelp-forest']
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tide.common.stopping import Interrupted, WorkerLostError
 from tide.config.loading import load, loads, preset
 from tide.config.world import World
 from tide.schedule import (
     AbsentSocket,
     DockedSocket,
     Docking,
+    QuestionError,
     Round,
     Schedule,
     ScheduleError,
@@ -20,21 +25,69 @@ from tide.schedule import (
 )
 from tide.source import ConfigError, Finding
 
+if TYPE_CHECKING:
+    from tide.planning.changes.diff import Diff, diff
+    from tide.planning.dockings.forecast import Forecast, forecast
+    from tide.planning.players.coverage import Coverage, coverage
+    from tide.planning.seeds.find import FoundSeeds, find_seeds
+    from tide.planning.tuning.tune import Tuned, tune
+    from tide.planning.waits.recurrence import Recurrence, recurrence
+
 __version__ = "1.0.0"
 
 __all__ = [
     "AbsentSocket",
     "ConfigError",
+    "Coverage",
+    "Diff",
     "DockedSocket",
     "Docking",
     "Finding",
+    "Forecast",
+    "FoundSeeds",
+    "Interrupted",
+    "QuestionError",
+    "Recurrence",
     "Round",
     "Schedule",
     "ScheduleError",
+    "Tuned",
     "Tuning",
+    "WorkerLostError",
     "World",
+    "coverage",
+    "diff",
+    "find_seeds",
+    "forecast",
     "load",
     "loads",
     "preset",
+    "recurrence",
     "stable_hash",
+    "tune",
 ]
+
+# A question is imported when it is first asked for, so that `import tide` stays light.
+_QUESTIONS = {
+    "changes.diff": ("diff", "Diff"),
+    "contract.pacing": ("pacing", "Pacing"),
+    "dockings.forecast": ("forecast", "Forecast"),
+    "players.coverage": ("coverage", "Coverage"),
+    "plans.plan": ("plan", "Plans"),
+    "seeds.find": ("find_seeds", "FoundSeeds"),
+    "tuning.tune": ("tune", "Tuned"),
+    "waits.odds": ("odds", "Odds"),
+    "waits.recurrence": ("recurrence", "Recurrence"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _QUESTIONS.items():
+            if name in names:
+                return getattr(import_module(f"tide.planning.{module}"), name)
+        raise AttributeError(f"module 'tide' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -1,4 +1,16 @@
-from tide_cli.app import main
+"""Where the process starts. It imports little, since a worker process imports it too."""
+
+import sys
+
+
+def run() -> None:
+    try:
+        from tide_cli.app import main
+
+        main()
+    except KeyboardInterrupt:  # while it was still loading, or already leaving
+        sys.exit(130)
+
 
 if __name__ == "__main__":
-    main()
+    run()

@@ -1,17 +1,18 @@
-"""The `tide` command: its subcommands, and the one place where errors become exit statuses."""
+"""The `tide` command and its subcommands."""
 
 import os
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
 
-from tide import ConfigError, ScheduleError, __version__
-from tide_cli.console import tell, tell_error
-from tide_cli.errors import FOUND_SOMETHING, CommandError
-from tide_cli.views.findings import tell_findings
+from tide import __version__
+from tide_cli.ending import ending_cleanly
+from tide_cli.errors import CommandError
+from tide_cli.inputs.groups import with_groups
 
 # Each is the function of that name in the module of that name, under `commands`.
 COMMANDS = (
@@ -19,6 +20,7 @@ COMMANDS = (
     *("coverage", "tune", "seeds"),
     *("init", "validate", "diff", "rules", "schema"),
     *("vectors", "verify", "archive"),
+    *(name for name in ("odds", "plan", "export") if find_spec(f"tide_cli.commands.{name}")),
 )
 
 
@@ -26,21 +28,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     # Nothing here does linear algebra, and its idle threads slow numpy's start and forks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Loading only the command that is asked for keeps start-up short.
-    app = build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
-    try:
+    with ending_cleanly():
         if arguments and arguments[0] in ("play", "replay", "simulate"):
             help = f"Did you mean `tide archive {arguments[0]}`?"
             raise CommandError(f"There is no command {arguments[0]}.", help)
+        # Loading only the command that is asked for keeps start-up short.
+        app = build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
         app(arguments, prog_name="tide", obj=arguments)
-    except ConfigError as rejection:
-        tell_findings(rejection.findings)
-        tell("The file is rejected. Mend the errors above, and run this again.")
-        sys.exit(FOUND_SOMETHING)
-    except ScheduleError as refusal:
-        _fail(CommandError(str(refusal)))
-    except CommandError as error:
-        _fail(error)
 
 
 def build_app(names: Iterable[str]) -> typer.Typer:
@@ -57,7 +51,7 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         if name == "archive":
             app.add_typer(module.app, name=name)
         else:
-            app.command()(getattr(module, name))
+            app.command()(with_groups(getattr(module, name)))
         if name == "validate":
             app.command("validate-config", short_help="Another name for validate.")(module.validate)
     return app
@@ -82,8 +76,3 @@ def _tide(
       tide forecast --seed 42
       tide init && tide validate
     """
-
-
-def _fail(error: CommandError) -> None:
-    tell_error(error)
-    sys.exit(error.status)

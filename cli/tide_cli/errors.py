@@ -1,17 +1,18 @@
 """How a command ends when it cannot do what was asked."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
 
-from tide.source import BadValue
+from tide import QuestionError
 
 FOUND_SOMETHING = 1
 WRONG_CALL = 2
 INTERRUPTED = 130
 
+_FLAGS = {"span": "--for", "from_": "--from"}
+
 
 class CommandError(Exception):
-    """`message` names the cause, and `help` the mend."""
+    """`message` names the cause, and `help` the fix."""
 
     def __init__(self, message: str, help: str = "", status: int = WRONG_CALL) -> None:
         super().__init__(message, help, status)
@@ -19,17 +20,21 @@ class CommandError(Exception):
         self.help = help
         self.status = status
 
-
-@contextmanager
-def reading_option(flag: str) -> Iterator[None]:
-    """Blame a bad value on the option that it came from."""
-    try:
-        yield
-    except BadValue as bad:
-        raise CommandError(f"{flag}: {bad.message}", bad.help) from None
+    @classmethod
+    def of(cls, error: QuestionError) -> "CommandError":
+        blamed = f"{_flag(error.keyword)}: " if error.keyword else ""
+        return cls(blamed + with_flags(error.message), with_flags(error.help))
 
 
-def at_most_one(**given: object) -> None:
-    flags = [f"--{name.replace('_', '-')}" for name, v in given.items() if v is not None]
-    if len(flags) > 1:
-        raise CommandError(f"{' and '.join(flags)} cannot be used together.", "Give one of them.")
+def with_flags(text: str) -> str:
+    """The library's words, with each `seed=42` in them as --seed 42."""
+
+    def flag(found: re.Match[str]) -> str:
+        value = found[2].strip('"')
+        return _flag(found[1]) if value in ("", "True") else f"{_flag(found[1])} {value}"
+
+    return re.sub(r"`([a-z_]+)=([^`]*)`", flag, text)
+
+
+def _flag(keyword: str) -> str:
+    return _FLAGS.get(keyword, f"--{keyword.replace('_', '-')}")

@@ -124,7 +124,7 @@ def test_each_rule_is_broken_by_its_example_and_is_in_the_manual(rule, tmp_path)
     else:
         result = check_bytes(rule.example.encode(), "example.toml", assets=tmp_path)
     assert rule.name in [found.rule for found in result.findings]
-    manual = Path(__file__).parents[2] / "docs" / "archive-rules.md"
+    manual = Path(__file__).parents[2] / "docs/reference/archive-rules.md"
     assert f"| `{rule.name}` |" in manual.read_text("utf-8")
 
 

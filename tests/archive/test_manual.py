@@ -12,7 +12,7 @@ HERE = Path(__file__).parent
 
 
 def page(name):
-    return (HERE.parents[1] / "docs" / name).read_text("utf-8")
+    return next((HERE.parents[1] / "docs").rglob(name)).read_text("utf-8")
 
 
 def test_every_requirement_has_a_real_test_or_is_outside():

@@ -14,7 +14,7 @@ from tests.archive.toys import TRACES, edited, laid_out
 from tide.archive.ways import Selection
 from tide_cli.render.screen import Screen
 from tide_cli.render.terminal import render_terminal
-from tide_cli.views.archive.board import discard_chooser
+from tide_cli.reports.archive.board import discard_chooser
 
 # Seed 2 deals Explore 4 and 3, which clear Drowned Index 13. Mark the Shelf is then boon 1.
 TO_THE_CHOOSER = "4 13\n3\n13\n1\n31\n"

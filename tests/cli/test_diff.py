@@ -69,10 +69,10 @@ def test_the_lead_brings_a_near_change_into_the_past(diff):
 def test_the_offered_block_passes_the_check(diff):
     failed = diff(OLD, OLD + 'dock_window = "40h"\ngap = "32h"', "--check")
     assert "takes effect Fri 2027-01-08 00:00 UTC" in failed.words
-    mended = diff(
+    fixed = diff(
         OLD, OLD + failed.out[failed.out.index("[[change]]") :], "--check", "--format", "json"
     )
-    assert (mended.status, mended.json["first_difference"]) == (0, ROUND_ENDS + 40 * 3600)
+    assert (fixed.status, fixed.json["first_difference"]) == (0, ROUND_ENDS + 40 * 3600)
 
 
 @pytest.mark.parametrize(

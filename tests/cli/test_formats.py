@@ -12,7 +12,7 @@ import vobject
 from rich.cells import cell_len
 
 from tests.worlds import EXAMPLES, HOUR, NEW_YEAR, config
-from tide_cli.files import write_file
+from tide_cli.output.files import write_file
 
 AWKWARD = ["[red]x", "<script>", "=1+1", "a|b", "a,b;c", "潮の島", "*a*_b_", "a\\nb & c"]
 WORLD = "seed = 1\n" + config(sockets=4, pool=AWKWARD)
@@ -184,7 +184,7 @@ def test_the_page_stands_alone_and_states_how_it_was_made(run, write):
     for part in (
         "tide forecast world.toml --at 2027-01-01",
         "Round decks",
-        "F8 bound",
+        "guaranteed longest wait",
         "night-owl",
         "violet-too-short",
     ):

@@ -1,16 +1,13 @@
 """forecast, status, deck, recurrence, calendar and init."""
 
 import csv
-import shlex
 from collections import Counter
-from itertools import pairwise
 
 import pytest
 
-import tide
 from tests import reference
-from tests.worlds import DAY, EXAMPLES, NEW_YEAR, SMALL, TIER1, C, W, config, lands, vectors
-from tide_cli import subject
+from tests.worlds import DAY, EXAMPLES, NEW_YEAR, TIER1, C, W, config
+from tide_cli.inputs import when
 
 JSON = ("--format", "json")
 AT = ("--at", "2027-01-01")
@@ -18,7 +15,7 @@ UPGRADE = EXAMPLES / "upgrade.toml"
 
 
 def test_the_header_names_the_world_the_seed_and_now(run, monkeypatch):
-    monkeypatch.setattr(subject, "real_now", lambda: NEW_YEAR)
+    monkeypatch.setattr(when, "real_now", lambda: NEW_YEAR)
     words = run("forecast", "--seed", "0x2A").words
     assert (
         "World tier1 preset (no tide.toml here) Seed 42 Now Fri 2027-01-01 00:00 UTC (the real"
@@ -151,113 +148,6 @@ def test_a_card_counter_knows_what_can_come_next(run, position, choices):
     assert coming["land"] in expected
 
 
-def test_recurrence_counts_the_waits_that_a_forecast_shows(run):
-    result = run("recurrence", "--seed", 5, "--at", 0, "--rounds", 50, *JSON).json
-    dockings = [
-        d
-        for d in run("forecast", "--seed", 5, "--at", 0, "--for", "300d", *JSON).json["dockings"]
-        if d["index"] >= 0
-    ]
-    starts = ([d["start"] for d in dockings if d["land"] == land] for land in TIER1.lands)
-    assert result["observed"]["waits"] == Counter(
-        str(b - a) for own in starts for a, b in pairwise(own)
-    )
-    assert [result[key] for key in ("round_length", "worst_case", "best_case", "overlap")] == [
-        518_400,
-        972_000,
-        194_400,
-        2,
-    ]
-
-
-def test_with_no_seed_mvp_waits_come_in_their_long_run_shares(run):
-    waits = run("recurrence", "--preset", "mvp", *AT, *JSON).json["observed"]["waits"]
-    assert sum(waits.values()) == 100 * 999 * 3
-    shares = [waits[str(days * DAY)] / 299_700 for days in (6, 9, 12, 15)]
-    assert shares == pytest.approx([1 / 3, 5 / 12, 1 / 6, 1 / 12], abs=0.005)
-
-
-def test_the_printed_command_reproduces_the_longest_wait(run):
-    table = run("recurrence", "--preset", "mvp", *AT, "--rounds", 20).out
-    command = shlex.split(table[table.index("tide forecast") :].replace("\\\n", ""))
-    first, second = run(*command[1:], *JSON).json["dockings"]
-    assert second["start"] - first["start"] == 15 * DAY
-
-
-def test_a_wait_across_a_new_epoch_can_break_the_promise(run, write):
-    path = write(config(changes=[{"at": 27 * DAY - 3600, "sockets": 4, "pool": lands(8)}]))
-    result = run("recurrence", path, "--at", 0, "--rounds", 2, *JSON).json
-    assert [(p["from"], p["worst_case"]) for p in result["periods"]] == [
-        (0, 15 * DAY),
-        (27 * DAY - 3600, 972_000),
-    ]
-    # The round of day 18 is whole, so no wait beats its first card to the new round's last.
-    assert result["crossings"][0]["longest"]["wait"] <= 9 * DAY - 3600 + 7 * C // 4
-    late = write(config(changes=[{"at": 33 * DAY - 3600, "sockets": 4, "pool": lands(8)}]))
-    assert (
-        "The promise of 15d is broken in" in run("recurrence", late, "--at", 0, "--rounds", 2).words
-    )
-
-
-def test_a_wait_across_a_new_pool_reaches_its_bound(run, write):
-    path = write(config(changes=[{"at": 20 * DAY, "pool": lands(5)}]))
-    (crossing,) = run("recurrence", path, "--at", 0, "--rounds", 2, *JSON).json["crossings"]
-    assert crossing["bound"] == crossing["longest"]["wait"] == (3 + 5 - 1) * C
-
-
-@pytest.mark.parametrize("row", vectors("calendar"))
-def test_calendar_vectors(run, row):
-    result = run("calendar", "--seed", row["seed"], "--tick", row["run"]["tick"], *JSON).json
-    assert {key: result[key] for key in row} == row
-
-
-def test_the_calendar_answers_a_designers_questions(run):
-    result = run(
-        "calendar", "--tick", 24_000, "--until-day", 45, "--for", "10d", "--speed", "2x", *JSON
-    ).json
-    assert (result["hud"], result["ticks_until"], result["real_seconds_left"]) == (
-        "Month 3 of 6",
-        28_800,
-        2400,
-    )
-    assert [(e["name"], e["start"] - 156_000, e["end"] - e["start"]) for e in result["events"]] == [
-        ("tidal-peak", 2400, 300),
-        ("eclipse", 5400, 150),
-        ("tidal-peak", 8400, 300),
-    ]
-    assert result["per_contract"] == [
-        {"name": "eclipse", "count": 6},
-        {"name": "tidal-peak", "count": 12},
-    ]
-    assert "contract 72,000 2h 1h 40m" in run("calendar").words
-
-
-@pytest.mark.parametrize(
-    "date",
-    ["Y2 M2 D5 12h", "2-2-5 12", "mid spring, year 2, day 5, hour 12", "spring Y2 M2 D5 h12"],
-)
-def test_a_date_leads_back_to_its_tick(run, date):
-    result = run("calendar", "--date", date, *JSON).json
-    assert (result["absolute_tick"], result["active_events"]) == (
-        144_000 + 12_000 + 5400,
-        ["eclipse"],
-    )
-
-
-def test_ticks_per_second_change_no_date_and_no_docking(run):
-    text = (EXAMPLES / "colony.toml").read_text()
-    faster = text.replace("ticks_per_second = 10", "ticks_per_second = 60")
-    for command, key, same in [
-        ("forecast", "dockings", True),
-        ("calendar", "date", True),
-        ("calendar", "pacing", False),
-    ]:
-        one, other = (
-            run(command, "-", "--day", 9, *JSON, stdin=t).json[key] for t in (text, faster)
-        )
-        assert (one == other) == same
-
-
 def test_a_game_clock_forecasts_the_rest_of_the_contract(run):
     result = run("forecast", "--preset", "colony", "--day", 21, *JSON).json
     assert [result[k] for k in ("clock", "run_epoch_tick", "from", "to")] == [
@@ -266,67 +156,3 @@ def test_a_game_clock_forecasts_the_rest_of_the_contract(run):
         156_000,
         204_000,
     ]
-
-
-@pytest.mark.parametrize("preset", ["mvp", "tier1", "colony"])
-def test_init_writes_its_preset_and_never_overwrites(run, tmp_path, preset):
-    assert run("init", "--preset", preset).status == 0
-    assert tide.load(tmp_path / "tide.toml") == tide.preset(preset)
-    assert run("validate", "--strict").status == 0
-    assert run("init", "--seed", 9).status == 2
-    assert tide.load(tmp_path / "tide.toml") == tide.preset(preset)
-    assert run("init", "--seed", 9, "--force").status == 0
-    assert tide.load(tmp_path / "tide.toml").seed == 9
-
-
-@pytest.mark.parametrize(
-    ("call", "status", "message"),
-    [
-        ("forecast", 2, "--seed 42"),
-        ("forecast missing.toml", 2, "Cannot read missing.toml"),
-        ("forecast .", 2, "Cannot read ."),
-        ("forecast mvp", 2, "--preset mvp"),
-        ("forecast world.toml --preset mvp", 2, "Give one"),
-        ("forecast --preset tier2", 2, "tier1"),
-        ("forecast --seed banana", 2, "not a seed"),
-        ("forecast --seed 18446744073709551616", 2, "64 bits"),
-        ("forecast --seed 1 --tz Mars/Olympus", 2, "not a time zone"),
-        ("forecast --seed 1 --tz ../etc", 2, "not a time zone"),
-        ("forecast --seed 1 --at 1792800000000", 2, "this looks like milliseconds"),
-        ("forecast --seed 1 --at 1969-12-31", 2, "before the world's origin"),
-        ("forecast --seed 1 --at now --day 2", 2, "--at and --day"),
-        ("forecast --seed 1 --for 14", 2, "names no unit"),
-        ("forecast --seed 1 --for 0d", 2, "more than 0"),
-        ("forecast --seed 1 --land tin", 2, "no land"),
-        ("forecast --seed 1 --socket 4", 2, "0 to 3"),
-        ("forecast --seed 1 --format xml", 2, "markdown"),
-        ("forecast --seed 1 --remind 1h", 2, "ics"),
-        ("forecast --seed 1 --for 999y --format html", 2, "limit"),
-        ("forecast --seed 1 -o nowhere/out.json", 2, "Cannot write"),
-        ("forecast --preset colony --at 2027-01-01", 2, "--tick"),
-        ("forecast --preset colony --format ics", 2, "game clock"),
-        ("status --seed 1 --tick 99999999999999999999", 2, "2^62"),
-        ("status --seed 1 -o out.ics", 2, "does not write"),
-        ("status no-tide.toml", 2, "no [tide]"),
-        ("recurrence no-tide.toml", 2, "no [tide]"),
-        ("deck --seed 1 --round -2", 2, "begins with round -1"),
-        ("deck --seed 1 --epoch 1", 2, "no epoch 1"),
-        ("calendar --preset mvp", 2, "wall clock"),
-        ("calendar --date 1-13-1", 2, "no month 13"),
-        ("calendar --speed 0", 2, "not a speed"),
-        ("status world.toml --seed 1", 1, "window-fills-cycle"),
-        ("diff world.toml missing.toml", 2, "Cannot read"),
-    ],
-)
-def test_bad_input_gets_one_clear_message(run, write, call, status, message):
-    write(SMALL + "gap = 0")
-    write('seed = 1\n[clock]\nkind = "ticks"', "no-tide.toml")
-    result = run(*call.split())
-    assert (result.status, result.out) == (status, "")
-    assert message in result.words
-
-
-@pytest.mark.parametrize("call", [("recurrence",), ("forecast", "--format", "html")])
-def test_a_promise_that_a_change_will_end_says_until_when(run, call):
-    told = run(*call, EXAMPLES / "upgrade.toml", "--at", "2027-02-25").words
-    assert "holds until Tue 2027-03-02 12:00 UTC. After it, the most is 11d 6h" in told

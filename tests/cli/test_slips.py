@@ -25,7 +25,7 @@ PLAYERS = (EXAMPLES / "players.toml").read_text()
         ("archive simulate a.toml --world b.toml", "Both a.toml and --world b.toml"),
     ],
 )
-def test_a_slip_is_named_with_its_mend(run, tmp_path, call, said):
+def test_a_slip_is_named_with_its_fix(run, tmp_path, call, said):
     result = run(*call.split())
     assert (result.status, said in result.words) == (2, True), result.err
     assert list(tmp_path.iterdir()) == []

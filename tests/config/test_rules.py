@@ -62,7 +62,7 @@ def test_a_target_that_is_just_met_is_not_passed():
 @pytest.mark.parametrize(
     "knobs", [{"size": 9, "sockets": 7}, {"size": 4, "sockets": 4}, {"sockets": 2, "gap": "50h"}]
 )
-def test_the_values_that_the_help_offers_mend_the_fault(knobs):
+def test_the_values_that_the_help_offers_fix_the_fault(knobs):
     fault = findings(config(**knobs))[0]
     offered = dict(re.findall(r'(\w+) = "(.*?)"', fault.help))
     assert offered
@@ -265,7 +265,7 @@ def test_a_bare_time_that_looks_like_something_else_is_a_warning(t, meant):
         assert found == ([("bare-time", meant)] if meant else [])
 
 
-def test_a_stray_seed_gets_one_finding_and_a_safe_mend():
+def test_a_stray_seed_gets_one_finding_and_a_safe_fix():
     assert rules_broken(SMALL + "[labels]\nseed = 4") == ["unknown-key"]
     (found,) = findings(config(changes=[{"at": 5, "seed": 4}]))
     assert "no change can alter the seed" in found.help

@@ -2,8 +2,8 @@ import pytest
 
 from tests.conformance.engine import fill
 from tests.conformance.worlds import CHANGES, COLONY, MVP, PORTS, TIER1, WITH_ORIGIN
-from tide.planning.conformance.diagnosis import LOW_PRECISION, ROUNDED_ANSWER
-from tide.planning.conformance.mistakes import MISTAKES
+from tide.conformance.diagnosis import LOW_PRECISION, ROUNDED_ANSWER
+from tide.conformance.mistakes import MISTAKES
 
 # What the engine does wrong, its world, the layer that shows it, and the cause to be named.
 WRONG_ENGINES = [
@@ -67,7 +67,7 @@ def test_a_classic_mistake_is_named_at_its_layer(vectors, verify, mistake, world
 
 def test_every_cause_is_tried_above_and_is_in_the_manual():
     assert {cause or mistake for mistake, _, _, cause in WRONG_ENGINES} == NAMES
-    manual = (PORTS.parents[1] / "docs" / "vectors.md").read_text()
+    manual = (PORTS.parents[1] / "docs/engine/vectors.md").read_text()
     assert [name for name in NAMES if f"| `{name}` |" not in manual] == []
 
 

@@ -52,7 +52,7 @@ def test_the_earliest_layer_is_shown_wherever_it_stands_in_the_file(file, verify
     file["cases"].reverse()
     result = verify(file)
     assert "First difference: decks, case 6" in result.out
-    assert "Mend the decks layer first" in result.words
+    assert "Fix the decks layer first" in result.words
 
 
 def test_the_fields_that_differ_are_listed(file, verify):

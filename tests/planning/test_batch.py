@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from tests.worlds import TIER1, random_case
-from tide.planning import conditions
 from tide.planning.batch import BatchDealer
-from tide.planning.impossible import why_impossible
-from tide.planning.search import search
-from tide.planning.waits import Tally, tally_seed, tally_seeds
+from tide.planning.seeds import conditions
+from tide.planning.seeds.impossible import why_impossible
+from tide.planning.seeds.search import search
+from tide.planning.waits.counts import WaitCounts, tally_seed, tally_seeds
 
 
 @pytest.mark.parametrize("number", range(50))
@@ -54,7 +54,7 @@ def test_batched_waits_equal_scalar_ones(number):
     a_world = random_case(number, most_changes=number % 2).world
     epoch = a_world.epochs[-1]
     first = max(epoch.periods[-1].first_round, 0)
-    rounds, seeds, expected = range(first, first + 20), range(1, 13), Tally()
+    rounds, seeds, expected = range(first, first + 20), range(1, 13), WaitCounts()
     for seed in seeds:
         expected.add(tally_seed(epoch, rounds, seed))
     assert tally_seeds(epoch, rounds, a_world.lands, seeds) == expected

@@ -7,8 +7,8 @@ import pytest
 import tide
 from tests import reference
 from tests.worlds import findings, random_case
-from tide.planning.diff.compare import compare
-from tide.planning.diff.remedy import Remedy
+from tide.planning.changes.compare import compare
+from tide.planning.changes.remedy import Remedy
 
 UNTIL = 30_000
 PLAYED = ("epoch", "socket", "cycle", "land", "start", "end")
@@ -80,6 +80,6 @@ def test_the_verdict_and_first_difference_equal_a_full_walk(number):
     soon = result.first_difference is not None and result.first_difference < now + 4000
     assert first_difference(old, new, now) == (result.first_difference if soon else None)
     if isinstance(result.remedy, Remedy) and result.remedy.before is None:
-        mended = tide.loads(f"{old.text}\n{result.remedy.block}")
-        assert not compare(old.world, mended, now, old.seed).breaking
-        assert mended.periods[-1].start == result.remedy.period.start
+        fixed = tide.loads(f"{old.text}\n{result.remedy.block}")
+        assert not compare(old.world, fixed, now, old.seed).breaking
+        assert fixed.periods[-1].start == result.remedy.period.start

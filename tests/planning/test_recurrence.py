@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from tests.worlds import DAY, HOUR, NEW_YEAR, random_case, world
-from tide.planning.recurrence import measure_crossings
+from tide.planning.waits.recurrence import measure_crossings
 
 
 @pytest.mark.parametrize("number", range(120))

@@ -1,4 +1,4 @@
-"""How large a world, a game and a simulation may be. docs/archive.md states each."""
+"""How large a world, a game and a simulation may be. docs/guides/archive.md states each."""
 
 SEEDS = 1 << 32
 

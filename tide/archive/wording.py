@@ -4,7 +4,7 @@ from typing import assert_never
 
 from tide.archive import effects as fx
 from tide.archive.world import World
-from tide.source.wording import counted
+from tide.common.wording import counted
 
 _PLACES: dict[fx.Destination, str] = {
     "playerDiscard": "put {} on your discard pile",

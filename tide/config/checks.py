@@ -1,31 +1,31 @@
-"""Checks of one tuning. Each says whether its rule is broken, and how to mend it."""
+"""Checks of one tuning. Each says whether its rule is broken, and how to fix it."""
 
 from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
+from tide.common.wording import listed, sentence
 from tide.config import rules
 from tide.config.durations import Units
 from tide.config.keys import MOST_SOCKETS
 from tide.config.world import Targets
 from tide.schedule import Tuning
 from tide.source import Rule
-from tide.source.wording import listed, sentence
 
-# A message, and the mend.
+# A message, and the fix.
 Complaint = tuple[str, str] | None
 
 
 class Check(NamedTuple):
     """`knobs` are what it reads, the likeliest culprit first. It stands aside if one is bad.
 
-    When it fires, `spoils` become bad too, so that one fault gives one finding.
+    When it fires, `invalidates` become bad too, so that one fault gives one finding.
     """
 
     rule: Rule
     test: Callable[[Tuning, Targets, Units], Complaint]
     knobs: tuple[str, ...]
-    spoils: tuple[str, ...] = ()
+    invalidates: tuple[str, ...] = ()
 
 
 def window_empty(tuning: Tuning, _: Targets, units: Units) -> Complaint:
@@ -138,18 +138,18 @@ def violet_too_short(tuning: Tuning, targets: Targets, units: Units) -> Complain
     target = targets.visible_violet
     if target is None or tuning.visible_violet >= target:
         return None
-    mends = []
+    fixes = []
     hundredths = -(-250 * target // tuning.dock_window)
     if hundredths / 100 + tuning.arrival_window_frac <= 1:
-        mends.append(f"raise drift_out_window_frac to {hundredths / 100}")
+        fixes.append(f"raise drift_out_window_frac to {hundredths / 100}")
     if tuning.visible_violet:
         window = -(-target * tuning.dock_window // tuning.visible_violet)
-        mends.append(f"lengthen the window to {units.spell(window)}")
-    mends.append("lower visible_violet under [targets]")
+        fixes.append(f"lengthen the window to {units.spell(window)}")
+    fixes.append("lower visible_violet under [targets]")
     return (
         f"Violet shows for {units.spell(int(tuning.visible_violet))}, short of the target of "
         f"{units.spell(target)}.",
-        _sentence(mends),
+        _sentence(fixes),
     )
 
 
@@ -183,13 +183,13 @@ def dense_deck(tuning: Tuning, _: Targets, __: Units) -> Complaint:
     )
 
 
-# "slot" is no key: it is spoiled when the sockets do not divide the cycle.
+# "slot" is no key: it is unusable when the sockets do not divide the cycle.
 _RHYTHM = ("sockets", "dock_window", "gap")
 CHECKS = (
-    Check(rules.WINDOW_EMPTY, window_empty, ("dock_window",), spoils=("dock_window",)),
-    Check(rules.WINDOW_FILLS_CYCLE, window_fills_cycle, ("gap",), spoils=("gap",)),
-    Check(rules.SOCKETS_DIVIDE_CYCLE, sockets_divide_cycle, _RHYTHM, spoils=("slot",)),
-    Check(rules.DECK_TOO_SMALL, deck_too_small, ("pool", *_RHYTHM), spoils=("pool",)),
+    Check(rules.WINDOW_EMPTY, window_empty, ("dock_window",), invalidates=("dock_window",)),
+    Check(rules.WINDOW_FILLS_CYCLE, window_fills_cycle, ("gap",), invalidates=("gap",)),
+    Check(rules.SOCKETS_DIVIDE_CYCLE, sockets_divide_cycle, _RHYTHM, invalidates=("slot",)),
+    Check(rules.DECK_TOO_SMALL, deck_too_small, ("pool", *_RHYTHM), invalidates=("pool",)),
     Check(rules.TINT_OVERLAP, tint_overlap, ("arrival_window_frac", "drift_out_window_frac")),
     Check(rules.SHORE_CAN_EMPTY, shore_can_empty, ("dock_window", "gap", "sockets", "slot")),
     Check(rules.ROUND_TOO_LONG, round_too_long, ("pool", *_RHYTHM, "slot")),
@@ -214,13 +214,13 @@ def _split(tuning: Tuning, window: int, units: Units) -> str:
 
 
 def _quicken(tuning: Tuning, most_lands: int, longest_slot: int, target: str, units: Units) -> str:
-    mends = []
+    fixes = []
     if most_lands > max(2, 2 * tuning.overlap):
-        mends.append(f"use at most {most_lands} lands")
+        fixes.append(f"use at most {most_lands} lands")
     if longest_slot:
-        mends.append(f"bring window + gap within {units.spell(longest_slot * tuning.sockets)}")
-    return _sentence([*mends, f"raise {target} under [targets]"])
+        fixes.append(f"bring window + gap within {units.spell(longest_slot * tuning.sockets)}")
+    return _sentence([*fixes, f"raise {target} under [targets]"])
 
 
-def _sentence(mends: list[str]) -> str:
-    return sentence(", or ".join(mends))
+def _sentence(fixes: list[str]) -> str:
+    return sentence(", or ".join(fixes))

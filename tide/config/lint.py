@@ -17,12 +17,12 @@ _TIMING = frozenset({"at", "pool", "sockets", "dock_window", "gap"})
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
-    """A tuning as read. A default stands in for each knob in `spoiled`."""
+class TuningAsRead:
+    """A tuning as read. A default stands in for each knob in `unusable`."""
 
     at: int
     tuning: Tuning
-    spoiled: frozenset[str]
+    unusable: frozenset[str]
     table: KeyPath
     set_in: dict[str, KeyPath]
 
@@ -32,7 +32,7 @@ class Draft:
         return max(keys, key=lambda key: key[1] if len(key) > 2 else -1, default=self.table)
 
 
-def lint(drafts: Sequence[Draft], targets: Targets, units: Units) -> Iterator[Problem]:
+def lint(drafts: Sequence[TuningAsRead], targets: Targets, units: Units) -> Iterator[Problem]:
     """`drafts` is [tide], dated at the origin, and then each change."""
     periods: Sequence[Period] = ()
     in_force = drafts
@@ -59,21 +59,21 @@ def lint(drafts: Sequence[Draft], targets: Targets, units: Units) -> Iterator[Pr
             yield from _check_cut(ended, drafts[begun.periods[0].changes[-1] + 1], units)
 
 
-def _can_be_timed(draft: Draft) -> bool:
+def _can_be_timed(draft: TuningAsRead) -> bool:
     tuning = draft.tuning
     positive = min(tuning.dock_window, tuning.gap, tuning.slot) > 0
-    return positive and _TIMING.isdisjoint(draft.spoiled)
+    return positive and _TIMING.isdisjoint(draft.unusable)
 
 
-def _check(draft: Draft, targets: Targets, units: Units) -> Iterator[Problem]:
-    spoiled = set(draft.spoiled)
+def _check(draft: TuningAsRead, targets: Targets, units: Units) -> Iterator[Problem]:
+    unusable = set(draft.unusable)
     for check in CHECKS:
-        if spoiled.isdisjoint(check.knobs) and (found := check.test(draft.tuning, targets, units)):
-            spoiled.update(check.spoils)
+        if unusable.isdisjoint(check.knobs) and (found := check.test(draft.tuning, targets, units)):
+            unusable.update(check.invalidates)
             yield check.rule.at(draft.key_for(check.knobs), *found)
 
 
-def _check_seam(old: Period, new: Period, draft: Draft) -> Iterator[Problem]:
+def _check_seam(old: Period, new: Period, draft: TuningAsRead) -> Iterator[Problem]:
     """The first round after a change is dealt against the old deck's tail, with the old M."""
     lands, overlap = len(new.tuning.pool), old.tuning.overlap
     already_reported = lands <= 2 * new.tuning.overlap or new.tuning.pool == old.tuning.pool
@@ -87,7 +87,7 @@ def _check_seam(old: Period, new: Period, draft: Draft) -> Iterator[Problem]:
         )
 
 
-def _check_cut(ended: Epoch, draft: Draft, units: Units) -> Iterator[Problem]:
+def _check_cut(ended: Epoch, draft: TuningAsRead, units: Units) -> Iterator[Problem]:
     last = ended.index_at(ended.end - 1)
     window = ended.period_of(last).tuning.dock_window
     leaves = ended.due(last) + window

@@ -9,7 +9,7 @@ from tide.config.durations import Units, game_units
 from tide.config.read_tide import read_length, read_names
 from tide.config.world import GameTime
 from tide.schedule.errors import LATEST_TIME
-from tide.source import BadValue, Table
+from tide.source import BadValue, Section
 from tide.source.rules import BAD_VALUE, OVER_LIMIT
 from tide.source.values import quoted, read_integer, read_name
 
@@ -18,21 +18,21 @@ _DEFAULT = GameCalendar()
 _read_count = partial(read_integer, least=1, most=LATEST_TIME)
 
 
-def read_game_time(table: Table, ticks_per_second: float) -> GameTime | None:
+def read_game_time(table: Section, ticks_per_second: float) -> GameTime | None:
     """None if a unit is bad, since no duration can then be read."""
     table.allow([*keys.CALENDAR, "event"], keys.SPELLINGS, keys.HOMES)
     hour, day, month, season = (table.get(k, _read_count, getattr(_DEFAULT, k)) for k in _UNITS)
     contract_days = table.get("contract_days", _read_count, 60)
     seasons = read_names(table, "seasons", None, BAD_VALUE) if "seasons" in table else ()
-    daylight = None if "hours_per_day" in table.spoiled else _read_daylight(table, day)
+    daylight = None if "hours_per_day" in table.unusable else _read_daylight(table, day)
     calendar = GameCalendar(
         hour, day, month, season, seasons or _DEFAULT.seasons, daylight or (0, 0)
     )
 
     landing = None
-    if table.spoiled.isdisjoint(("seasons", "months_per_season")):
-        landing = table.get("landing", partial(_read_landing, calendar), None)
-    if not table.spoiled.isdisjoint(_UNITS):
+    if table.unusable.isdisjoint(("seasons", "months_per_season")):
+        landing = table.get("landing", partial(read_landing, calendar), None)
+    if not table.unusable.isdisjoint(_UNITS):
         return None
     if calendar.ticks_per_year + contract_days * calendar.ticks_per_day > LATEST_TIME:
         message = "A year and a contract together are past the limit of 2^62 ticks."
@@ -42,9 +42,9 @@ def read_game_time(table: Table, ticks_per_second: float) -> GameTime | None:
     return GameTime(calendar, contract_days, landing, events, ticks_per_second)
 
 
-def _read_daylight(table: Table, hours: int) -> tuple[int, int] | None:
+def _read_daylight(table: Section, hours: int) -> tuple[int, int] | None:
     written = table.items("daylight", read_integer) if "daylight" in table else _DEFAULT.daylight
-    if "daylight" in table.spoiled:
+    if "daylight" in table.unusable:
         return None
     if len(written) == 2 and 0 <= written[0] <= written[1] <= hours:
         return written[0], written[1]
@@ -59,7 +59,7 @@ def _read_daylight(table: Table, hours: int) -> tuple[int, int] | None:
     return None
 
 
-def _read_landing(calendar: GameCalendar, value: object) -> int:
+def read_landing(calendar: GameCalendar, value: object) -> int:
     months = calendar.months_per_year
     if type(value) is int and 1 <= value <= months:
         return value
@@ -76,7 +76,7 @@ def _read_landing(calendar: GameCalendar, value: object) -> int:
     )
 
 
-def _read_events(calendar: Table, units: Units) -> Iterator[RecurringEvent]:
+def _read_events(calendar: Section, units: Units) -> Iterator[RecurringEvent]:
     for table in calendar.tables("event"):
         table.allow(keys.EVENT, keys.SPELLINGS, keys.HOMES)
         table.require("name", '"eclipse"')

@@ -7,7 +7,7 @@ from tide.config import keys
 from tide.config.durations import DAY, HOUR, MINUTE
 from tide.config.times import read_zone
 from tide.config.world import Player, WeeklyHours
-from tide.source import BadValue, Table
+from tide.source import BadValue, Section
 from tide.source.rules import BAD_VALUE
 from tide.source.values import likeness, quoted, read_name
 
@@ -18,7 +18,7 @@ _HOURS = re.compile(rf"([a-z, -]{{3,100}}) {_CLOCK}-{_CLOCK}")
 _EXAMPLE = 'Write days and 24-hour times, as in "Mon-Thu 19:00-22:00" or "Sat,Sun 22:00-01:00".'
 
 
-def read_players(root: Table) -> tuple[Player, ...]:
+def read_players(root: Section) -> tuple[Player, ...]:
     players: dict[str, Player] = {}
     for table in root.tables("player"):
         table.allow(keys.PLAYER, keys.SPELLINGS, keys.HOMES)
@@ -28,7 +28,7 @@ def read_players(root: Table) -> tuple[Player, ...]:
         name = table.get("name", read_name, "")
         zone = table.get("timezone", read_zone, None) or UTC
         hours = sorted(hours for entry in table.items("plays", read_hours) for hours in entry)
-        if not hours and "plays" not in table.spoiled:
+        if not hours and "plays" not in table.unusable:
             table.report(BAD_VALUE, "plays", "plays: The list is empty.", _EXAMPLE)
         if name and likeness(name) in players:
             message = f"Two players are named {quoted(name)}."

@@ -7,11 +7,11 @@ from typing import Any
 
 from tide.config import keys, rules
 from tide.config.durations import HOUR, WALL_UNITS, Units
-from tide.config.lint import Draft
+from tide.config.lint import TuningAsRead
 from tide.config.times import moment_meant, read_moment, read_tick, spell_time, to_datetime
 from tide.schedule import Tuning
 from tide.schedule.errors import LATEST_TIME
-from tide.source import BadValue, Rule, Table
+from tide.source import BadValue, Rule, Section
 from tide.source.rules import BAD_VALUE, OVER_LIMIT
 from tide.source.values import likeness, quoted, read_integer, read_name, read_number
 
@@ -37,16 +37,16 @@ def default_tuning(units: Units) -> Tuning:
     )
 
 
-def read_drafts(root: Table, origin: int | None, units: Units | None) -> list[Draft]:
+def read_drafts(root: Section, origin: int | None, units: Units | None) -> list[TuningAsRead]:
     """[tide], then each change. An origin or units of None means that they were bad."""
     tide = root.table("tide")
     tide.allow(keys.TIDE, keys.SPELLINGS, keys.HOMES)
-    if "tide" in root.spoiled or "pool" in root:
-        tide.spoiled.add("pool")
+    if "tide" in root.unusable or "pool" in root:
+        tide.unusable.add("pool")
     tide.require("pool", '["tin-highlands", "salt-flats", "kelp-forest"]')
 
     spellings: dict[str, str] = {}
-    defaults = Draft(0, default_tuning(units or WALL_UNITS), frozenset(), (), {})
+    defaults = TuningAsRead(0, default_tuning(units or WALL_UNITS), frozenset(), (), {})
     drafts = [_overlay(defaults, tide, origin or 0, units, spellings)]
     earlier, of_what = origin, "the origin"
     for table in root.tables("change", keys.MOST_CHANGES):
@@ -65,7 +65,7 @@ def read_drafts(root: Table, origin: int | None, units: Units | None) -> list[Dr
         if on_wall:
             check_bare_time(table, "at")
         if at is None or origin is None:
-            table.spoiled.add("at")
+            table.unusable.add("at")
         if at is not None:
             earlier, of_what = at, "the change before it"
         drafts.append(_overlay(drafts[-1], table, at or 0, units, spellings))
@@ -80,7 +80,7 @@ def read_length(units: Units, least: int, value: object) -> int:
     return duration
 
 
-def read_names(table: Table, key: str, limit: int | None, repeated: Rule) -> tuple[str, ...]:
+def read_names(table: Section, key: str, limit: int | None, repeated: Rule) -> tuple[str, ...]:
     """A list of one or more names, no two alike."""
     seen: dict[str, str] = {}
 
@@ -93,14 +93,14 @@ def read_names(table: Table, key: str, limit: int | None, repeated: Rule) -> tup
         return name
 
     names = table.items(key, read_new_name, limit)
-    if not names and key not in table.spoiled:
+    if not names and key not in table.unusable:
         table.report(BAD_VALUE, key, f"{key}: The list is empty.", "List at least one name.")
     return tuple(names)
 
 
-def check_bare_time(table: Table, key: str) -> None:
+def check_bare_time(table: Section, key: str) -> None:
     t = table.data.get(key)
-    if type(t) is int and key not in table.spoiled and (meant := moment_meant(t)):
+    if type(t) is int and key not in table.unusable and (meant := moment_meant(t)):
         when = spell_time(t) if to_datetime(t) else "after the year 9999"
         message = f"{key} = {t} is read as Unix seconds, which is {when}."
         help = f"If you mean {spell_time(meant)}, write that, with no quotes."
@@ -108,8 +108,8 @@ def check_bare_time(table: Table, key: str) -> None:
 
 
 def _overlay(
-    before: Draft, table: Table, at: int, units: Units | None, spellings: dict[str, str]
-) -> Draft:
+    before: TuningAsRead, table: Section, at: int, units: Units | None, spellings: dict[str, str]
+) -> TuningAsRead:
     readers: dict[str, Callable[[Any], object]] = {
         "arrival_window_frac": _read_fraction,
         "drift_out_window_frac": _read_fraction,
@@ -119,7 +119,7 @@ def _overlay(
         readers |= dict.fromkeys(("dock_window", "gap"), units.read)
         readers |= dict.fromkeys(("preload_lead", "eviction_grace"), partial(read_length, units, 0))
     else:
-        table.spoiled.update(DURATION_KNOBS)
+        table.unusable.update(DURATION_KNOBS)
 
     knobs: dict[str, Any] = {
         knob: table.get(knob, read, None) for knob, read in readers.items() if knob in table
@@ -132,20 +132,20 @@ def _overlay(
     if units is WALL_UNITS:
         _check_bare_durations(table)
 
-    tuning = replace(before.tuning, **{k: v for k, v in knobs.items() if k not in table.spoiled})
+    tuning = replace(before.tuning, **{k: v for k, v in knobs.items() if k not in table.unusable})
     if tuning.cycle > LATEST_TIME and ("gap" in table or "dock_window" in table):
         message = "The cycle, window + gap, is past the limit of 2^62."
         table.report(OVER_LIMIT, "gap", message, "Shorten the window or the gap.")
-    return Draft(
+    return TuningAsRead(
         at,
         tuning,
-        spoiled=before.spoiled.difference(knobs).union(table.spoiled),
+        unusable=before.unusable.difference(knobs).union(table.unusable),
         table=table.path,
         set_in=before.set_in | dict.fromkeys(knobs, table.path),
     )
 
 
-def _read_sockets(table: Table) -> dict[str, Any]:
+def _read_sockets(table: Section) -> dict[str, Any]:
     if isinstance(table.data["sockets"], list):
         names = read_names(table, "sockets", keys.MOST_SOCKETS, BAD_VALUE)
         return {"sockets": len(names), "socket_names": names}
@@ -161,9 +161,9 @@ def _read_fraction(value: object) -> float:
     return number
 
 
-def _check_spellings(table: Table, pool: Iterable[str], spellings: dict[str, str]) -> None:
+def _check_spellings(table: Section, pool: Iterable[str], spellings: dict[str, str]) -> None:
     """A land respelt in a later pool would be a new land to the deck and to saves."""
-    if "pool" in table.spoiled:
+    if "pool" in table.unusable:
         return
     for place, land in enumerate(pool):
         twin = spellings.setdefault(likeness(land), land)
@@ -179,7 +179,7 @@ def _twins(name: str, twin: str) -> str:
     return f"{quoted(name)} and {quoted(twin)} differ only in case, spacing or Unicode form."
 
 
-def _check_bare_durations(table: Table) -> None:
+def _check_bare_durations(table: Section) -> None:
     for knob in ("dock_window", "gap"):
         value = table.data.get(knob)
         if type(value) is int and 0 < value < HOUR:

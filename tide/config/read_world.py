@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tide.config import keys
 from tide.config.durations import DAY, HOUR, WALL_UNITS, Units, game_units
-from tide.config.lint import Draft, lint
+from tide.config.lint import TuningAsRead, lint
 from tide.config.read_calendar import read_game_time
 from tide.config.read_players import read_players
 from tide.config.read_tide import check_bare_time, read_drafts, read_length
@@ -16,7 +16,7 @@ from tide.config.sniffing import holds_only_players
 from tide.config.times import read_moment
 from tide.config.world import GameTime, Player, Targets, World
 from tide.schedule import Change
-from tide.source import BadValue, ConfigError, Document, Finding, Table
+from tide.source import BadValue, ConfigError, Document, Finding, Section
 from tide.source.rules import BAD_VALUE, MISSING_KEY, NOT_PORTABLE, UNKNOWN_KEY
 from tide.source.silencing import read_warning_name
 from tide.source.values import quoted, read_choice, read_integer, read_name, read_number
@@ -43,7 +43,7 @@ def read_world(document: Document) -> World:
     root.allow(_TOP_KEYS, keys.SPELLINGS, keys.HOMES)
     name = root.get("name", read_name, None)
     seed = _read_seed(root)
-    clock = _read_clock(root)
+    clock = read_clock(root)
     targets = _read_targets(root.table("targets"), clock.units)
     drafts = read_drafts(root, clock.origin, clock.units) if _has_tide(root, clock) else []
     if drafts:
@@ -70,7 +70,7 @@ def read_player_file(document: Document) -> tuple[tuple[Player, ...], tuple[Find
     root = document.root
     root.allow(_TOP_KEYS, keys.SPELLINGS)
     players = read_players(root)
-    if not players and "player" not in root.spoiled:
+    if not players and "player" not in root.unusable:
         help = "Add a [[player]] table with a name, a timezone and plays."
         root.report(MISSING_KEY, "player", "The file has no players.", help)
     return players, _warnings(document, _read_ignored(root))
@@ -99,7 +99,7 @@ def _refuse_other_kind(document: Document) -> None:
     raise ConfigError(document.findings(RULES))
 
 
-def _read_ignored(root: Table) -> frozenset[str]:
+def _read_ignored(root: Section) -> frozenset[str]:
     table = root.table("lint")
     table.allow(keys.LINT, keys.SPELLINGS, keys.HOMES)
     return frozenset(table.items("ignore", partial(read_warning_name, rules=RULES)))
@@ -112,7 +112,7 @@ def _warnings(document: Document, ignored: frozenset[str]) -> tuple[Finding, ...
     return findings
 
 
-def _read_seed(root: Table) -> int | None:
+def _read_seed(root: Section) -> int | None:
     seed = root.get("seed", read_seed, None)
     written = root.data.get("seed")
     if seed is not None and isinstance(written, int) and written >= 1 << 63:
@@ -121,11 +121,11 @@ def _read_seed(root: Table) -> int | None:
     return seed
 
 
-def _read_clock(root: Table) -> _Clock:
+def read_clock(root: Section) -> _Clock:
     table = root.table("clock")
     table.allow(keys.CLOCK, keys.SPELLINGS, keys.HOMES)
     kind = table.get("kind", partial(read_choice, choices=("wall", "ticks")), "wall")
-    if "kind" in table.spoiled or "clock" in root.spoiled:
+    if "kind" in table.unusable or "clock" in root.unusable:
         return _Clock(None, None, None, None)
 
     if kind == "wall":
@@ -135,16 +135,16 @@ def _read_clock(root: Table) -> _Clock:
             return _Clock(None, None, None, None)
         origin = table.get("origin", read_moment, 0)
         check_bare_time(table, "origin")
-        return _Clock(kind, None if "origin" in table.spoiled else origin, WALL_UNITS, None)
+        return _Clock(kind, None if "origin" in table.unusable else origin, WALL_UNITS, None)
 
     _refuse_other_clock(table, "origin", "wall", "wall")
     _refuse_other_clock(root, "player", "wall", "wall")
     game = read_game_time(root.table("calendar"), table.get("ticks_per_second", _read_rate, 10.0))
-    known = game and "calendar" not in root.spoiled
+    known = game and "calendar" not in root.unusable
     return _Clock(kind, 0, game_units(game.calendar) if game and known else None, game)
 
 
-def _refuse_other_clock(table: Table, key: str, clock: str, kind: str) -> None:
+def _refuse_other_clock(table: Section, key: str, clock: str, kind: str) -> None:
     if key in table:
         message = f"{quoted(key)} is only for a world on a {clock} clock."
         help = f'Remove it, or set kind = "{kind}" under [clock].'
@@ -159,10 +159,10 @@ def _read_rate(value: object) -> float:
     return rate
 
 
-def _has_tide(root: Table, clock: _Clock) -> bool:
+def _has_tide(root: Section, clock: _Clock) -> bool:
     if "tide" in root:
         return True
-    misplaced = "tide" in root.spoiled or "pool" in root
+    misplaced = "tide" in root.unusable or "pool" in root
     if not misplaced and (clock.kind == "wall" or "change" in root):
         message = "The file has no [tide] table." if root.data else "The file is empty: no [tide]."
         help = "Add [tide] with a pool of lands. `tide init` writes a config to start from."
@@ -170,7 +170,7 @@ def _has_tide(root: Table, clock: _Clock) -> bool:
     return False
 
 
-def _read_targets(table: Table, units: Units | None) -> Targets:
+def _read_targets(table: Section, units: Units | None) -> Targets:
     table.allow(keys.TARGETS, keys.SPELLINGS, keys.HOMES)
     if units is None:
         return Targets()
@@ -179,16 +179,16 @@ def _read_targets(table: Table, units: Units | None) -> Targets:
         name: table.get(name, partial(read_length, units, key.schema["minimum"]), defaults[name])
         for name, key in keys.TARGETS.items()
     }
-    return Targets(**{name: value for name, value in targets.items() if name not in table.spoiled})
+    return Targets(**{name: value for name, value in targets.items() if name not in table.unusable})
 
 
-def _read_labels(root: Table, drafts: list[Draft]) -> dict[str, str]:
+def _read_labels(root: Section, drafts: list[TuningAsRead]) -> dict[str, str]:
     table = root.table("labels")
     if not table.data:
         return {}
-    pools_known = root.spoiled.isdisjoint(("tide", "change", "pool"))
-    if pools_known and not any("pool" in draft.spoiled for draft in drafts):
+    pools_known = root.unusable.isdisjoint(("tide", "change", "pool"))
+    if pools_known and not any("pool" in draft.unusable for draft in drafts):
         pools = {id(draft.tuning.pool): draft.tuning.pool for draft in drafts}
         table.allow({land: None for pool in pools.values() for land in pool}, homes=keys.HOMES)
-    known = [land for land in table.data if land not in table.spoiled]
+    known = [land for land in table.data if land not in table.unusable]
     return {land: table.get(land, read_name, land) for land in known}

@@ -123,9 +123,9 @@ def read_moment(value: object) -> int:
 
 def moment_meant(t: int) -> int | None:
     """The time in the years 2020 to 2099 that these digits spell, other than as Unix seconds."""
-    digits, readings = str(t), []
-    if len(digits) == 13:
-        readings.append(to_datetime(t // 1000))
+    digits, readings = str(max(t, 0)), []
+    if len(digits) in (13, 16, 19):  # milliseconds, microseconds or nanoseconds
+        readings.append(to_datetime(int(digits[:10])))
     elif len(digits) in (4, 8, 12, 14):
         with suppress(ValueError):
             in_full = digits + "0101000000"[len(digits) - 4 :]
@@ -139,10 +139,12 @@ def parse_t(text: str) -> int | None:
     return _within_limit(int(found[1])) if found else None
 
 
-def parse_time(text: str, zone: tzinfo, now: int) -> int:
+def parse_time(text: str, zone: tzinfo, now: int | None) -> int:
     """A wall-clock time from a command line. One with no offset is read in `zone`."""
     words = " ".join(text.upper().split())
     if words == "NOW":
+        if now is None:
+            raise BadValue("The library never reads the real clock.", "Pass datetime.now(UTC).")
         return now
     if (t := parse_t(words)) is not None:
         _refuse_lookalike(words)

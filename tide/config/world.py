@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import tzinfo
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from game_calendar import AbsoluteTick, GameCalendar, RecurringEvent, Run
+from tide.config.arguments import as_tick, as_wall_time, reading, wrong_type
 from tide.config.durations import WALL_UNITS, Units, game_units
 from tide.config.seeds import read_seed
 from tide.config.times import time_of_day, time_of_week
@@ -57,7 +58,13 @@ class GameTime:
 
 @dataclass(frozen=True)
 class World:
-    """Get one from `tide.load`, `tide.loads` or `tide.preset`, which check it first."""
+    """Get one from `tide.load`, `tide.loads` or `tide.preset`, which check it first.
+
+    >>> import tide
+    >>> world = tide.preset("mvp")
+    >>> world.tuning.worst_case // 86_400, len(world.lands)
+    (15, 3)
+    """
 
     name: str | None
     seed: int | None
@@ -104,11 +111,45 @@ class World:
         return self.labels.get(land, land)
 
     def schedule(self, seed: int | None = None) -> Schedule:
-        """The tide under a seed; by default the config's own."""
-        return Schedule(self.epochs, self._seed(seed))
+        """The tide under a seed, from -2^63 to 2^64 - 1; by default the config's own.
+
+        Raises `ScheduleError` if there is no seed, or no [tide].
+
+        >>> import tide
+        >>> tide.preset("mvp").schedule(seed=42).next_boundary(0)
+        158400
+        """
+        read_time = partial(as_tick if self.game else as_wall_time, "t")
+        return Schedule(self.epochs, self._seed(seed), read_time)
+
+    def with_values(self, values: Mapping[str, object] | None = None, /, **more: object) -> "World":
+        """The world that this config would give with some keys set otherwise.
+
+        A bare key is [tide]'s. Others are dotted, as in "targets.worst_case" or "change.1.at",
+        or come in a dict, as in targets={...}. `cycle` works out the gap, and None takes a key
+        out. Raises `ConfigError` if the result would be rejected.
+
+        >>> import tide
+        >>> tide.preset("mvp").with_values(dock_window="40h", cycle="72h").tuning.gap // 3600
+        32
+        """
+        from tide.config.loading import loads
+        from tide.config.what_if import edited
+
+        if not isinstance(values, Mapping | None):
+            raise wrong_type(None, values, 'keywords, or a dict such as {"clock.origin": 0}')
+        name = "<with_values>"
+        return loads(edited(self.text, {**(values or {}), **more}, name), name)
 
     def run(self, seed: int | None = None) -> Run:
-        """The contract on a game clock. The seed picks the landing unless the config names it."""
+        """The contract on a game clock. The seed picks the landing unless the config names it.
+
+        Raises `ScheduleError` on a wall clock, or if a seed is needed and there is none.
+
+        >>> import tide
+        >>> tide.preset("colony").run(seed=42).contract_days
+        60
+        """
         if self.game is None:
             raise ScheduleError(
                 'This world is on a wall clock, so it has no calendar. Set kind = "ticks" '
@@ -123,7 +164,8 @@ class World:
 
     def _seed(self, seed: int | None) -> int:
         if seed is not None:
-            return read_seed(seed)
+            with reading("seed"):
+                return read_seed(seed)
         if self.seed is None:
             raise ScheduleError("This world has no seed. Pass one, or put seed = 42 in its config.")
         return self.seed

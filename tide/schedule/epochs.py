@@ -143,6 +143,11 @@ def period_at(periods: Sequence[Period], t: int) -> Period:
     return periods[bisect_right(periods, t, 1, key=attrgetter("start")) - 1]
 
 
+def periods_in(periods: Sequence[Period], start: int, stop: int) -> list[Period]:
+    """Those that a span touches: at least the one in force as it begins."""
+    return [p for p in periods if p.end > start and p.start < max(stop, start + 1)]
+
+
 def _fresh_world(tuning: Tuning, epoch: int, origin: int) -> Period:
     anchor_round = -tuning.sockets // len(tuning.pool)
     return Period(tuning, epoch, origin, origin, anchor_round, anchor_round * len(tuning.pool))

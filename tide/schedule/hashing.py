@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
+from tide.schedule.errors import QuestionError, whole
+
 MASK = (1 << 64) - 1
 GOLDEN = 0x9E3779B97F4A7C15
 MULTIPLIER = 0xBF58476D1CE4E5B9
@@ -25,16 +27,19 @@ def mix(state: int, part: int) -> int:
 
 
 def stable_hash(seed: int, *parts: int) -> int:
-    """StableHash64(seed, parts), unsigned.
+    """The game's hash, StableHash64(seed, parts), from 0 to 2^64 - 1.
+
+    The seed and each part may be any integer, and wrap to 64 bits. With no parts, or one
+    that is not an integer, it raises `QuestionError`.
 
     >>> stable_hash(123456789, 2, 5)
     14033465927329997495
     """
     if not parts:
-        raise ValueError("a hash needs at least one part, or two kinds of draw could collide")
-    state = (seed & MASK) ^ GOLDEN
+        raise QuestionError("A hash needs at least one part, or two kinds of draw could collide.")
+    state = ((seed if type(seed) is int else whole("seed", seed)) & MASK) ^ GOLDEN
     for part in parts:
-        state = mix(state, part)
+        state = mix(state, part if type(part) is int else whole("parts", part))
     return state
 
 
@@ -54,4 +59,4 @@ def socket_slots(seed: int, sockets: int) -> tuple[int, ...]:
 
 def variation_seed(seed: int, socket: int, cycle: int) -> int:
     """F5: the seed from which the game dresses one docking."""
-    return stable_hash(seed, socket, cycle, SALT_VARIATION)
+    return mix(mix(mix((seed & MASK) ^ GOLDEN, socket), cycle), SALT_VARIATION)

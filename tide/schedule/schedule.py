@@ -2,17 +2,28 @@
 
 import operator
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, Protocol, SupportsIndex
 
 from tide.schedule.berth import Berth
 from tide.schedule.dealer import Dealer
 from tide.schedule.deck import Swap, bare_shuffle, deal
 from tide.schedule.epochs import NEVER, Epoch
-from tide.schedule.errors import LATEST_TIME, ScheduleError, check_time
+from tide.schedule.errors import LATEST_TIME, ScheduleError, check_time, whole
 from tide.schedule.hashing import MASK, socket_slots, variation_seed
 from tide.schedule.records import Docking, Round, SocketState
 from tide.schedule.tuning import Tuning
+
+
+class _Dated(Protocol):
+    """A date or a datetime. The scheduler imports nothing that could read the clock."""
+
+    def toordinal(self) -> int: ...
+
+
+# An integer in the clock's unit; or on a wall clock an aware datetime, a date or ISO 8601 text.
+Time = SupportsIndex | _Dated | str
 
 _ORIGIN = operator.attrgetter("origin")
 
@@ -28,49 +39,62 @@ class _Shore(NamedTuple):
 class Schedule:
     """One world under one seed. Get one from `World.schedule`.
 
-    Times are integers in the clock's unit, from the world's origin up to 2^62; any
-    other raises `ScheduleError`. What it caches is bounded and never changes an answer.
+    A time is an integer in the clock's unit or, on a wall clock, an aware datetime or ISO 8601
+    text. It runs from the world's origin up to 2^62; any other raises `ScheduleError`. What a
+    schedule caches is bounded and never changes an answer.
+
+    >>> import tide
+    >>> schedule = tide.preset("mvp").schedule(seed=42)
+    >>> schedule.docked_lands("2027-01-03T18:00Z")[0].land
+    'tin-highlands'
     """
 
-    def __init__(self, epochs: Sequence[Epoch], seed: int) -> None:
-        self.seed = seed & MASK
+    def __init__(
+        self, epochs: Sequence[Epoch], seed: int, read_time: Callable[[Time], int] | None = None
+    ) -> None:
+        self.seed = whole("seed", seed) & MASK
+        self._read_time = read_time or partial(whole, "t")
         self._epochs = epochs
         self._dealer = Dealer(self.seed)
         self._slots_by_count: dict[int, tuple[int, ...]] = {}
         self._shore = _Shore(0, 0, ())
 
-    def docked_lands(self, t: int) -> tuple[SocketState, ...]:
+    def docked_lands(self, t: Time) -> tuple[SocketState, ...]:
         """The state of each socket at t, in socket order."""
-        return tuple([berth.state_at(t) for berth in self._shore_at(t).berths])
+        now = t if type(t) is int else self._read_time(t)
+        return tuple([berth.state_at(now) for berth in self._shore_at(now).berths])
 
-    def next_boundary(self, t: int) -> int:
+    def next_boundary(self, t: Time) -> int:
         """F6: the first time after t at which a land docks or leaves, or an epoch starts."""
-        return self._shore_at(t).until
+        return self._shore_at(t if type(t) is int else self._read_time(t)).until
 
-    def dockings(self, start: int, stop: int | None = None) -> Iterator[Docking]:
+    def dockings(self, start: Time, stop: Time | None = None) -> Iterator[Docking]:
         """Lazily, the dockings that overlap [start, stop), by epoch and then index."""
-        epoch = self._epoch_at(start)
-        last = LATEST_TIME if stop is None else stop - 1
-        if last < start:
+        first = self._time(start)
+        epoch = self._epoch_at(first)
+        last = LATEST_TIME if stop is None else self._time(stop) - 1
+        if last < first:
             return iter(())
-        check_time(last, start)
-        return self._dockings(epoch, start, last)
+        check_time(last, first)
+        return self._dockings(epoch, first, last)
 
     def docking(self, index: int, epoch: int = 0) -> Docking | None:
         """A docking by its number; None if its whole window lies outside the epoch."""
-        within = self._numbered(epoch)
+        within, index = self._numbered(epoch), whole("index", index)
         return self._docking(within, index) if within.happens(index) else None
 
     def docking_at(self, socket: int, cycle: int, epoch: int = 0) -> Docking | None:
         """The docking that a save names by socket and cycle, if this world has it."""
+        socket, cycle, epoch = whole("socket", socket), whole("cycle", cycle), whole("epoch", epoch)
         if not (0 <= epoch < len(self._epochs) and 0 <= socket < self._epochs[epoch].sockets):
             return None
         within = self._epochs[epoch]
         return self.docking(cycle * within.sockets + self._slots(within)[socket], epoch)
 
-    def next_docking(self, socket: int, t: int) -> Docking | None:
+    def next_docking(self, socket: int, t: Time) -> Docking | None:
         """The first docking at a socket to start after t; None if the socket is retired."""
-        found = self._next(socket, self._epoch_at(t), t)
+        now = self._time(t)
+        found = self._next(whole("socket", socket), self._epoch_at(now), now)
         return found and self._docking(*found)
 
     def tuning_of(self, docking: Docking) -> Tuning:
@@ -79,7 +103,7 @@ class Schedule:
 
     def round(self, number: int, epoch: int = 0) -> Round:
         """A round's shuffle, seam swaps and deck."""
-        within = self._numbered(epoch)
+        within, number = self._numbered(epoch), whole("number", number)
         rounds = within.rounds
         if number < rounds.start:
             raise ScheduleError(
@@ -97,10 +121,13 @@ class Schedule:
             overlap = within.period_of_round(number - 1).tuning.overlap
             previous = self._dealer.deck(within, number - 1)
             deck = deal(self.seed, number, shuffled, previous, overlap, swaps)
-        return Round(epoch, number, shuffled, deck, tuple(swaps))
+        return Round(within.number, number, shuffled, deck, tuple(swaps))
+
+    def _time(self, t: Time) -> int:
+        return t if type(t) is int else self._read_time(t)
 
     def _numbered(self, epoch: int) -> Epoch:
-        if not 0 <= epoch < len(self._epochs):
+        if not 0 <= whole("epoch", epoch) < len(self._epochs):
             raise ScheduleError(
                 f"There is no epoch {epoch}: this world's first is 0, and its last is "
                 f"{len(self._epochs) - 1}."
@@ -108,7 +135,7 @@ class Schedule:
         return self._epochs[epoch]
 
     def _epoch_at(self, t: int) -> Epoch:
-        check_time(operator.index(t), self._epochs[0].origin)
+        check_time(t, self._epochs[0].origin)
         return self._epochs[bisect_right(self._epochs, t, key=_ORIGIN) - 1]
 
     def _slots(self, epoch: Epoch) -> tuple[int, ...]:
@@ -177,7 +204,7 @@ class Schedule:
 
     def _shore_at(self, t: int) -> _Shore:
         shore = self._shore
-        if shore.since <= operator.index(t) < shore.until and t <= LATEST_TIME:
+        if shore.since <= t < shore.until and t <= LATEST_TIME:
             return shore
         epoch = self._epoch_at(t)
         # As t advances, all but the newly docked keep their berths.

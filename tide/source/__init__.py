@@ -2,7 +2,7 @@
 
 from tide.source.document import Document, place_findings
 from tide.source.findings import ConfigError, Finding, KeyPath, Problem, Rule, Span
-from tide.source.table import Table
+from tide.source.section import Section
 from tide.source.text import SIZE_LIMIT, decode, read_bytes
 from tide.source.values import BadValue
 
@@ -15,8 +15,8 @@ __all__ = [
     "KeyPath",
     "Problem",
     "Rule",
+    "Section",
     "Span",
-    "Table",
     "decode",
     "place_findings",
     "read_bytes",

@@ -6,9 +6,9 @@ from typing import Any
 
 from tide.source.findings import TOP_OF_FILE, Finding, Problem, Rule, key_name
 from tide.source.rules import BAD_VALUE
+from tide.source.section import Section
 from tide.source.silencing import read_warning_name, silencers
 from tide.source.syntax import parse_toml
-from tide.source.table import Table
 from tide.source.text import SIZE_LIMIT, decode
 from tide.source.values import BadValue
 
@@ -27,7 +27,7 @@ class Document:
                 self.problems.append(parsed)
             else:
                 self.data = parsed
-        self.root = Table(self.data or {}, (), self.problems)
+        self.root = Section(self.data or {}, (), self.problems)
 
     def findings(
         self, rules: Mapping[str, Rule], ignored: Collection[str] = ()

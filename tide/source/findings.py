@@ -49,7 +49,7 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`message` gives the value and its bound, `why` the stake, and `help` the mend."""
+    """`message` gives the value and its bound, `why` the stake, and `help` the fix."""
 
     rule: str
     severity: Severity

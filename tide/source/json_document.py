@@ -23,7 +23,7 @@ from tide.source.values import quoted
 
 _FOR_JSON = {TOML_SYNTAX: JSON_SYNTAX, NOT_PORTABLE: JSON_NOT_PORTABLE}
 
-# What the text at a fault looks like, the cause, and the mend. The first match wins.
+# What the text at a fault looks like, the cause, and the fix. The first match wins.
 _SLIPS = (
     (r"[“”„‘’«»]", "Curly quotes are not JSON quotes.", 'Retype them as straight quotes: "…".'),
     (r"'", "Single quotes are not JSON quotes.", 'Use double quotes: "…".'),

@@ -46,6 +46,6 @@ def read_warning_name(name: object, rules: Mapping[str, Rule]) -> str:
     if rules[name].severity == "error":
         raise BadValue(
             f'"{name}" is an error, and errors cannot be silenced.',
-            "Take it out, and mend the error itself.",
+            "Take it out, and fix the error itself.",
         )
     return name

@@ -21,7 +21,7 @@ _DEEP_KEY = re.compile(
 )
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 
-# What a faulty line looks like, the cause, and the mend. The first match wins.
+# What a faulty line looks like, the cause, and the fix. The first match wins.
 _SLIPS = (
     (r"[“”„‘’«»]", "Curly quotes are not TOML quotes.", 'Retype them as straight quotes: "…".'),
     (
@@ -103,9 +103,9 @@ def _explain(complaint: str, lines: list[str]) -> Problem:
     else:
         # Only the faulty stretch, with its quoted text emptied, so that names mislead no guess.
         stretch = STRING_OR_COMMENT.sub(_emptied, lines[line - 1][max(0, column - 200) :][:400])
-        for pattern, cause, mend in _SLIPS:
+        for pattern, cause, fix in _SLIPS:
             if re.search(pattern, stretch):
-                message, help = cause, mend
+                message, help = cause, fix
                 break
     return Problem(TOML_SYNTAX, (), message, help, span=Span(line, column, line, column + 1))
 

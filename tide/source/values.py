@@ -1,4 +1,4 @@
-"""Readers for single values. Each returns the value or raises `BadValue` with the mend."""
+"""Readers for single values. Each returns the value or raises `BadValue` with the fix."""
 
 import json
 import math
@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import date, time
+from numbers import Integral
 
 from tide.source.findings import Rule
 from tide.source.rules import BAD_VALUE, OVER_LIMIT
@@ -118,7 +119,7 @@ def integer_written(value: object) -> int | None:
     """An integer, or text that spells one in decimal or 0x hex, as a seed may be; else None."""
     if isinstance(value, str) and _INTEGER.fullmatch(text := value.strip().lower()):
         return int(text, 16 if "x" in text else 10)
-    return None if isinstance(value, bool) or not isinstance(value, int) else value
+    return None if isinstance(value, bool) or not isinstance(value, Integral) else int(value)
 
 
 def read_number(value: object) -> float:
@@ -146,7 +147,7 @@ def read_choice(value: object, choices: Iterable[str]) -> str:
 
 
 def number_meant(value: object) -> float | None:
-    """The number behind 4.0, "4", "0,15" or "15%", to offer as the mend."""
+    """The number behind 4.0, "4", "0,15" or "15%", to offer as the fix."""
     if not isinstance(value, str | float):
         return None
     text = str(value).strip().replace(",", ".")

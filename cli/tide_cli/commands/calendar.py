@@ -2,19 +2,22 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Annotated
 
+from tide.config.arguments import at_most_one, reading
 from tide.config.game_dates import parse_game_date
+from tide.planning.asking.question import ask
 from tide.source.values import quoted
-from tide_cli import options
-from tide_cli.errors import CommandError, at_most_one, reading_option
-from tide_cli.opening import open_world
-from tide_cli.output import choose_output
-from tide_cli.subject import When, settle
-from tide_cli.views.calendar import CalendarReport
+from tide_cli.commands.asking import context_of
+from tide_cli.errors import CommandError
+from tide_cli.inputs import options
+from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.destination import choose_output
+from tide_cli.reports.calendar import CalendarReport
 
 
 def calendar(
-    path: options.WorldPath = None,
-    preset: options.Preset = None,
+    *,
+    named: WorldOptions,
     seed: options.Seed = None,
     until_day: Annotated[
         int | None, options.number_option("--until-day", "DAY", "Count the ticks to this run day.")
@@ -29,10 +32,7 @@ def calendar(
         str | None,
         options.text_option("--date", "DATE", 'When: an absolute date, such as "Y2 M3 D4 6h".'),
     ] = None,
-    at: options.At = None,
-    tick: options.Tick = None,
-    day: options.Day = None,
-    tz: options.Zone = None,
+    when: WhenOptions,
     format: options.Format = None,
     output_path: options.OutputPath = None,
 ) -> None:
@@ -43,16 +43,19 @@ def calendar(
       tide calendar --tick 24000 --until-day 45
       tide calendar --for 60d --speed 2
     """
-    output = choose_output(format, output_path, inputs=[path])
-    at_most_one(at=at, tick=tick, day=day, date=date)
-    opened = open_world(path, preset, fallback="colony")
-    subject = settle(opened, seed, When(at, tick, day, tz), early=True)
-    run = subject.world.run(subject.seed)
+    output = choose_output(format, output_path, inputs=[named.path])
+    at_most_one(at=when.at, tick=when.tick, day=when.day, date=date)
+    opened = named.open(fallback="colony")
+    question = ask(opened.world, seed, when.at, when.keywords, early=True)
+    run = question.world.run(question.seed)
     if date is not None:
-        with reading_option("--date"):
-            subject = replace(subject, asked=parse_game_date(date, run.calendar), is_assumed=False)
-    length = None if span is None else subject.duration("--for", span)
-    output.show(CalendarReport(subject, run, _read_speed(speed), until_day, length))
+        with reading("date"):
+            question = replace(
+                question, asked=parse_game_date(date, run.calendar), is_assumed=False
+            )
+    length = None if span is None else question.duration("span", span)
+    context = context_of(opened, question)
+    output.show(CalendarReport(context, run, _read_speed(speed), until_day, length))
 
 
 def _read_speed(text: str) -> Fraction:

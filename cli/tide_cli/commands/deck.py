@@ -2,17 +2,19 @@ from typing import Annotated
 
 from typer import Option
 
-from tide.planning.rounds import list_rounds
-from tide_cli import options
-from tide_cli.opening import open_world
-from tide_cli.output import choose_output
-from tide_cli.subject import When, settle
-from tide_cli.views.deck import DeckReport
+from tide.planning.asking.question import ask
+from tide.planning.dockings.rounds import list_rounds
+from tide_cli.commands.asking import context_of
+from tide_cli.inputs import options
+from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.destination import choose_output
+from tide_cli.reports.deck import DeckReport
 
 
 def deck(
-    path: options.WorldPath = None,
-    preset: options.Preset = None,
+    *,
+    named: WorldOptions,
     seed: options.Seed = None,
     first: Annotated[
         int | None,
@@ -25,10 +27,7 @@ def deck(
     explain: Annotated[
         bool, Option("--explain", help="Show the bare shuffle, and each seam swap with its reason.")
     ] = False,
-    at: options.At = None,
-    tick: options.Tick = None,
-    day: options.Day = None,
-    tz: options.Zone = None,
+    when: WhenOptions,
     format: options.Format = None,
     output_path: options.OutputPath = None,
 ) -> None:
@@ -39,8 +38,9 @@ def deck(
       tide deck --seed 42
       tide deck tide.toml --round 0 --rounds 3 --explain
     """
-    output = choose_output(format, output_path, inputs=[path])
-    subject = settle(open_world(path, preset), seed, When(at, tick, day, tz))
-    schedule = subject.schedule()
-    rounds = list_rounds(subject.world, schedule, subject.now, epoch, first, count)
-    output.show(DeckReport(subject, schedule, rounds, explain))
+    output = choose_output(format, output_path, inputs=[named.path])
+    opened = named.open()
+    context = context_of(opened, ask(opened.world, seed, when.at, when.keywords))
+    schedule = context.schedule()
+    rounds = list_rounds(context.world, schedule, context.now, epoch, first, count)
+    output.show(DeckReport(context, schedule, rounds, explain))

@@ -1,16 +1,17 @@
-import shlex
 from typing import Annotated
 
 import typer
 
+from tide.config.arguments import reading
 from tide.config.loading import PRESETS
 from tide.config.seeds import read_seed
 from tide.config.writing import starter_config
-from tide_cli import options
-from tide_cli.console import write_out
-from tide_cli.errors import CommandError, reading_option
-from tide_cli.files import STANDARD_STREAM, refuse_to_replace, write_file
-from tide_cli.opening import DEFAULT_CONFIG, open_preset
+from tide_cli.errors import CommandError
+from tide_cli.inputs import options
+from tide_cli.inputs.opening import DEFAULT_CONFIG, open_preset
+from tide_cli.output.console import write_out
+from tide_cli.output.files import STANDARD_STREAM, refuse_to_replace, write_file
+from tide_cli.render.shell import command_line
 
 
 def init(
@@ -34,7 +35,7 @@ def init(
         help = f"Write --preset {path}, or for a file of that name ./{path}"
         raise CommandError(f"{path} is the name of a preset, but it stands where FILE goes.", help)
     world = open_preset(preset or "tier1")
-    with reading_option("--seed"):
+    with reading("seed"):
         chosen = world.seed if seed is None else read_seed(seed)
     text = starter_config(world, chosen)
     if path == STANDARD_STREAM:
@@ -43,4 +44,4 @@ def init(
     refuse_to_replace(path, force)
     write_file(path, [text])
     arguments = [*[path] * (path != DEFAULT_CONFIG), *["--seed", "42"] * (chosen is None)]
-    write_out([f"Wrote {path}. Next: {shlex.join(['tide', 'forecast', *arguments])}\n"])
+    write_out([f"Wrote {path}. Next: {command_line(['tide', 'forecast', *arguments])}\n"])

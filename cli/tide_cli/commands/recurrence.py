@@ -1,22 +1,18 @@
-from dataclasses import replace
 from typing import Annotated
 
-from tide.planning.recurrence import SAMPLE_SEEDS, Crossing, measure_crossings, measure_waits
-from tide.planning.waits import Tally
-from tide_cli import options
-from tide_cli.errors import at_most_one
-from tide_cli.opening import open_world
-from tide_cli.output import choose_output
-from tide_cli.progress import Interruption, progress
-from tide_cli.subject import When, settle
-from tide_cli.views.recurrence import RecurrenceReport
-
-_MOST_SEEDS_ACROSS_A_CHANGE = 1000
+import tide
+from tide_cli.commands.asking import context_of
+from tide_cli.inputs import options
+from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.destination import choose_output
+from tide_cli.output.progress import work_and_show
+from tide_cli.reports.recurrence import RecurrenceReport
 
 
 def recurrence(
-    path: options.WorldPath = None,
-    preset: options.Preset = None,
+    *,
+    named: WorldOptions,
     seed: options.Seed = None,
     rounds: Annotated[
         int,
@@ -35,10 +31,7 @@ def recurrence(
         ),
     ] = None,
     jobs: options.Jobs = None,
-    at: options.At = None,
-    tick: options.Tick = None,
-    day: options.Day = None,
-    tz: options.Zone = None,
+    when: WhenOptions,
     format: options.Format = None,
     output_path: options.OutputPath = None,
 ) -> None:
@@ -49,25 +42,19 @@ def recurrence(
       tide recurrence --preset mvp
       tide recurrence tide.toml --seed 42 --rounds 5000
     """
-    output = choose_output(format, output_path, inputs=[path])
-    at_most_one(seed=seed, seeds=sample)
-    subject = settle(open_world(path, preset), seed, When(at, tick, day, tz), samples=True)
-    if sample is None and subject.seed is not None:
-        seeds = range(subject.seed, subject.seed + 1)
-    else:
-        seeds = SAMPLE_SEEDS if sample is None else range(1, sample + 1)
-        subject = replace(subject, seed=None)
-
-    world, tally = subject.world, Tally()
-    crossings: list[Crossing] = []
-    with Interruption() as interruption:
-        with progress(len(seeds), "seeds") as advance:
-            for part in measure_waits(world, subject.now, rounds, seeds, jobs):
-                tally.add(part)
-                advance(part.seeds)
-        with progress(len(world.periods) - 1, "changes") as advance:
-            for crossing in measure_crossings(world, seeds[:_MOST_SEEDS_ACROSS_A_CHANGE]):
-                crossings.append(crossing)
-                advance(1)
-    output.show(RecurrenceReport(subject, rounds, seeds, tally, crossings, interruption.happened))
-    interruption.finish()
+    output = choose_output(format, output_path, inputs=[named.path])
+    opened = named.open()
+    work_and_show(
+        "seeds",
+        lambda progress: tide.recurrence(
+            opened.world,
+            seed=seed,
+            at=when.at,
+            rounds=rounds,
+            seeds=sample,
+            jobs=jobs,
+            progress=progress,
+            **when.keywords,
+        ),
+        lambda result: output.show(RecurrenceReport(context_of(opened, result.question), result)),
+    )

@@ -5,10 +5,10 @@ import typer
 from tide.archive.rules import RULES as CARD_RULES
 from tide.config.rules import RULES
 from tide.source.values import quoted, suggestion
-from tide_cli import options
 from tide_cli.errors import CommandError
-from tide_cli.output import choose_output
-from tide_cli.views.rules import RulesReport
+from tide_cli.inputs import options
+from tide_cli.output.destination import choose_output
+from tide_cli.reports.rules import RulesReport
 
 EVERY_RULE = RULES | CARD_RULES
 

@@ -1,8 +1,8 @@
 import json
 
 from tide.config.schema import json_schema
-from tide_cli import options
-from tide_cli.output import choose_output
+from tide_cli.inputs import options
+from tide_cli.output.destination import choose_output
 
 
 def schema(output_path: options.OutputPath = None) -> None:

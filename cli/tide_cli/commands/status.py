@@ -1,18 +1,17 @@
-from tide_cli import options
-from tide_cli.opening import open_world
-from tide_cli.output import choose_output
-from tide_cli.subject import When, settle
-from tide_cli.views.status import StatusReport
+from tide.planning.asking.question import ask
+from tide_cli.commands.asking import context_of
+from tide_cli.inputs import options
+from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.destination import choose_output
+from tide_cli.reports.status import StatusReport
 
 
 def status(
-    path: options.WorldPath = None,
-    preset: options.Preset = None,
+    *,
+    named: WorldOptions,
     seed: options.Seed = None,
-    at: options.At = None,
-    tick: options.Tick = None,
-    day: options.Day = None,
-    tz: options.Zone = None,
+    when: WhenOptions,
     format: options.Format = None,
     output_path: options.OutputPath = None,
 ) -> None:
@@ -23,5 +22,6 @@ def status(
       tide status --seed 42
       tide status tide.toml --at 2027-01-08T20:00 --tz Europe/Amsterdam
     """
-    output = choose_output(format, output_path, inputs=[path])
-    output.show(StatusReport(settle(open_world(path, preset), seed, When(at, tick, day, tz))))
+    output = choose_output(format, output_path, inputs=[named.path])
+    opened = named.open()
+    output.show(StatusReport(context_of(opened, ask(opened.world, seed, when.at, when.keywords))))

@@ -4,17 +4,19 @@ from typing import Annotated
 
 import typer
 
+from tide.common.wording import counted
 from tide.config.read_world import read_player_file, read_world
 from tide.config.rules import RULES
 from tide.config.sniffing import holds_only_players, resembles_world, toml_files
 from tide.source import ConfigError, Document
-from tide.source.wording import counted
-from tide_cli import options
 from tide_cli.errors import CommandError
-from tide_cli.files import read_document, unreadable
-from tide_cli.opening import DEFAULT_CONFIG, open_preset
-from tide_cli.output import choose_output
-from tide_cli.views.findings import CheckedFile, FindingsReport
+from tide_cli.inputs import options
+from tide_cli.inputs.files import read_document, unreadable
+from tide_cli.inputs.opening import DEFAULT_CONFIG, open_preset
+from tide_cli.output.console import tell_error
+from tide_cli.output.destination import choose_output
+from tide_cli.output.formats import FINDING_FORMATS
+from tide_cli.reports.findings import CheckedFile, FindingsReport
 
 
 def validate(
@@ -31,7 +33,7 @@ def validate(
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
 ) -> None:
-    """Check configs, and say how to mend them.
+    """Check configs, and say how to fix them.
 
     Exits 1 if a config is rejected, and 2 if a file cannot be read.
 
@@ -41,13 +43,15 @@ def validate(
       tide validate worlds/ --strict --format github
     """
     paths = paths or ([] if preset else [DEFAULT_CONFIG])
-    output = choose_output(format, output_path, options.FINDING_FORMATS, inputs=paths)
+    output = choose_output(format, output_path, FINDING_FORMATS, inputs=paths)
     results = [result for path in dict.fromkeys(paths) for result in _check_path(path)]
     if preset:
         results.append(CheckedFile(preset, open_preset(preset).warnings))
     files = {os.path.abspath(file.path): file for file in results if file}
     report = FindingsReport([*files.values()], RULES, strict, passed_over=results.count(None))
-    report.show(output)
+    for error in report.unreadable:
+        tell_error(error)
+    output.show(report)
     raise typer.Exit(report.status)
 
 

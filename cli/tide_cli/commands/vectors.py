@@ -2,22 +2,23 @@ from typing import Annotated
 
 from typer import Option
 
+from tide.common.wording import counted, listed
+from tide.config.arguments import reading
 from tide.config.seeds import read_seed
-from tide.source.wording import counted, listed
-from tide_cli import options
-from tide_cli.console import tell
-from tide_cli.errors import CommandError, reading_option
-from tide_cli.files import work_held_in
-from tide_cli.opening import open_world
-from tide_cli.output import choose_output
+from tide_cli.errors import CommandError
+from tide_cli.inputs import options
+from tide_cli.inputs.opening import WorldOptions
+from tide_cli.output.console import tell
+from tide_cli.output.destination import choose_output
+from tide_cli.output.files import work_held_in
 from tide_cli.render.data import render_json
 
 _LACKS = {"tide": "[tide] table", "changes": "[[change]]", "calendar": "game clock"}
 
 
 def vectors(
-    path: options.WorldPath = None,
-    preset: options.Preset = None,
+    *,
+    named: WorldOptions,
     seed: options.Seed = None,
     layers: Annotated[
         str | None,
@@ -47,17 +48,17 @@ def vectors(
       tide vectors tide.toml -o vectors.json
       tide vectors --preset colony --layers hash,calendar -o vectors.json
     """
-    from tide.planning import conformance
+    from tide import conformance
 
-    output = choose_output(format, output_path, ("json",), inputs=[path], spare_work=False)
+    output = choose_output(format, output_path, ("json",), inputs=[named.path], spare_work=False)
     if output.path and not force and (work := work_held_in(output.path, conformance.SIZE_LIMIT)):
         help = "Name a new file, or add --force to replace it."
         raise CommandError(f"{output.path} holds {work}.", help)
-    with reading_option("--layers"):
+    with reading("layers"):
         asked = None if layers is None else conformance.read_layers(layers)
-    opened = open_world(path, preset)
+    opened = named.open()
     world = opened.world
-    with reading_option("--seed"):
+    with reading("seed"):
         chosen = world.seed if seed is None else read_seed(seed)
 
     present = conformance.layers_of(world)

@@ -2,12 +2,14 @@ from typing import Annotated
 
 from typer import Argument, Exit
 
+from tide.common.wording import listed
+from tide.config.arguments import reading
 from tide.source import BadValue
-from tide.source.wording import listed
-from tide_cli import options
-from tide_cli.errors import FOUND_SOMETHING, CommandError, reading_option
-from tide_cli.files import input_name, read_input
-from tide_cli.output import choose_output
+from tide_cli.errors import FOUND_SOMETHING, CommandError
+from tide_cli.inputs import options
+from tide_cli.inputs.files import read_input
+from tide_cli.output.destination import choose_output
+from tide_cli.output.files import input_name
 
 
 def verify(
@@ -36,11 +38,11 @@ def verify(
       tide verify answers.json
       tide verify answers.json --layers hash,offsets,shuffles
     """
-    from tide.planning import conformance
-    from tide_cli.views.verify import VerifyReport
+    from tide import conformance
+    from tide_cli.reports.verify import VerifyReport
 
     output = choose_output(format, output_path, inputs=[path])
-    with reading_option("--layers"):
+    with reading("layers"):
         asked = conformance.LAYERS if layers is None else conformance.read_layers(layers)
     name = input_name(path)
     try:

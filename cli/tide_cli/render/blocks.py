@@ -1,9 +1,10 @@
-"""What a view hands to the renderers."""
+"""What a report hands to the renderers."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from tide.source import Finding, Rule
 from tide_cli.render.screen import Screen, Style
 
 
@@ -73,18 +74,39 @@ class Figure:
 
 
 class Bin(NamedTuple):
+    """`so_far` is the share of this bar and all those before it."""
+
     label: str
-    waits: int
+    size: float
     share: str
-    is_bound: bool
+    so_far: str = ""
+    remark: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class Histogram:
+    """`title` says what the labels are."""
+
+    title: str
     bins: Sequence[Bin]
 
 
-Block = Heading | Text | Facts | Code | Table | Figure | Histogram
+@dataclass(frozen=True, slots=True)
+class Findings:
+    findings: Sequence[Finding]
+
+
+Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Findings
+
+
+class FindingsSource(Protocol):
+    """A report that a code host can show on a pull request."""
+
+    @property
+    def findings(self) -> Sequence[Finding]: ...
+
+    @property
+    def rules(self) -> Mapping[str, Rule]: ...
 
 
 class Report(Protocol):

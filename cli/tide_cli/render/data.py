@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-JSON_FORMAT = 1
+from tide.common.answer import JSON_FORMAT
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 

@@ -1,26 +1,38 @@
 """Small pictures in characters: a histogram, and a week of hours."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 from tide.config.times import WEEKDAYS
-from tide_cli.render.blocks import Bin, Line
-from tide_cli.render.screen import Screen, wrap
+from tide_cli.render.blocks import Histogram, Line
+from tide_cli.render.screen import Screen, pad, width_of, wrap
+
+_LONGEST_BAR = 50
 
 
-def draw_histogram(bins: Sequence[Bin], screen: Screen) -> Iterator[Line]:
-    bound = screen.pick(" ◄ F8 bound", " < F8 bound")
-    most = max(each.waits for each in bins)
-    labels = max(len(each.label) for each in bins)
-    room = max(screen.width - labels - len(bound) - 11, 4)
-    for label, waits, share, is_bound in bins:
-        bar = screen.pick("█", "#") * -(-waits * room // most)
-        lead = f"{label:>{labels}} {screen.pick('│', '|')}"
-        yield [
-            (lead, None),
-            (bar, None),
-            (f" {share}", "dim"),
-            (bound * is_bound, "strong"),
-        ]
+def draw_histogram(histogram: Histogram, screen: Screen) -> Iterator[Line]:
+    bins = histogram.bins
+    rows = [(screen.safe(each.label), each.share, each.so_far) for each in bins]
+    titles = (histogram.title, "Share", "So far" if any(each.so_far for each in bins) else "")
+    label_width, *widths = (max(map(width_of, cells)) for cells in zip(titles, *rows, strict=True))
+
+    def lead(cells: Sequence[str]) -> str:
+        figures = (pad(cell, w, right=True) for cell, w in zip(cells[1:], widths, strict=True) if w)
+        return "  ".join([pad(cells[0], label_width, right=True), *figures])
+
+    remarks = [f" {screen.pick('◄', '<')} {each.remark}" if each.remark else "" for each in bins]
+    room = min(max(screen.width - width_of(lead(titles)) - 2, 4), _LONGEST_BAR)
+    most = max((each.size for each in bins), default=0) or 1
+    yield [(lead(titles), "strong")]
+    for row, each, remark in zip(rows, bins, remarks, strict=True):
+        bar = screen.pick("█", "#") * math.ceil(each.size * room / most)
+        line = f"{lead(row)} {screen.pick('│', '|')}{bar}"
+        if not remark or width_of(line + remark) <= screen.width:
+            yield [(line, None), (remark, "strong")]
+        else:
+            yield [(line, None)]
+            for text in wrap(f"^ {each.remark}", screen.width):
+                yield [(text, "strong")]
 
 
 def draw_week(grid: Sequence[Sequence[float | None]], screen: Screen) -> Iterator[Line]:

@@ -1,4 +1,4 @@
-"""A finding for a person to read: the place, an underlined excerpt, why, and the mend."""
+"""A finding for a person to read: the place, an underlined excerpt, why, and the fix."""
 
 from collections.abc import Iterator
 
@@ -9,22 +9,21 @@ from tide_cli.render.screen import Screen, width_of, wrap
 def finding_lines(finding: Finding, screen: Screen) -> Iterator[str]:
     place = screen.safe(f"{finding.path}:{finding.line}:{finding.column}:")
     kind = screen.paint(f"{finding.severity}[{finding.rule}]", finding.severity)
-    yield f"{screen.paint(place, 'strong')} {kind}\n"
+    yield f"{screen.paint(place, 'strong')} {kind}"
     yield from _hanging("  ", finding.message, screen)
     if finding.excerpt.strip():
         gutter = f"  {finding.line} | "
         before, marked, after = _excerpt(finding, screen, screen.width - len(gutter))
         underline = screen.paint("^" * max(width_of(marked), 1), finding.severity)
-        yield f"{screen.paint(gutter, 'dim')}{before}{marked}{after}\n"
-        yield f"{screen.paint('| '.rjust(len(gutter)), 'dim')}{' ' * width_of(before)}{underline}\n"
+        yield f"{screen.paint(gutter, 'dim')}{before}{marked}{after}"
+        yield f"{screen.paint('| '.rjust(len(gutter)), 'dim')}{' ' * width_of(before)}{underline}"
     yield from _hanging("  why: ", finding.why, screen)
     yield from _hanging("  help: ", finding.help, screen)
-    yield "\n"
 
 
 def _hanging(lead: str, text: str, screen: Screen) -> Iterator[str]:
     for line in wrap(screen.safe(text), min(screen.width, 100) - len(lead)):
-        yield f"{screen.paint(lead, 'strong')}{line}\n"
+        yield f"{screen.paint(lead, 'strong')}{line}"
         lead = " " * len(lead)
 
 

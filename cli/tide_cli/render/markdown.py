@@ -10,6 +10,7 @@ from tide_cli.render.blocks import (
     Column,
     Facts,
     Figure,
+    Findings,
     Heading,
     Histogram,
     Note,
@@ -48,15 +49,30 @@ def _lines(block: Block) -> Iterator[str]:
         case Figure(draw):
             lines = ("".join(text for text, _ in line).rstrip() for line in draw(Screen()))
             yield from _lines(Code("\n".join(lines), "text"))
-        case Histogram(bins):
-            shares = [(b.label + " (F8 bound)" * b.is_bound, b.share) for b in bins]
-            yield from _lines(Table([Column("Wait"), Column("Share", right=True)], shares))
-        case Table(columns, rows):
-            yield _row(_escape(column.title) for column in columns)
-            yield _row("---:" if column.right else "---" for column in columns)
-            for row in rows:
+        case Histogram(title, bins):
+            columns = [Column(title), Column("Share", right=True)]
+            if any(each.so_far for each in bins):
+                columns.append(Column("So far", right=True))
+            shares = [
+                (f"{b.label} ({b.remark})" if b.remark else b.label, b.share, b.so_far)
+                for b in bins
+            ]
+            yield from _lines(Table(columns, [row[: len(columns)] for row in shares]))
+        case Findings(findings):
+            columns = [Column(title) for title in ("Where", "Level", "Rule", "Finding", "Fix")]
+            found = [
+                (f"{f.path}:{f.line}:{f.column}", f.severity, f.rule, f.message, f.help)
+                for f in findings
+            ]
+            yield from _lines(Table(columns, found))
+        case Table():
+            yield _row(_escape(column.title) for column in block.columns)
+            yield _row("---:" if column.right else "---" for column in block.columns)
+            for row in block.rows:
                 if isinstance(row, Note):
-                    yield _row([f"*{_escape(row.text.strip('- '))}*", *[""] * (len(columns) - 1)])
+                    yield _row(
+                        [f"*{_escape(row.text.strip('- '))}*", *[""] * (len(block.columns) - 1)]
+                    )
                 else:
                     yield _row(map(_escape, row))
 

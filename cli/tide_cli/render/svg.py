@@ -44,7 +44,7 @@ class Shape(NamedTuple):
     name: Label
 
 
-class Rule(NamedTuple):
+class Gridline(NamedTuple):
     """A vertical line from `top` to the foot of the strip."""
 
     x: float
@@ -57,7 +57,7 @@ class Strip:
     caption: str
     height: float = 0
     labels: list[Label] = field(default_factory=list)
-    rules: list[Rule] = field(default_factory=list)
+    rules: list[Gridline] = field(default_factory=list)
     nights: list[Box] = field(default_factory=list)
     bands: list[Box] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
@@ -115,7 +115,7 @@ class _Plotter:
     def _axis(self) -> None:
         most = max(int(self._x(self._stop) - self._left) // _AXIS_LABEL_WIDTH, 1)
         for t, name in self._picture.axis(self._start, self._stop, most):
-            self._strip.rules.append(Rule(self._x(t), 4, "day"))
+            self._strip.rules.append(Gridline(self._x(t), 4, "day"))
             if self._x(t) + _text_width(name) <= WIDTH:
                 self._strip.labels.append(Label(self._x(t) + 3, 14, name, "axis"))
         self._strip.height = _AXIS_HEIGHT
@@ -130,7 +130,7 @@ class _Plotter:
             # Crowded rounds keep their lines but lose their numbers, which each bar also has.
             is_named = mark.kind != "round" or row < 2
             top = strip.height + row * _MARK_HEIGHT * is_named
-            strip.rules.append(Rule(x, top, mark.kind))
+            strip.rules.append(Gridline(x, top, mark.kind))
             if is_named:
                 row_ends[row : row + 1] = [text_x + width]
                 strip.labels.append(Label(text_x, top + 11, mark.text, mark.kind))

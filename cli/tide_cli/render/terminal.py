@@ -1,10 +1,21 @@
 """A page of blocks as lines for a terminal."""
 
-import re
 from collections.abc import Iterable, Iterator
 
-from tide_cli.render.blocks import Block, Code, Facts, Figure, Heading, Histogram, Line, Table, Text
+from tide_cli.render.blocks import (
+    Block,
+    Code,
+    Facts,
+    Figure,
+    Findings,
+    Heading,
+    Histogram,
+    Line,
+    Table,
+    Text,
+)
 from tide_cli.render.figures import draw_histogram
+from tide_cli.render.findings import finding_lines
 from tide_cli.render.screen import Screen, pad, width_of, wrap
 from tide_cli.render.table import table_lines
 
@@ -36,27 +47,19 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
                 for line in wrap(screen.safe(value), max(prose_width - indent, 20)):
                     yield f"{lead}{line}".rstrip()
                     lead = " " * indent
-        case Code(text, "sh"):
-            yield from _continued(screen.safe(text), screen.width)
         case Code(text):
             yield from map(screen.safe, text.rstrip("\n").split("\n"))
         case Table():
             yield from table_lines(block, screen)
-        case Histogram(bins):
-            yield from _painted(draw_histogram(bins, screen), screen)
+        case Findings(findings):
+            for place, finding in enumerate(findings):
+                if place:
+                    yield ""
+                yield from finding_lines(finding, screen)
+        case Histogram():
+            yield from _painted(draw_histogram(block, screen), screen)
         case Figure(draw):
             yield from _painted(draw(screen), screen)
-
-
-def _continued(command: str, width: int) -> Iterator[str]:
-    """A long command, broken before its options in a way that a shell reads back."""
-    line, *options = re.split(r" (?=--)(?=(?:[^']*'[^']*')*[^']*$)", command)
-    for option in options:
-        if width_of(f"{line} {option} \\") > width:
-            yield f"{line} \\"
-            line = " "
-        line += f" {option}"
-    yield line
 
 
 def _painted(lines: Iterable[Line], screen: Screen) -> Iterator[str]:

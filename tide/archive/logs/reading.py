@@ -64,7 +64,7 @@ def _read(root: Fields, world: World) -> Log:
         if key not in _KEYS and (guess := closest(key, _KEYS - root.data.keys())):
             message, help = f"A log has no key {quoted(key)}.", f"Did you mean {quoted(guess)}?"
             root.report(UNKNOWN_KEY, key, message, help, on_key=True)
-            root.spoiled.add(guess)
+            root.unusable.add(guess)
     root.need("seed", "actions")
     shape = 'An action is a table with a type, as in {"type": "EndTurn"}.'
     actions = map(_read_action, root.children("actions", shape, limits.LOG_ACTIONS))

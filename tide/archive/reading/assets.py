@@ -16,7 +16,7 @@ def check_assets(draft: Draft, folder: str | PathLike[str]) -> None:
     for key, place in [*(draft.assets.values() or _usual_keys(draft)), *_inset_keys(draft)]:
         if key not in images:
             message = f"The asset key {quoted(key)} has no image in {os.fspath(folder)}."
-            help = suggestion(key, images, f"Add {key}.webp there, or mend the key.")
+            help = suggestion(key, images, f"Add {key}.webp there, or fix the key.")
             place.report(MISSING_ASSET, message, help)
 
 

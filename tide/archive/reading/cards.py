@@ -71,7 +71,7 @@ def _read_rarity(card: Fields) -> Rarity:
 
 def _read_keywords(card: Fields) -> tuple[str, ...]:
     keywords = card.items("keywords", read_name, limit=20)
-    if "keywords" not in card.spoiled:
+    if "keywords" not in card.unusable:
         for place, keyword in enumerate(keywords):
             check_card_keyword(keyword, card.place("keywords", place))
     return tuple(keywords)

@@ -103,7 +103,7 @@ class _Reader:
         table.allow([*other_keys, *wanted])
         table.need(*(key for key, field in wanted.items() if field.default is MISSING))
         values = {f.name: self._value(table, key) for key, f in wanted.items() if key in table}
-        return None if table.spoiled & wanted.keys() else values
+        return None if table.unusable & wanted.keys() else values
 
     def _value(self, table: Fields, key: str) -> object:
         if key in ("steps", "branches"):

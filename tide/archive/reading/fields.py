@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from tide.archive import limits
-from tide.source import BadValue, KeyPath, Problem, Rule, Table
+from tide.source import BadValue, KeyPath, Problem, Rule, Section
 from tide.source.findings import key_name
 from tide.source.rules import BAD_VALUE, MISSING_KEY
 from tide.source.values import quoted, read_integer, visible
@@ -22,7 +22,7 @@ class Place(NamedTuple):
         self.problems.append(rule.at(self.key, message, help, on_key=on_key))
 
 
-class Fields(Table):
+class Fields(Section):
     def __init__(self, data: Mapping[str, Any], path: KeyPath, problems: list[Problem]) -> None:
         # JSON's null is one more way to leave a key out.
         super().__init__({k: v for k, v in data.items() if v is not None}, path, problems)
@@ -32,11 +32,11 @@ class Fields(Table):
 
     def lacks(self, key: str) -> bool:
         """Whether a key is left out, and not merely misspelt."""
-        return key not in self.data and key not in self.spoiled
+        return key not in self.data and key not in self.unusable
 
     def need(self, *keys: str) -> None:
         if missing := [key for key in keys if self.lacks(key)]:
-            self.spoiled.update(missing)
+            self.unusable.update(missing)
             owner = visible(key_name(self.path)) or "The file"
             message = f"{owner} needs {', '.join(map(quoted, missing))}."
             help = "Add it." if len(missing) == 1 else "Add them."
@@ -59,7 +59,7 @@ class Fields(Table):
     def _fields(self, value: object, key: KeyPath, shape: str) -> "Fields | None":
         if isinstance(value, dict):
             return Fields(value, (*self.path, *key), self.problems)
-        self.spoiled.add(str(key[0]))
+        self.unusable.add(str(key[0]))
         found = "null" if value is None else quoted(value)
         message = f"{visible(key_name(key))}: Found {found} where a table should be."
         self.place(*key).report(BAD_VALUE, message, shape)
@@ -68,7 +68,7 @@ class Fields(Table):
     def has_known_format(self) -> bool:
         """False, with a problem, if a newer tide wrote the file."""
         self.get("format", _read_format, FORMAT)
-        return "format" not in self.spoiled
+        return "format" not in self.unusable
 
 
 def _read_format(value: object) -> int:

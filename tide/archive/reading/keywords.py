@@ -4,8 +4,8 @@ import re
 
 from tide.archive.reading.fields import Place
 from tide.archive.rules import FOREIGN_KEYWORD, STALE_NAME, UNKNOWN_KEYWORD
+from tide.common.wording import listed
 from tide.source.values import quoted, suggestion
-from tide.source.wording import listed
 
 _OURS = ("Obstructed", "Creature", "Slow")
 _FOREIGN = {"Spore": "Overgrown", "Concealed": "Fog"}

@@ -7,8 +7,8 @@ from tide.archive.reading.effects import Use
 from tide.archive.reading.fields import Place
 from tide.archive.reading.shipped import shared_cards
 from tide.archive.world import HazardTemplate, PlayerTemplate, Template
+from tide.common.wording import counted
 from tide.source.values import quoted
-from tide.source.wording import counted
 
 _ACTS = 3
 _CHEAP_DAMAGE = 1

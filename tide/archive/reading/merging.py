@@ -121,7 +121,7 @@ def _read_acts(draft: Draft, root: Fields) -> None:
         act.allow(["name", "cards"])
         act.need("cards")
         draft.acts.append(_read_deck(act, "cards", act.get("name", read_text, "")))
-    if "acts" not in composition.spoiled:
+    if "acts" not in composition.unusable:
         draft.acts_place = composition.place("acts")
 
 
@@ -138,7 +138,7 @@ def _read_deck(parent: Fields, key: str, name: str = "") -> Deck:
     if (size := sum(entry.copies for entry in entries)) > limits.DECK_CARDS:
         message = f"This deck has {size:,} cards, and the limit is {limits.DECK_CARDS}."
         parent.report(OVER_LIMIT, key, message, "Lower the counts.", on_key=True)
-    whole = key not in parent.spoiled and len(entries) == len(lines)
+    whole = key not in parent.unusable and len(entries) == len(lines)
     return Deck(name, entries, parent.place(key), whole)
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from tide.archive.reading.loading import NoWorldError, check_json_files, json_files_in
 from tide_cli.commands.archive.inputs import check_world, reading_files
 from tide_cli.errors import CommandError
-from tide_cli.files import read_input
-from tide_cli.views.findings import CheckedFile
+from tide_cli.inputs.files import read_input
+from tide_cli.reports.findings import CheckedFile
 
 
 def check_paths(paths: list[str], threat: str | None, assets: str | None) -> list[CheckedFile]:

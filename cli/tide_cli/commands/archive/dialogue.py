@@ -17,10 +17,10 @@ from tide.archive.ways import Selection, Way
 from tide.archive.wording import between
 from tide_cli.commands.archive.prompts import Cancel, Quit, ask, say, select
 from tide_cli.commands.archive.sitting import Sitting, show
-from tide_cli.console import write_out
+from tide_cli.output.console import write_out
 from tide_cli.render.blocks import Block, Text
-from tide_cli.views.archive import board
-from tide_cli.views.archive.narration import ending, narrate
+from tide_cli.reports.archive import board
+from tide_cli.reports.archive.narration import ending, narrate
 
 
 def converse(sitting: Sitting) -> None:
@@ -101,8 +101,8 @@ def _play(state: State, number: str, aim: str | None) -> PlayCard:
     if card is None:
         return PlayCard(number)  # The engine's refusal lists the hand.
     if not isinstance(card, PlayerCard):
-        mend = f" To discard it, type d {number}." if card.template.discardable else ""
-        raise Cancel(f"{card.template.name} is a hazard.{mend}")
+        fix = f" To discard it, type d {number}." if card.template.discardable else ""
+        raise Cancel(f"{card.template.name} is a hazard.{fix}")
     ways = [way for playable, way, _ in openings(view) if playable is card]
     if not ways:
         raise Cancel(f"{card.template.name} cannot be played: it {board.obstacle(view, card)}.")

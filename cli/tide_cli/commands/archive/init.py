@@ -1,13 +1,13 @@
-import shlex
 from typing import Annotated
 
 from typer import Argument
 
-from tide_cli import options
 from tide_cli.commands.archive.options import DEFAULT_FILE
-from tide_cli.console import tell, write_out
 from tide_cli.errors import CommandError
-from tide_cli.files import STANDARD_STREAM, refuse_to_replace, write_file
+from tide_cli.inputs import options
+from tide_cli.output.console import tell, write_out
+from tide_cli.output.files import STANDARD_STREAM, refuse_to_replace, write_file
+from tide_cli.render.shell import command_line
 
 
 def init(
@@ -33,5 +33,5 @@ def init(
     refuse_to_replace(path, force)
     write_file(path, [preset_text()])
     tell(f"Wrote {path}. Edit it, then:")
-    tell(f"  tide archive validate {shlex.quote(path)}")
-    tell(f"  tide archive simulate --vs {shlex.quote(path)}")
+    tell(f"  tide archive validate {command_line([path])}")
+    tell(f"  tide archive simulate --vs {command_line([path])}")

@@ -13,14 +13,15 @@ from tide.archive.logs.reading import read_log, read_seed
 from tide.archive.reading.loading import Checked, NoWorldError, check, check_bytes
 from tide.archive.reading.shipped import PRESET
 from tide.archive.rules import MISSING_THREAT
+from tide.common.wording import listed
+from tide.config.arguments import reading
 from tide.source.values import read_choice
-from tide.source.wording import listed
 from tide_cli.commands.archive.options import DEFAULT_FILE, POLICIES
-from tide_cli.console import tell
-from tide_cli.errors import FOUND_SOMETHING, CommandError, reading_option
-from tide_cli.files import STANDARD_STREAM, input_name, read_input, unreadable
-from tide_cli.views.archive.common import Opened, world_options
-from tide_cli.views.findings import tell_findings
+from tide_cli.errors import FOUND_SOMETHING, CommandError
+from tide_cli.inputs.files import read_input, unreadable
+from tide_cli.output.console import tell, tell_findings
+from tide_cli.output.files import STANDARD_STREAM, input_name
+from tide_cli.reports.archive.common import Opened, world_options
 
 _CHANGES_NAMED = 6
 
@@ -97,12 +98,12 @@ def open_log(path: str, opened: Opened, ignore_changes: bool = False) -> Log:
 
 
 def parse_seed(text: str) -> int:
-    with reading_option("--seed"):
+    with reading("seed"):
         return read_seed(text)
 
 
 def parse_policy(name: str) -> PolicyName:
-    with reading_option("--policy"):
+    with reading("policy"):
         return cast(PolicyName, read_choice(name.lower(), POLICIES))
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from tide.archive import limits
-from tide_cli.options import completing, number_option, text_option
+from tide_cli.inputs.options import completing, number_option, text_option
 
 DEFAULT_FILE = "archive.toml"
 POLICIES = ("greedy", "random")

@@ -3,9 +3,10 @@ from typing import Annotated
 import typer
 
 from tide.archive import limits
-from tide_cli import options
+from tide.config.arguments import at_most_one
 from tide_cli.commands.archive import options as archive_options
-from tide_cli.errors import INTERRUPTED, CommandError, at_most_one
+from tide_cli.errors import INTERRUPTED, CommandError
+from tide_cli.inputs import options
 
 
 def play(
@@ -43,7 +44,7 @@ def play(
     from tide_cli.commands.archive import inputs
     from tide_cli.commands.archive.dialogue import converse
     from tide_cli.commands.archive.sitting import Sitting, choose_log_path
-    from tide_cli.views.archive.replay import fault_error
+    from tide_cli.reports.archive.replay import fault_error
 
     world = inputs.one_world(source, world)
     at_most_one(seed=seed, resume=resume)

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Sequence
 
 from tide.archive.wording import between
-from tide.source.wording import listed
+from tide.common.wording import listed
 from tide_cli.commands.archive.sitting import show
-from tide_cli.console import screen_of, write_out
+from tide_cli.output.console import screen_of, write_out
 from tide_cli.render.blocks import Text
 
 _LONGEST_LINE = 10_000

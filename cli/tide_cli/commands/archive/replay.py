@@ -2,9 +2,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tide_cli import options
 from tide_cli.commands.archive import options as archive_options
-from tide_cli.output import choose_output
+from tide_cli.inputs import options
+from tide_cli.output.destination import choose_output
 
 
 def replay(
@@ -31,7 +31,7 @@ def replay(
     """
     from tide.archive.logs.replay import replay as replay_log
     from tide_cli.commands.archive.inputs import open_log, open_world, world_files
-    from tide_cli.views.archive.replay import ReplayReport, fault_error
+    from tide_cli.reports.archive.replay import ReplayReport, fault_error
 
     output = choose_output(format, output_path, inputs=[path, *world_files(world)])
     opened = open_world(world, threat)

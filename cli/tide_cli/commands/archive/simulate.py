@@ -4,15 +4,17 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from tide.archive import limits
-from tide.planning.parallel import cores
-from tide_cli import options
+from tide.common.pool import cores
+from tide.common.stopping import LongWork
+from tide.config.arguments import at_most_one
 from tide_cli.commands.archive import options as archive_options
-from tide_cli.errors import CommandError, at_most_one
-from tide_cli.output import choose_output
-from tide_cli.progress import progress
+from tide_cli.errors import CommandError
+from tide_cli.inputs import options
+from tide_cli.output.destination import choose_output
+from tide_cli.output.progress import progress_line
 
 if TYPE_CHECKING:
-    from tide_cli.views.archive.common import Opened
+    from tide_cli.reports.archive.common import Opened
 
 
 def simulate(
@@ -52,8 +54,8 @@ def simulate(
 
     from tide import archive
     from tide_cli.commands.archive import inputs
-    from tide_cli.views.archive.comparison import ComparisonReport
-    from tide_cli.views.archive.forecast import ForecastReport
+    from tide_cli.reports.archive.comparison import ComparisonReport
+    from tide_cli.reports.archive.forecast import ForecastReport
 
     world = inputs.one_world(path, world)
     at_most_one(vs=versus, no_passive=no_passive or None)
@@ -68,7 +70,8 @@ def simulate(
         worlds.append(_without_passive(worlds[0]))
 
     try:
-        with progress(games * len(worlds), "games") as advance:
+        with progress_line("games") as progress:
+            advance = LongWork(games * len(worlds), progress).advance
             forecasts = [
                 archive.simulate(
                     opened.world,

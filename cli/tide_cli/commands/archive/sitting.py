@@ -1,7 +1,6 @@
 """A game in progress, and the log that keeps up with it."""
 
 import os
-import shlex
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import count
@@ -16,14 +15,15 @@ from tide.archive.forecast.outcome import play_out
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.logs.log import Log, log_text
 from tide.archive.logs.replay import Replay
-from tide_cli.console import tell
 from tide_cli.errors import CommandError
-from tide_cli.files import STANDARD_STREAM, write_file
-from tide_cli.output import Output
+from tide_cli.output.console import tell
+from tide_cli.output.destination import Output
+from tide_cli.output.files import STANDARD_STREAM, write_file
 from tide_cli.render.blocks import Block, Text
+from tide_cli.render.shell import command_line
 from tide_cli.render.terminal import render_terminal
-from tide_cli.views.archive.common import Opened, stall_words
-from tide_cli.views.archive.replay import ReplayReport
+from tide_cli.reports.archive.common import Opened, stall_words
+from tide_cli.reports.archive.replay import ReplayReport
 
 _TERMINAL = Output("table", None)
 
@@ -86,7 +86,7 @@ class Sitting:
         command = "play --resume" if self.state.status == "playing" else "replay"
         purpose = "go on" if self.state.status == "playing" else "see it again"
         tell(f"Saved to {self.path}. To {purpose}:")
-        tell(f"  tide archive {command} {shlex.quote(self.path)}{self.opened.options}")
+        tell(f"  tide archive {command} {command_line([self.path])}{self.opened.options}")
 
     def _save(self) -> None:
         actions = tuple(action for action, _ in self.moves)
@@ -105,7 +105,7 @@ def choose_log_path(
     if asked == STANDARD_STREAM or asked.lower().endswith(".toml"):
         raise CommandError(f"--log: {asked} cannot hold a log.", "Name a file that ends in .json.")
     if os.path.isfile(asked) and not force and not _is_same(asked, own_log):
-        help = f"Go on with it by --resume {shlex.quote(asked)}, or add --force to replace it."
+        help = f"Go on with it by --resume {command_line([asked])}, or add --force to replace it."
         raise CommandError(f"{asked} already exists.", help)
     if any(_is_same(asked, path) for path in spared):
         raise CommandError(f"--log: {asked} is among the world's files.", "Name another file.")

@@ -3,10 +3,12 @@ from typing import Annotated
 
 import typer
 
-from tide_cli import options
 from tide_cli.commands.archive import options as archive_options
 from tide_cli.errors import CommandError
-from tide_cli.output import choose_output
+from tide_cli.inputs import options
+from tide_cli.output.console import tell_error
+from tide_cli.output.destination import choose_output
+from tide_cli.output.formats import FINDING_FORMATS
 
 
 def validate(
@@ -28,7 +30,7 @@ def validate(
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
 ) -> None:
-    """Check card worlds, and say how to mend them.
+    """Check card worlds, and say how to fix them.
 
     Exits 1 if a world is rejected, and 2 if a file cannot be read.
 
@@ -40,13 +42,15 @@ def validate(
     from tide.archive.rules import RULES_IN_FORCE
     from tide_cli.commands.archive.checking import check_paths
     from tide_cli.commands.archive.inputs import mention_unused_file, world_files
-    from tide_cli.views.findings import FindingsReport
+    from tide_cli.reports.findings import FindingsReport
 
     paths = [*(paths or []), *([world] if world is not None else [])]
-    output = choose_output(format, output_path, options.FINDING_FORMATS, world_files(*paths))
+    output = choose_output(format, output_path, FINDING_FORMATS, world_files(*paths))
     if assets is not None and not os.path.isdir(assets):
         raise CommandError(f"--assets: {assets} is not a folder.", "Name the folder of images.")
     mention_unused_file(*paths)
     report = FindingsReport(check_paths(paths, threat, assets), RULES_IN_FORCE, strict)
-    report.show(output)
+    for error in report.unreadable:
+        tell_error(error)
+    output.show(report)
     raise typer.Exit(report.status)

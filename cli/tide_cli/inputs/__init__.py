@@ -1,0 +1,1 @@
+"""Options to values: the world, the time, the files that a command reads."""

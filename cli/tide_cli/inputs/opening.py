@@ -1,0 +1,87 @@
+"""Find the world that a command names, and load it."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from tide.config.arguments import reading
+from tide.config.loading import PRESETS, preset_text
+from tide.config.read_world import read_world
+from tide.config.world import World
+from tide.source import ConfigError, Document
+from tide.source.values import quoted, read_choice
+from tide_cli.errors import CommandError
+from tide_cli.inputs import options
+from tide_cli.inputs.files import read_document
+from tide_cli.output.console import tell_warnings
+from tide_cli.reports.context import Opened
+
+DEFAULT_CONFIG = "tide.toml"
+
+
+@dataclass(frozen=True, slots=True)
+class WorldOptions:
+    path: options.WorldPath = None
+    preset: options.Preset = None
+    settings: options.Settings = None
+
+    def open(self, fallback: str = "tier1") -> Opened:
+        """Load through every check. Warnings go to standard error; errors raise ConfigError."""
+        path, preset, settings = self.path, self.preset, tuple(self.settings or ())
+        if path is not None and preset is not None:
+            message = f"Both {path} and --preset {preset} name a world."
+            raise CommandError(message, "Give one of them.")
+        if path in PRESETS and not os.path.exists(path):
+            help = f"For the preset, write --preset {path}."
+            raise CommandError(f"There is no file {path}.", help)
+        if path is None and (preset is not None or not os.path.lexists(DEFAULT_CONFIG)):
+            source = fallback if preset is None else preset
+            document = preset_document(source)
+        else:
+            source = DEFAULT_CONFIG if path is None else path
+            document = read_document(source)
+        world = read_world(with_settings(document, settings))
+        tell_warnings(world.warnings)
+
+        unset = None
+        if settings:
+            with suppress(ConfigError):
+                unset = read_world(document)
+        if is_preset := path is None and source != DEFAULT_CONFIG:
+            described = f"{source} preset" if preset else f"{source} preset (no tide.toml here)"
+        else:
+            described = f"{world.name} ({document.path})" if world.name else document.path
+        return Opened(world, source, described, is_preset, settings=settings, unset=unset)
+
+
+def open_preset(name: str) -> World:
+    return read_world(preset_document(name))
+
+
+def preset_document(name: str) -> Document:
+    with reading("preset"):
+        return Document(preset_text(read_choice(name, PRESETS)), name)
+
+
+def read_settings(settings: Sequence[str]) -> dict[str, str | None]:
+    """The words after each --set, as `World.with_values` takes them. No value unsets a key."""
+    values: dict[str, str | None] = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals or not key.strip():
+            message = f"--set: {quoted(setting)} is not a key and a value."
+            raise CommandError(message, "Write it as in --set dock_window=40h.")
+        values[key.strip()] = value if value.strip() else None
+    return values
+
+
+def with_settings(document: Document, settings: Sequence[str]) -> Document:
+    """The file as --set would have it. One that is not TOML is left for the reader to reject."""
+    values = read_settings(settings)
+    if not values or document.data is None:
+        return document
+    from tide.config.what_if import edited
+
+    name = f"{document.path} with --set"
+    return Document(edited(document.text, values, name).encode(), name)

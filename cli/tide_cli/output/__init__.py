@@ -1,0 +1,1 @@
+"""Where a result goes: the table of formats, files, the console, progress."""

@@ -1,0 +1,72 @@
+"""forecast, status, deck, recurrence, calendar and init."""
+
+import pytest
+
+import tide
+from tests.worlds import EXAMPLES, vectors
+
+JSON = ("--format", "json")
+
+
+@pytest.mark.parametrize("row", vectors("calendar"))
+def test_calendar_vectors(run, row):
+    result = run("calendar", "--seed", row["seed"], "--tick", row["run"]["tick"], *JSON).json
+    assert {key: result[key] for key in row} == row
+
+
+def test_the_calendar_answers_a_designers_questions(run):
+    result = run(
+        "calendar", "--tick", 24_000, "--until-day", 45, "--for", "10d", "--speed", "2x", *JSON
+    ).json
+    assert (result["hud"], result["ticks_until"], result["real_seconds_left"]) == (
+        "Month 3 of 6",
+        28_800,
+        2400,
+    )
+    assert [(e["name"], e["start"] - 156_000, e["end"] - e["start"]) for e in result["events"]] == [
+        ("tidal-peak", 2400, 300),
+        ("eclipse", 5400, 150),
+        ("tidal-peak", 8400, 300),
+    ]
+    assert result["per_contract"] == [
+        {"name": "eclipse", "count": 6},
+        {"name": "tidal-peak", "count": 12},
+    ]
+    assert "contract 72,000 2h 1h 40m" in run("calendar").words
+
+
+@pytest.mark.parametrize(
+    "date",
+    ["Y2 M2 D5 12h", "2-2-5 12", "mid spring, year 2, day 5, hour 12", "spring Y2 M2 D5 h12"],
+)
+def test_a_date_leads_back_to_its_tick(run, date):
+    result = run("calendar", "--date", date, *JSON).json
+    assert (result["absolute_tick"], result["active_events"]) == (
+        144_000 + 12_000 + 5400,
+        ["eclipse"],
+    )
+
+
+def test_ticks_per_second_change_no_date_and_no_docking(run):
+    text = (EXAMPLES / "colony.toml").read_text()
+    faster = text.replace("ticks_per_second = 10", "ticks_per_second = 60")
+    for command, key, same in [
+        ("forecast", "dockings", True),
+        ("calendar", "date", True),
+        ("calendar", "pacing", False),
+    ]:
+        one, other = (
+            run(command, "-", "--day", 9, *JSON, stdin=t).json[key] for t in (text, faster)
+        )
+        assert (one == other) == same
+
+
+@pytest.mark.parametrize("preset", ["mvp", "tier1", "colony"])
+def test_init_writes_its_preset_and_never_overwrites(run, tmp_path, preset):
+    assert run("init", "--preset", preset).status == 0
+    assert tide.load(tmp_path / "tide.toml") == tide.preset(preset)
+    assert run("validate", "--strict").status == 0
+    assert run("init", "--seed", 9).status == 2
+    assert tide.load(tmp_path / "tide.toml") == tide.preset(preset)
+    assert run("init", "--seed", 9, "--force").status == 0
+    assert tide.load(tmp_path / "tide.toml").seed == 9

@@ -1,0 +1,1 @@
+"""The process pool and small pieces of wording. It imports nothing else of ours."""

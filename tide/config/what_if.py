@@ -1,0 +1,238 @@
+"""A config's text with some values set, as if the designer had edited the file."""
+
+import copy
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+import tomli_w
+
+from tide.config import keys
+from tide.config.arguments import as_duration
+from tide.config.durations import WALL_UNITS
+from tide.config.read_tide import read_drafts
+from tide.config.read_world import read_clock
+from tide.config.times import parse_time, to_datetime
+from tide.schedule.errors import QuestionError
+from tide.source import BadValue, ConfigError, KeyPath, Problem, Section, place_findings
+from tide.source.rules import BAD_VALUE, UNKNOWN_KEY
+from tide.source.values import likeness, quoted, suggestion
+
+_LISTS_OF_TABLES = (("change",), ("player",), ("calendar", "event"))
+_LISTS = ("pool", "plays", "seasons", "ignore", "daylight", "threats")
+_TEXTS = ("name", "timezone", "kind")
+_MOMENTS = ("origin", "at")
+
+
+def edited(text: str, values: Mapping[str, object], name: str) -> str:
+    """Comments and layout are kept. A value of None takes its key out.
+
+    Raises ConfigError for a key that leads nowhere; other faults are the reader's to find.
+    """
+    before = tomllib.loads(text)
+    data = copy.deepcopy(before)
+    key = ""
+    try:
+        cycles, paths = {}, set()
+        for key, value in _flattened(values):
+            paths.add(path := _path(key, data))
+            if path[-1] == "cycle" and path[0] in ("tide", "change"):
+                cycles[path] = key, value
+            else:
+                _put(data, path, _as_config_value(path, value))
+        for path in sorted(cycles, key=lambda path: (path[0] != "tide", path)):
+            key, value = cycles[path]
+            _hold_cycle(data, path[:-1], value, paths)
+    except (BadValue, QuestionError) as bad:
+        rule = bad.rule if isinstance(bad, BadValue) else BAD_VALUE
+        problem = Problem(rule, (key,), f"{key}: {bad.message}", bad.help)
+        raise ConfigError(place_findings(name, "", [problem])) from None
+    _drop_orphaned_labels(before, data)
+    return _rewritten(text, before, data)
+
+
+def _flattened(values: Mapping[Any, object], table: str = "") -> Iterator[tuple[str, object]]:
+    for key, value in values.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{table}{key}.")
+        else:
+            yield f"{table}{key}", value
+
+
+def _path(key: str, data: dict[str, Any]) -> KeyPath:
+    """A table of a list goes by its number, from 1, or by its name: change.1.at, player.Ana.x"""
+    first, dot, rest = key.strip().partition(".")
+    if first == "labels" and dot:
+        return first, rest.strip("\"'")
+    parts = re.sub(r"\[([^\]]*)\]", r".\1", key.strip()).split(".")
+    if len(parts) == 1 and first not in (*keys.TOP, *keys.TABLES):
+        homes = {"clock": keys.CLOCK, "calendar": keys.CALENDAR, "targets": keys.TARGETS}
+        for table in (table for table, known in homes.items() if first in known):
+            message = "A key with no table is taken to be [tide]'s, and this one is not."
+            raise BadValue(message, f"Write {table}.{first}.", UNKNOWN_KEY)
+        return "tide", first
+    for tables in _LISTS_OF_TABLES:
+        if tuple(parts[: len(tables)]) == tables and (inner := parts[len(tables) :]):
+            if len(inner) < 2:
+                help = f"Number it from 1, as in {'.'.join(tables)}.1.{inner[0]}."
+                raise BadValue(f"This does not say which {tables[-1]} is meant.", help, UNKNOWN_KEY)
+            entries = _holder(data, tables).setdefault(tables[-1], [])
+            return *tables, _place(entries, ".".join(inner[:-1]), tables[-1]), inner[-1]
+    return tuple(parts)
+
+
+def _place(entries: Any, which: str, noun: str) -> int:
+    """The number after the last adds a table."""
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise BadValue(f"The config's {noun} is not a list of tables.", "Fix the config first.")
+    names = [str(entry.get("name", "")) for entry in entries]
+    matches = [place for place, name in enumerate(names) if likeness(name) == likeness(which)]
+    if re.fullmatch("[0-9]{1,9}", which) and 1 <= int(which) <= len(entries) + 1:
+        if int(which) > len(entries):
+            entries.append({})
+        return int(which) - 1
+    if which and len(matches) == 1:
+        return matches[0]
+    by_number = f"Number it from 1: there are {len(entries)}, and {len(entries) + 1} adds one."
+    if len(matches) > 1:
+        raise BadValue(f"More than one {noun} is named {quoted(which)}.", by_number)
+    help = suggestion(which, filter(None, names), by_number)
+    raise BadValue(f"There is no {noun} {quoted(which)}.", help, UNKNOWN_KEY)
+
+
+def _holder(data: dict[str, Any], path: KeyPath) -> Any:
+    """The table that holds a key, made if need be."""
+    table: Any = data
+    for part in path[:-1]:
+        table = table[part] if isinstance(part, int) else table.setdefault(part, {})
+        if not isinstance(table, dict) and (part,) not in [t[-1:] for t in _LISTS_OF_TABLES]:
+            raise BadValue(f"{part} has no keys of its own.", "Set it whole.", UNKNOWN_KEY)
+    return table
+
+
+def _put(data: dict[str, Any], path: KeyPath, value: object) -> None:
+    if value is None:
+        _holder(data, path).pop(path[-1], None)
+    else:
+        _holder(data, path)[path[-1]] = value
+
+
+def _as_config_value(path: KeyPath, value: Any) -> object:
+    if isinstance(value, str):
+        value = _from_text(path, value)
+    if path == ("seed",) and type(value := _plain(value)) is int and value >= 1 << 63:
+        return str(value)
+    return None if value is None else _plain(value)
+
+
+def _plain(value: Any) -> Any:
+    """As the types that TOML has."""
+    match value:
+        case timedelta():
+            return WALL_UNITS.spell(as_duration("", value, WALL_UNITS))
+        case datetime() if value.tzinfo:
+            return value.astimezone(UTC)
+        case Mapping():
+            return {str(key): _plain(inner) for key, inner in value.items()}
+        case list() | tuple():
+            return [_plain(item) for item in value]
+    value = value.tolist() if hasattr(value, "tolist") else value  # numpy's
+    try:
+        tomli_w.dumps({"": value}).encode()
+    except (TypeError, ValueError):
+        message = f"A config cannot hold this {type(value).__name__}."
+        raise BadValue(message, "Pass text, a number, a list, a datetime or a timedelta.") from None
+    return value
+
+
+def _from_text(path: KeyPath, text: str) -> object:
+    """What a config would have, from what is typed with no quotes and no brackets."""
+    key, text = path[-1], text.strip()
+    is_text = path[0] == "labels" or key in _TEXTS
+    if key in _MOMENTS and not is_text and not text.lstrip("+-").isdigit():
+        t = parse_time(text.strip("\"'"), UTC, None)
+        return t if text.startswith("@") else to_datetime(t) or t
+    if not is_text or text[:1] in "\"'":
+        with suppress(ValueError, RecursionError):
+            if len(parsed := tomllib.loads(f"value = {text}")) == 1:
+                value = parsed["value"]
+                return [value] if key in _LISTS and isinstance(value, str) else value
+    if is_text or not (key in _LISTS or (key == "sockets" and "," in text)):
+        return text
+    # A comma before a time, or between two days, belongs to one entry of weekly hours.
+    items = re.split(r"(?<=[\dmM]) *, *(?=[A-Za-z])" if key == "plays" else ",", text.strip("[]"))
+    names = [item.strip() for item in items]
+    are_numbers = key in ("daylight", "threats") and all(name.isdecimal() for name in names)
+    return [int(name[:30]) for name in names] if are_numbers else names
+
+
+def _hold_cycle(data: dict[str, Any], table: KeyPath, value: object, given: set[KeyPath]) -> None:
+    """The gap makes up the cycle; or the window does, if only the gap was set."""
+    root = Section(data, (), [])
+    clock = read_clock(root)
+    tunings = read_drafts(root, clock.origin, clock.units)
+    asked = next((each for each in tunings if each.table == table), None)
+    if not (clock.units and asked) or asked.unusable & {"dock_window", "gap"}:
+        return  # the reader will name what is wrong
+    spell, tuning = clock.units.spell, asked.tuning
+    cycle = as_duration("", value, clock.units)
+    kept, moved = "dock_window", "gap"
+    if (*table, "gap") in given:
+        kept, moved = moved, kept
+    rest = cycle - getattr(tuning, kept)
+    if (*table, moved) in given and cycle != tuning.cycle:
+        message = f"The window and the gap that are set make a cycle of {spell(tuning.cycle)}."
+        raise BadValue(message, "Set two of the three, and the third is worked out.")
+    if rest <= 0:
+        message = (
+            f"A cycle of {spell(cycle)} leaves no {moved} beside a {kept} of "
+            f"{spell(getattr(tuning, kept))}."
+        )
+        raise BadValue(message, f"Lengthen the cycle, or set a shorter {kept} too.")
+    if cycle != tuning.cycle:
+        _put(data, (*table, moved), spell(rest))
+
+
+def _drop_orphaned_labels(before: dict[str, Any], data: dict[str, Any]) -> None:
+    def lands(config: dict[str, Any]) -> set[str]:
+        root = Section(config, (), [])
+        tables = (root.table("tide"), *root.tables("change"))
+        return {land for table in tables for land in table.items("pool", str)}
+
+    if isinstance(labels := data.get("labels"), dict):
+        for land in lands(before) - lands(data):
+            labels.pop(land, None)
+
+
+def _rewritten(text: str, before: dict[str, Any], data: dict[str, Any]) -> str:
+    import tomlkit
+
+    with suppress(Exception):  # tomlkit trips on some layouts, and the values matter more
+        document = tomlkit.parse(text)
+        _update(document, before, data)
+        if tomllib.loads(rewritten := tomlkit.dumps(document)) == data:
+            return rewritten
+    return tomli_w.dumps(data)
+
+
+def _update(table: Any, before: dict[str, Any], after: dict[str, Any]) -> None:
+    for key in before.keys() - after.keys():
+        del table[key]
+    for key, new in after.items():
+        old = before.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            _update(table[key], old, new)
+        elif _are_tables(old) and _are_tables(new) and len(new) >= len(before[key]):
+            for entry, old_entry, new_entry in zip(table[key], before[key], new, strict=False):
+                _update(entry, old_entry, new_entry)
+            for new_entry in new[len(before[key]) :]:
+                table[key].append(new_entry)
+        elif repr(old) != repr(new):  # 4.0 equals 4, but a config tells them apart
+            table[key] = new
+
+
+def _are_tables(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)

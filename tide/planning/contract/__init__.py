@@ -1,0 +1,1 @@
+"""A contract on a game clock: its almanac and its pacing."""

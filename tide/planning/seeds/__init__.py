@@ -1,0 +1,1 @@
+"""Which seeds deal what is asked for."""

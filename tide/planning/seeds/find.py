@@ -1,0 +1,147 @@
+"""Which seeds meet every condition."""
+
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import NamedTuple, SupportsIndex, Unpack
+
+from tide.common.answer import Answer
+from tide.common.stopping import LongWork, Progress
+from tide.config.arguments import Duration, as_count, at_most_one, one_or_many, reading
+from tide.config.seeds import read_seed
+from tide.config.world import World
+from tide.planning.asking.question import Question, Seed, When, ask
+from tide.planning.asking.ranges import parse_seed_range
+from tide.planning.seeds.impossible import why_impossible
+from tide.planning.seeds.reading import Wishes, read_conditions
+from tide.schedule import QuestionError, Time
+
+DEFAULT_RANGE = "0..10000000"
+DEFAULT_LIMIT = 10
+
+
+class PassRate(NamedTuple):
+    condition: str
+    passed: int
+    of: int
+
+
+@dataclass(frozen=True, slots=True)
+class FoundSeeds(Answer):
+    """What `tide.find_seeds` gives. `tried` stops at the last seed if the limit was reached."""
+
+    question: Question
+    seeds: Sequence[int]
+    tried: int
+    conditions: tuple[PassRate, ...]
+    hit_limit: bool
+    interrupted: bool
+
+    def json_keys(self) -> dict[str, object]:
+        return self.question.json_keys() | {
+            "t": self.question.now,
+            "tried": self.tried,
+            "conditions": [rate._asdict() for rate in self.conditions],
+            "interrupted": self.interrupted,
+            "seeds": map(str, self.seeds),
+        }
+
+
+def find_seeds(
+    world: World,
+    *,
+    at: Time | None = None,
+    opens_with: str | Iterable[str] | None = None,
+    docked: Wishes | None = None,
+    within: Wishes | None = None,
+    max_wait: Duration | None = None,
+    span: Duration = "84d",
+    range: str | Iterable[Seed] | None = None,
+    limit: SupportsIndex | None = None,
+    all: bool = False,
+    jobs: SupportsIndex | None = 1,
+    progress: Progress | None = None,
+    **when: Unpack[When],
+) -> FoundSeeds:
+    """The first `limit` seeds (10), or `all`, that meet every condition, in ascending order.
+
+    `range` is text such as "0..10000000", which is the default, or a collection of seeds. Raises
+    `QuestionError` for a condition that no seed could meet, or if it is asked wrongly.
+
+    >>> import tide
+    >>> mvp = tide.preset("mvp")
+    >>> found = tide.find_seeds(mvp, at="2027-01-01", opens_with=["salt-flats"], limit=2)
+    >>> [next(tide.forecast(mvp, seed=s, at="2027-01-01").dockings).land for s in found.seeds]
+    ['salt-flats', 'salt-flats']
+    """
+    from tide.planning.seeds.search import search
+
+    at_most_one(limit=limit, all=all or None)
+    question = replace(ask(world, None, at, when, samples=True), seed=None)
+    world = question.world
+    if world.game and world.game.landing_month is None and at is None:
+        raise QuestionError(
+            "Each seed lands in a month of its own here, so the landing is no one moment.",
+            "Give an absolute tick with `at=@N`, or name a landing under [calendar].",
+        )
+    wanted = list(
+        read_conditions(
+            question,
+            opens_with=opens_with,
+            docked=docked,
+            within=within,
+            max_wait=max_wait,
+            span=span,
+        )
+    )
+    if not wanted:
+        help = "Give one or more of `opens_with=`, `docked=`, `within=` and `max_wait=`."
+        raise QuestionError("There is nothing to search for.", help)
+    if reason := why_impossible(world, wanted):
+        raise QuestionError(reason, "No seed was tried. Change a condition, or the time.")
+    pool = _seeds_to_try(DEFAULT_RANGE if range is None else range)
+    most = None if all else as_count("limit", DEFAULT_LIMIT if limit is None else limit, least=1)
+    jobs = None if jobs is None else as_count("jobs", jobs, least=1)
+
+    seeds, tried = array("Q"), 0
+    passed, sampled = Counter[int](), Counter[int]()
+    with (
+        LongWork(sum(map(_size, pool)), progress) as work,
+        closing(search(world, wanted, pool, jobs)) as results,
+    ):
+        for chunk, passing, counts in results:
+            for place, count in enumerate(counts):
+                passed[place] += count
+                sampled[place] += len(chunk)
+            seeds.extend(passing[: None if most is None else most - len(seeds)])
+            if len(seeds) == most:
+                tried += chunk.index(seeds[-1]) + 1
+                break
+            tried += len(chunk)
+            work.advance(len(chunk))
+    rates = tuple(PassRate(each.text, passed[n], sampled[n]) for n, each in enumerate(wanted))
+    return work.finish(
+        FoundSeeds(
+            question,
+            seeds,
+            tried,
+            rates,
+            hit_limit=len(seeds) == most,
+            interrupted=work.was_stopped,
+        )
+    )
+
+
+def _seeds_to_try(given: str | Iterable[Seed]) -> Sequence[Sequence[int]]:
+    if isinstance(given, range) and given.step == 1:
+        given = f"{given.start}..{given.stop}"
+    if isinstance(given, str):
+        return parse_seed_range(given)
+    with reading("range"):
+        return [sorted(set(map(read_seed, one_or_many(given))))]
+
+
+def _size(seeds: Sequence[int]) -> int:
+    return seeds.stop - seeds.start if isinstance(seeds, range) else len(seeds)

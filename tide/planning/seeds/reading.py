@@ -1,0 +1,68 @@
+"""The conditions of a seed search, from their keywords."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from tide.config.arguments import Duration, one_or_many, wrong_type
+from tide.planning.asking.names import find_land, find_lands, find_socket, take_land
+from tide.planning.asking.question import Question
+from tide.planning.seeds import conditions
+from tide.planning.seeds.conditions import Condition
+from tide.schedule import QuestionError
+from tide.source.values import quoted
+
+# A land and what is asked of it: "tin,3d" or ("tin", "3d"); or a list of those.
+Wishes = str | Sequence[Any]
+
+
+def read_conditions(
+    question: Question,
+    *,
+    opens_with: str | Iterable[str] | None,
+    docked: Wishes | None,
+    within: Wishes | None,
+    max_wait: Duration | None,
+    span: Duration,
+) -> Iterator[Condition]:
+    world, now = question.world, question.now
+    if opens_with is not None:
+        lands = find_lands(world, "opens_with", opens_with)
+        text = opens_with if isinstance(opens_with, str) else ",".join(lands)
+        yield conditions.opens_with(f"--opens-with {text}", world, now, lands)
+    for text, land, rest in read_wishes(question, "docked", docked, "time", "2027-01-05T20:00"):
+        socket = find_socket(world, "docked", _rejoined(rest[1:])) if rest[1:] else None
+        t = question.time("docked", rest[0])
+        yield conditions.docked_at(f"--docked {text}", world, t, land, socket)
+    for text, land, rest in read_wishes(question, "within", within, "duration", "3d"):
+        stop = now + question.duration("within", _rejoined(rest))
+        yield conditions.docked_within(f"--within {text}", world, now, stop, land)
+    if max_wait is not None:
+        longest = question.duration("max_wait", max_wait)
+        text = f"--max-wait {max_wait} --for {span}"
+        yield conditions.max_wait(text, world, now, question.span_end(span), longest)
+
+
+def read_wishes(
+    question: Question, keyword: str, given: Wishes | None, noun: str, example: str
+) -> Iterator[tuple[str, str, list[Any]]]:
+    """Each wish as text, its land, and the parts after the land."""
+    world = question.world
+    is_one = (
+        isinstance(given, tuple) and given and isinstance(given[0], str) and "," not in given[0]
+    )
+    for wish in [given] if is_one else one_or_many(given):
+        if isinstance(wish, str):
+            text, (land, rest) = wish, take_land(world, keyword, wish.split(","))
+        elif isinstance(wish, tuple | list) and wish:
+            text = ",".join(map(str, wish))
+            land, rest = find_land(world, keyword, wish[0]), list(wish[1:])
+        else:
+            raise wrong_type(keyword, wish, f"a pair of a land and a {noun}")
+        if not rest:
+            help = f"Write it as in {land},{example}."
+            raise QuestionError(f"{quoted(text)} has no {noun}.", help, keyword)
+        yield text, land, rest
+
+
+def _rejoined(parts: list[Any]) -> Any:
+    return parts[0] if len(parts) == 1 else ",".join(map(str, parts))

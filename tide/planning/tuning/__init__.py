@@ -1,0 +1,1 @@
+"""Which knobs suit the players."""

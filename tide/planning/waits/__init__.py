@@ -1,0 +1,1 @@
+"""How long a land takes to come back, and how likely that is."""

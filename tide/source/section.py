@@ -1,0 +1,132 @@
+"""Read a table key by key, gathering every problem instead of stopping at the first."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
+
+from tide.source.findings import KeyPath, Problem, Rule, key_name
+from tide.source.rules import BAD_VALUE, MISSING_KEY, OVER_LIMIT, UNKNOWN_KEY
+from tide.source.values import BadValue, closest, quoted
+
+T = TypeVar("T")
+
+# Guessing at a slip is slow, and a file with this many has some other trouble.
+_MOST_GUESSES = 100
+
+
+class Section:
+    """`unusable` names the keys whose value is unusable, so later checks can stand aside."""
+
+    def __init__(self, data: Mapping[str, Any], path: KeyPath, problems: list[Problem]) -> None:
+        self.data = data
+        self.path = path
+        self.problems = problems
+        self.unusable: set[str] = set()
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.data
+
+    def report(self, rule: Rule, key: str, message: str, help: str, on_key: bool = False) -> None:
+        self.unusable.add(key)
+        self.problems.append(rule.at((*self.path, key), message, help, on_key=on_key))
+
+    def allow(
+        self,
+        keys: Collection[str],
+        spellings: Mapping[str, str] | None = None,
+        homes: Mapping[str, str] | None = None,
+    ) -> None:
+        """Report any other key. `spellings` maps other names to ours; `homes` places strays."""
+        for key in self.data:
+            if key in keys:
+                continue
+            guess = (spellings or {}).get(key.casefold().replace("_", "").replace("-", ""))
+            home = (homes or {}).get(key)
+            if guess not in keys:
+                patient = not home and len(self.problems) < _MOST_GUESSES
+                guess = closest(key, keys) if patient else None
+            if guess:
+                help = f"Did you mean {quoted(guess)}?"
+                if guess not in self.data:
+                    self.unusable.add(guess)
+            elif home:
+                help = f"Move it {home}."
+            elif len(keys) <= 20:
+                help = f"Remove it. The keys here are {', '.join(keys)}."
+            else:
+                help = "Remove it, or check its spelling."
+            message = f"{self._name} has no key {quoted(key)}."
+            self.report(UNKNOWN_KEY, key, message, help, on_key=True)
+
+    def require(self, key: str, example: str) -> None:
+        if key not in self.data and key not in self.unusable:
+            message = f"{self._name} needs {quoted(key)}."
+            self.report(MISSING_KEY, key, message, f"Add a line such as: {key} = {example}")
+
+    def get(self, key: str, read: Callable[[Any], T], default: T) -> T:
+        """A key's value, or the default if it is left out or bad."""
+        if key not in self.data:
+            return default
+        try:
+            return read(self.data[key])
+        except BadValue as bad:
+            self.report(bad.rule, key, f"{key}: {bad.message}", bad.help)
+            return default
+
+    def items(self, key: str, read: Callable[[Any], T], limit: int | None = None) -> list[T]:
+        """The good items of a list. A bad one is reported where it stands."""
+        values = self.data.get(key, [])
+        if not isinstance(values, list):
+            message = f"{key}: Found {quoted(values)} where a list should be."
+            help = f'Use brackets, and quote each item: {key} = ["first", "second"]'
+            self.report(BAD_VALUE, key, message, help)
+            return []
+        if self._over(key, len(values), limit):
+            return []
+        good = []
+        for place, value in enumerate(values):
+            try:
+                good.append(read(value))
+            except BadValue as bad:
+                self.unusable.add(key)
+                where = (*self.path, key, place)
+                self.problems.append(bad.rule.at(where, f"{key}: {bad.message}", bad.help))
+        return good
+
+    def table(self, key: str) -> "Section":
+        """A table within this one; an empty one if it is left out or bad."""
+        value = self.data.get(key, {})
+        if not isinstance(value, dict):
+            message = f"{key}: Found {quoted(value)} where one table should be."
+            help = f"Begin it with a line [{self._header(key)}], in single brackets."
+            self.report(BAD_VALUE, key, message, help)
+            value = {}
+        return Section(value, (*self.path, key), self.problems)
+
+    def tables(self, key: str, limit: int | None = None) -> list["Section"]:
+        values = self.data.get(key, [])
+        if not isinstance(values, list) or not all(isinstance(v, dict) for v in values):
+            message = f"{key}: Found {quoted(values)} where a list of tables should be."
+            help = f"Begin each with a line [[{self._header(key)}]], in double brackets."
+            self.report(BAD_VALUE, key, message, help)
+            return []
+        if self._over(key, len(values), limit):
+            return []
+        return [Section(v, (*self.path, key, n), self.problems) for n, v in enumerate(values)]
+
+    def _over(self, key: str, count: int, limit: int | None) -> bool:
+        if limit is None or count <= limit:
+            return False
+        message = f"{key} has {count:,} entries, and the limit is {limit:,}."
+        self.report(OVER_LIMIT, key, message, f"Remove {count - limit:,} or more.", on_key=True)
+        return True
+
+    def _header(self, key: str) -> str:
+        return ".".join(part for part in (*self.path, key) if isinstance(part, str))
+
+    @property
+    def _name(self) -> str:
+        if not self.path:
+            return "The top of the file"
+        if isinstance(self.path[-1], int):
+            return key_name(self.path)
+        return f"[{key_name(self.path)}]"
