@@ -16,9 +16,10 @@ from tide.config import keys
 from tide.config.durations import WALL_UNITS, game_units
 from tide.config.game_dates import parse_game_date
 from tide.config.read_players import read_hours
+from tide.config.read_world import read_player_file, read_world
 from tide.config.seeds import read_seed
 from tide.config.times import parse_time
-from tide.source import BadValue
+from tide.source import BadValue, Document
 
 GAME_UNITS = game_units(GameCalendar())
 AMSTERDAM = ZoneInfo("Europe/Amsterdam")
@@ -289,3 +290,24 @@ def tables(names):
 )
 def test_any_values_in_a_config_give_a_world_or_findings(data):
     assert loads_or_is_placed(tomli_w.dumps(data))
+
+
+@pytest.mark.parametrize(
+    ("name", "raw"),
+    [
+        ("-", b"player,start,end\nana,2027-01-01 10:00,2027-01-01 11:00\n"),
+        ("log.txt", "Logins\n\nplayer\tstart\nana\t5\nbo\t6\n".encode("utf-16")),
+        ("log.txt", b"sep=;\nplayer;start\n" + b"ana;5\n" * 200_000),
+        ("log.csv.gz", b"\x1f\x8b\x08\x00\xff"),
+    ],
+    ids=range(4),
+)
+@pytest.mark.parametrize("read", [read_world, read_player_file])
+def test_a_log_of_play_is_named_as_one(read, name, raw):
+    with pytest.raises(tide.ConfigError, match=r"This is a CSV.*--sessions") as rejected:
+        read(Document(raw, name))
+    assert len(rejected.value.findings) == 1
+
+
+def test_a_broken_config_with_commas_is_not_taken_for_a_log():
+    assert "CSV" not in findings('pool = [\n"a",\n"b",\n"c",\n')[0].message

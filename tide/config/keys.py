@@ -73,6 +73,10 @@ PLAYER = {
         'Weekly hours, such as "Mon-Thu 19:00-22:00".',
         {"type": "array", "items": NAME, "minItems": 1},
     ),
+    "weight": Key(
+        "How many people this player stands for. Default: 1.",
+        {"type": "number", "exclusiveMinimum": 0},
+    ),
 }
 CALENDAR = {
     "ticks_per_hour": Key("Ticks in a game hour.", _COUNT),

@@ -16,9 +16,10 @@ from tide.config.sniffing import holds_only_players
 from tide.config.times import read_moment
 from tide.config.world import GameTime, Player, Targets, World
 from tide.schedule import Change
-from tide.source import BadValue, ConfigError, Document, Finding, Section
-from tide.source.rules import BAD_VALUE, MISSING_KEY, NOT_PORTABLE, UNKNOWN_KEY
+from tide.source import BadValue, ConfigError, Document, Finding, Section, place_findings
+from tide.source.rules import BAD_VALUE, MISSING_KEY, NOT_PORTABLE, TOML_SYNTAX, UNKNOWN_KEY
 from tide.source.silencing import read_warning_name
+from tide.source.spreadsheets import is_spreadsheet
 from tide.source.values import quoted, read_choice, read_integer, read_name, read_number
 
 WALL_TARGETS = Targets(round_length=9 * DAY, worst_case=15 * DAY, visible_violet=4 * HOUR)
@@ -37,6 +38,7 @@ class _Clock(NamedTuple):
 
 def read_world(document: Document) -> World:
     """Raises ConfigError, with all the findings, if any of them is an error."""
+    _refuse_spreadsheet(document, "a world's config", "Name a world, such as tide.toml.")
     _check_format(document)
     _refuse_other_kind(document)
     root = document.root
@@ -66,6 +68,7 @@ def read_world(document: Document) -> World:
 
 def read_player_file(document: Document) -> tuple[tuple[Player, ...], tuple[Finding, ...]]:
     """The players of a file of their own, or of another world, and its warnings."""
+    _refuse_spreadsheet(document, "a players file", "--players takes [[player]] tables.")
     _check_format(document)
     root = document.root
     root.allow(_TOP_KEYS, keys.SPELLINGS)
@@ -74,6 +77,13 @@ def read_player_file(document: Document) -> tuple[tuple[Player, ...], tuple[Find
         help = "Add a [[player]] table with a name, a timezone and plays."
         root.report(MISSING_KEY, "player", "The file has no players.", help)
     return players, _warnings(document, _read_ignored(root))
+
+
+def _refuse_spreadsheet(document: Document, wanted: str, advice: str) -> None:
+    if document.data is None and is_spreadsheet(document.path, document.text):
+        message = f"This is a CSV or a spreadsheet, and {wanted} is TOML."
+        help = f"{advice} If this is a log of play, give it with --sessions, as CSV."
+        raise ConfigError(place_findings(document.path, "", [TOML_SYNTAX.at((), message, help)]))
 
 
 def _check_format(document: Document) -> None:

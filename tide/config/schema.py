@@ -21,7 +21,7 @@ def json_schema() -> dict[str, Any]:
         "change": changes,
         "targets": _table(keys.TARGETS),
         "lint": lint,
-        "player": _tables(keys.PLAYER, *keys.PLAYER),
+        "player": _tables(keys.PLAYER, "name", "timezone", "plays"),
         "calendar": calendar,
     }
     on_ticks = {"properties": {"kind": {"const": "ticks"}}, "required": ["kind"]}

@@ -29,9 +29,12 @@ class WeeklyHours(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Player:
+    """`weight`, which is above 0, is how many people this one stands for."""
+
     name: str
     zone: tzinfo
     hours: tuple[WeeklyHours, ...]
+    weight: float = 1
 
 
 @dataclass(frozen=True, slots=True)
