@@ -64,5 +64,20 @@ def read_wishes(
         yield text, land, rest
 
 
+def read_span(question: Question, keyword: str, parts: list[Any]) -> tuple[int, int]:
+    """From "FROM..TO", or a pair of times. It runs up to but not including TO."""
+    ends = parts if len(parts) == 2 else parts[0] if len(parts) == 1 else ()
+    if isinstance(ends, str):
+        ends = ends.split("..")
+    if not isinstance(ends, list | tuple) or len(ends) != 2:
+        help = "Write it as in 2027-12-24T18:00..2027-12-26."
+        raise QuestionError(f"{quoted(_rejoined(parts))} is not a span.", help, keyword)
+    start, stop = (question.time(keyword, end) for end in ends)
+    if stop <= start:
+        help = "FROM..TO runs up to but not including TO, so for one whole day name the next."
+        raise QuestionError("The span ends no later than it begins.", help, keyword)
+    return start, stop
+
+
 def _rejoined(parts: list[Any]) -> Any:
     return parts[0] if len(parts) == 1 else ",".join(map(str, parts))
