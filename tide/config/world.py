@@ -1,7 +1,7 @@
 """A checked world: all that a config says, with the defaults filled in."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from datetime import tzinfo
 from functools import cached_property, partial
 from typing import Literal, NamedTuple
@@ -39,24 +39,57 @@ class Player:
 
 @dataclass(frozen=True, slots=True)
 class Targets:
-    """The linter warns past the first three; `tune` stays above the last two."""
+    """`tune` stays above `min_window` and `min_gap`; the linter warns if any other is missed."""
 
     round_length: int | None = None
     worst_case: int | None = None
     visible_violet: int | None = None
     min_window: int | None = None
     min_gap: int | None = None
+    threats: tuple[int, int] | None = None
+    longest_lull: int | None = None
+
+    def written(self, units: Units) -> dict[str, object]:
+        """Those that are set, as a config spells them."""
+        return {
+            name: list(value) if isinstance(value, tuple) else units.spell(value)
+            for name, value in asdict(self).items()
+            if value is not None
+        }
 
 
 @dataclass(frozen=True, slots=True)
 class GameTime:
-    """What a world on a game clock has, and one on a wall clock does not."""
+    """What a world on a game clock has, and one on a wall clock does not.
+
+    `threats`, `day_events` and `night_events` are those of `events` that the config marks so.
+    """
 
     calendar: GameCalendar
     contract_days: int
     landing_month: int | None
     events: tuple[RecurringEvent, ...]
     ticks_per_second: float
+    threats: tuple[RecurringEvent, ...] = ()
+    day_events: tuple[RecurringEvent, ...] = ()
+    night_events: tuple[RecurringEvent, ...] = ()
+
+    @property
+    def landing_months(self) -> range:
+        """Every month that a run can land in."""
+        first = self.landing_month or 1
+        return range(first, (self.landing_month or self.calendar.months_per_year) + 1)
+
+    def run_from(self, month: int) -> Run:
+        landing = AbsoluteTick((month - 1) * self.calendar.ticks_per_month)
+        return Run(self.calendar, landing, self.contract_days)
+
+    def marks(self, event: RecurringEvent) -> dict[str, object]:
+        """An event's `threat` and `needs`, where the config gives them."""
+        marks: dict[str, object] = {"threat": True} if event in self.threats else {}
+        if event in self.day_events or event in self.night_events:
+            marks["needs"] = "day" if event in self.day_events else "night"
+        return marks
 
 
 @dataclass(frozen=True)
@@ -162,8 +195,7 @@ class World:
         month = self.game.landing_month
         if month is None:
             month = stable_hash(self._seed(seed), SALT_LANDING) % calendar.months_per_year + 1
-        landing = AbsoluteTick((month - 1) * calendar.ticks_per_month)
-        return Run(calendar, landing, self.game.contract_days)
+        return self.game.run_from(month)
 
     def _seed(self, seed: int | None) -> int:
         if seed is not None:
