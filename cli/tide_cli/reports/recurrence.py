@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from tide.common.wording import counted, percent
 from tide.config.durations import Units
 from tide.planning.waits.counts import Example, spread
-from tide.planning.waits.recurrence import Crossing, Recurrence
+from tide.planning.waits.crossings import Crossing
+from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Tuning
 from tide_cli.render.blocks import Bin, Block, Code, Column, Heading, Histogram, Table, Text
 from tide_cli.render.shell import command_line

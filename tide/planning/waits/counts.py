@@ -26,6 +26,9 @@ class Example(NamedTuple):
         """Longest first; among equals the soonest, and then the lowest seed."""
         return -self.wait, self.docks, self.seed
 
+    def json_keys(self) -> dict[str, object]:
+        return self._asdict() | {"seed": str(self.seed), "wait": self.wait}
+
 
 @dataclass(slots=True)
 class WaitCounts:

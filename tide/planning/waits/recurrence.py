@@ -1,11 +1,10 @@
 """Does the promise hold? Waits under one tuning, and across each change."""
 
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
 from typing import SupportsIndex, Unpack
 
 from tide.common.answer import Answer
@@ -15,33 +14,18 @@ from tide.config.arguments import as_count, at_most_one
 from tide.config.world import World
 from tide.planning.asking.question import Question, Seed, When, ask
 from tide.planning.dockings.rounds import round_in_flight
-from tide.planning.waits.counts import Example, WaitCounts, spread, tally_seed, tally_seeds
-from tide.schedule import Schedule, Time, Tuning
-from tide.schedule.epochs import NEVER, Epoch, Period, period_at
-from tide.schedule.errors import LATEST_TIME
+from tide.planning.waits.counts import WaitCounts, spread, tally_seed, tally_seeds
+from tide.planning.waits.crossings import Crossing, measure_crossings, periods_keys
+from tide.planning.waits.crossings import bounds_keys as bounds_keys
+from tide.planning.waits.dealing import SAMPLE_SEEDS as SAMPLE_SEEDS
+from tide.schedule import Time
+from tide.schedule.epochs import NEVER, Period, period_at
 
-SAMPLE_SEEDS = range(1, 101)
 MOST_ROUNDS = 10_000_000
 MOST_SEEDS = 10**9
 
 _MOST_SEEDS_ACROSS_A_CHANGE = 1000
 _CARDS_IN_CHUNK = 1 << 25
-
-
-@dataclass(frozen=True, slots=True)
-class Crossing:
-    """The waits that span one change. There is no `bound` if they can span an epoch's start."""
-
-    before: Period
-    after: Period
-    bound: int | None
-    longest: Example | None
-    seeds: int
-    seeds_over_promise: int
-
-    @property
-    def promise(self) -> int:
-        return max(self.before.tuning.worst_case, self.after.tuning.worst_case)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,28 +49,15 @@ class Recurrence(Answer):
             **_measured_keys(self.counts.overall()),
             "rounds": self.rounds,
             "seeds": self.counts.seeds,
-            "longest": _example_keys(self.counts.longest),
+            "longest": self.counts.longest and self.counts.longest.json_keys(),
             "lands": {land: _measured_keys(waits) for land, waits in self.counts.by_land.items()},
         }
-        periods = self.question.world.periods
         return self.question.json_keys() | {
             "t": self.question.now,
             **bounds_keys(tuning),
             "observed": observed,
-            "periods": [
-                {"from": p.start, "epoch": p.epoch, **bounds_keys(p.tuning)} for p in periods
-            ],
-            "crossings": [
-                {
-                    "from": crossing.after.start,
-                    "new_epoch": crossing.after.opens_epoch,
-                    "bound": crossing.bound,
-                    "longest": _example_keys(crossing.longest),
-                    "seeds": crossing.seeds,
-                    "seeds_over_promise": crossing.seeds_over_promise,
-                }
-                for crossing in self.crossings
-            ],
+            "periods": periods_keys(self.question.world),
+            "crossings": [crossing.json_keys() for crossing in self.crossings],
             "interrupted": self.interrupted,
         }
 
@@ -161,67 +132,7 @@ def measure_waits(
     yield from in_order(partial(tally_seeds, lasting, measured, world.lands), chunks, jobs)
 
 
-def measure_crossings(world: World, seeds: Iterable[int]) -> Iterator[Crossing]:
-    schedules = [world.schedule(seed) for seed in seeds]
-    for place, (before, after) in enumerate(pairwise(world.periods), 1):
-        found = [wait for each in schedules if (wait := _longest_across(world, each, place))]
-        bound = _proved_bound(world.epochs[after.epoch], before, after)
-        longest = min(found, key=Example.rank, default=None)
-        crossing = Crossing(before, after, bound, longest, len(schedules), 0)
-        yield replace(crossing, seeds_over_promise=sum(w.wait > crossing.promise for w in found))
-
-
-def _proved_bound(epoch: Epoch, before: Period, after: Period) -> int | None:
-    """From the old deck's first card to the new one's last, if one epoch deals both whole."""
-    first = after.first_index - len(before.tuning.pool)
-    last = after.first_index + len(after.tuning.pool) - 1
-    if after.opens_epoch or (epoch.number and first < 0) or epoch.due(last) >= epoch.end:
-        return None
-    return (last - first) * epoch.slot
-
-
-def _longest_across(world: World, schedule: Schedule, place: int) -> Example | None:
-    """Of the lands in both pools. A period too short to deal one hands on to its neighbour."""
-    periods = world.periods
-    lands = set(periods[place - 1].tuning.pool).intersection(periods[place].tuning.pool)
-
-    last: dict[str, int] = {}
-    for earlier in range(place - 1, -1, -1):
-        period = periods[earlier]
-        since = max(period.start, period.end - period.tuning.worst_case)
-        last = dict(_starts(schedule, lands, since, period.end)) | last
-        if len(last) == len(lands):
-            break
-
-    first: dict[str, int] = {}
-    for later in range(place, len(periods)):
-        period = periods[later]
-        until = min(period.end, period.start + period.tuning.round_length)
-        first = dict(reversed(_starts(schedule, lands, period.start, until))) | first
-        if len(first) == len(lands):
-            break
-
-    waits = (
-        Example(schedule.seed, land, last[land], first[land]) for land in last if land in first
-    )
-    return min(waits, key=Example.rank, default=None)
-
-
-def _starts(schedule: Schedule, lands: set[str], start: int, stop: int) -> list[tuple[str, int]]:
-    dockings = schedule.dockings(start, min(stop, LATEST_TIME + 1)) if start <= LATEST_TIME else ()
-    return [(d.land, d.start) for d in dockings if d.start >= start and d.land in lands]
-
-
-def bounds_keys(tuning: Tuning) -> dict[str, object]:
-    names = ("round_length", "worst_case", "best_case", "overlap", "dock_window")
-    return {name: getattr(tuning, name) for name in names}
-
-
 def _measured_keys(waits: Counter[int]) -> dict[str, object]:
     figures = spread(waits) if waits else (None,) * 4
     named = dict(zip(("min", "median", "p95", "max"), figures, strict=True))
     return {**named, "waits": dict(sorted(waits.items()))}
-
-
-def _example_keys(example: Example | None) -> dict[str, object] | None:
-    return example and example._asdict() | {"seed": str(example.seed), "wait": example.wait}

@@ -1,0 +1,67 @@
+"""Decks for a sample of seeds, and what dealing them would cost."""
+
+from collections.abc import Iterator, Sequence
+
+from tide.schedule import ScheduleError, Tuning
+from tide.schedule.dealer import Dealer, check_reach
+from tide.schedule.epochs import Epoch
+
+SAMPLE_SEEDS = range(1, 101)
+
+_FEW_SEEDS = 16
+
+
+class SampleDealer:
+    """A few seeds are dealt one by one, which spares loading numpy."""
+
+    def __init__(self, seeds: Sequence[int]) -> None:
+        self._seeds = seeds
+        self._dealers: list[Dealer] = []
+
+    def decks(self, epoch: Epoch, number: int) -> Sequence[Sequence[str]]:
+        """One round, under each seed."""
+        tuning = epoch.period_of_round(number).tuning
+        if len(self._seeds) <= _FEW_SEEDS or tuning.is_dense:
+            self._dealers = self._dealers or [Dealer(seed) for seed in self._seeds]
+            return [dealer.deck(epoch, number) for dealer in self._dealers]
+
+        import numpy as np
+
+        from tide.planning.batch import BatchDealer
+
+        lands = list(dict.fromkeys(_lands_of(epoch)))
+        dealer = BatchDealer(np.array(self._seeds, np.uint64), epoch, lands)
+        (cards,) = dealer.decks(range(number, number + 1))
+        decks: list[list[str]] = np.array(lands, object)[cards.T].tolist()
+        return decks
+
+
+def _lands_of(epoch: Epoch) -> Iterator[str]:
+    for pool in {id(period.tuning.pool): period.tuning.pool for period in epoch.periods}.values():
+        yield from pool
+
+
+def within_reach(epoch: Epoch, number: int) -> bool:
+    """False for a round of a dense deck that the dealer would refuse."""
+    try:
+        check_reach(epoch.period_of_round(number), number)
+    except ScheduleError:
+        return False
+    return True
+
+
+def rounds_looked_back(epoch: Epoch, number: int) -> int:
+    """About how many rounds must be dealt to prove one. It sizes samples, and nothing else."""
+    tuning = epoch.period_of_round(number).tuning
+    return min(_rounds_to_forget(tuning), number - epoch.rounds.start + 1)
+
+
+def _rounds_to_forget(tuning: Tuning) -> int:
+    """A proof ends at a shuffle whose head holds none of the cards that may be in the tail."""
+    size, overlap = len(tuning.pool), tuning.overlap
+    if overlap <= 4:
+        return 32 if size < overlap**2 else 4
+    clear = 1.0
+    for place in range(overlap):
+        clear *= max(size - 2 * overlap - place, 0) / (size - place)
+    return int(4 / max(clear, 1e-12))
