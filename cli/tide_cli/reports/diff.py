@@ -6,7 +6,7 @@ from tide.planning.changes.compare import Comparison
 from tide.planning.changes.diff import Diff, last_bounds
 from tide.planning.changes.remedy import NoRemedy
 from tide.planning.changes.timelines import Parting
-from tide.planning.waits.recurrence import SAMPLE_SEEDS
+from tide.planning.waits.dealing import SAMPLE_SEEDS
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at
 from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text

@@ -15,7 +15,7 @@ from tide.planning.changes.timelines import (
     first_parting,
 )
 from tide.planning.dockings.stays import leaves_early
-from tide.planning.waits.recurrence import SAMPLE_SEEDS
+from tide.planning.waits.dealing import SAMPLE_SEEDS
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at
 from tide.schedule.errors import LATEST_TIME

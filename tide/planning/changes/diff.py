@@ -11,7 +11,7 @@ from tide.planning.changes.compare import Comparison, compare
 from tide.planning.changes.remedy import NoRemedy, Remedy
 from tide.planning.changes.timelines import Parting
 from tide.planning.dockings.stays import docking_keys
-from tide.planning.waits.recurrence import bounds_keys
+from tide.planning.waits.crossings import bounds_keys
 from tide.schedule import Time
 from tide.schedule.errors import LATEST_TIME
 

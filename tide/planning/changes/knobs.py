@@ -5,6 +5,7 @@ from dataclasses import asdict
 from itertools import pairwise
 from typing import NamedTuple
 
+from tide.config.durations import Units
 from tide.config.times import spell_time
 from tide.config.world import Targets, World
 from tide.config.writing import changed_knobs, knobs_of
@@ -32,20 +33,30 @@ def guarantees(world: World, targets: Targets) -> set[str]:
     """What holds for every seed under the world's last tuning."""
     if world.tuning is None:
         return set()
-    tuning, spell = world.periods[-1].tuning, world.units.spell
+    tuning = world.periods[-1].tuning
+    return {*kept_by(tuning), *kept_targets(tuning, targets, world.units).values()}
+
+
+def kept_by(tuning: Tuning) -> list[str]:
     holds = {
         "some land is always docked": tuning.dock_window >= tuning.slot,
         "no land docks twice running": len(tuning.pool) > 1,
         "the order varies from round to round": len(tuning.pool) > 2,
         "a query takes the same time at any date": not tuning.is_dense,
     }
-    if limit := targets.round_length:
-        holds[f"a round takes at most {spell(limit)}"] = tuning.round_length <= limit
-    if limit := targets.worst_case:
-        holds[f"a land is back within {spell(limit)}"] = tuning.worst_case <= limit
-    if limit := targets.visible_violet:
-        holds[f"violet shows for at least {spell(limit)}"] = tuning.visible_violet >= limit
-    return {guarantee for guarantee, is_kept in holds.items() if is_kept}
+    return [guarantee for guarantee, is_kept in holds.items() if is_kept]
+
+
+def kept_targets(tuning: Tuning, targets: Targets, units: Units) -> dict[str, str]:
+    """Each target that a tuning meets, by its key, and worded as a guarantee."""
+    kept = {}
+    if (limit := targets.round_length) and tuning.round_length <= limit:
+        kept["round_length"] = f"a round takes at most {units.spell(limit)}"
+    if (limit := targets.worst_case) and tuning.worst_case <= limit:
+        kept["worst_case"] = f"a land is back within {units.spell(limit)}"
+    if (limit := targets.visible_violet) and tuning.visible_violet >= limit:
+        kept["visible_violet"] = f"violet shows for at least {units.spell(limit)}"
+    return kept
 
 
 def _settings(world: World) -> Iterator[tuple[str, object]]:
@@ -63,18 +74,19 @@ def _settings(world: World) -> Iterator[tuple[str, object]]:
             timing = f"every {spell(e.every)} from {spell(e.offset)} for {spell(e.lasts)}"
             events.setdefault(f"event {e.name}", []).append(timing)
         yield from events.items()
+        for e in game.events:
+            yield from ((f"event {e.name}: {key}", mark) for key, mark in game.marks(e).items())
     else:
         yield "clock.origin", spell_time(world.origin)
     if world.tuning:
         yield from _tunings(world, world.tuning)
     yield from ((f"labels.{land}", label) for land, label in world.labels.items())
-    targets = asdict(world.targets).items()
-    yield from ((f"targets.{key}", spell(value)) for key, value in targets if value is not None)
+    targets = world.targets.written(world.units)
+    yield from ((f"targets.{key}", value) for key, value in targets.items())
     yield "lint.ignore", sorted(world.ignored_rules) or None
-    yield from (
-        (f"player {player.name}", [str(player.zone), *map(str, player.hours)])
-        for player in world.players
-    )
+    for player in world.players:
+        yield f"player {player.name}", [str(player.zone), *map(str, player.hours)]
+        yield f"player {player.name}: weight", None if player.weight == 1 else player.weight
 
 
 def _tunings(world: World, base: Tuning) -> Iterator[tuple[str, object]]:

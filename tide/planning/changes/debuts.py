@@ -1,0 +1,63 @@
+"""When each land that an edit brings in first docks."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from tide.config.world import World
+from tide.schedule import Schedule
+from tide.schedule.epochs import NEVER, period_at, periods_in
+from tide.schedule.errors import LATEST_TIME
+
+
+class Debut(NamedTuple):
+    """`start` is under the first seed, and None if the land never docks under it.
+
+    `earliest` and `latest` are over all the seeds under which it does.
+    """
+
+    land: str
+    start: int | None
+    earliest: int | None
+    latest: int | None
+
+    def json_keys(self) -> dict[str, object]:
+        return self._asdict()
+
+
+def newcomers(old: World, new: World, now: int) -> list[str]:
+    """The lands to come that are not in the old world's pool today."""
+    today = set(period_at(old.periods, now).tuning.pool) if old.tuning else set()
+    pools = (period.tuning.pool for period in periods_in(new.periods, now, NEVER))
+    return list(dict.fromkeys(land for pool in pools for land in pool if land not in today))
+
+
+def debuts(
+    world: World, schedules: Sequence[Schedule], lands: Collection[str], now: int
+) -> list[Debut]:
+    """Soonest first."""
+    by_seed = [first_dockings(world, schedule, lands, now) for schedule in schedules]
+    found = []
+    for land in lands:
+        starts = [each[land] for each in by_seed if land in each]
+        shown = by_seed[0].get(land) if by_seed else None
+        found.append(Debut(land, shown, min(starts, default=None), max(starts, default=None)))
+    return sorted(found, key=lambda debut: NEVER if debut.start is None else debut.start)
+
+
+def first_dockings(
+    world: World, schedule: Schedule, lands: Collection[str], now: int
+) -> dict[str, int]:
+    """When each of these lands next docks, if it ever does."""
+    first: dict[str, int] = {}
+    for period in periods_in(world.periods, now, NEVER):
+        awaited = set(lands).intersection(period.tuning.pool).difference(first)
+        since = max(now, period.start)
+        if not awaited or since > LATEST_TIME:
+            continue
+        for docking in schedule.dockings(since, min(period.end, LATEST_TIME + 1)):
+            if docking.start >= since and docking.land in awaited:
+                first[docking.land] = docking.start
+                awaited.remove(docking.land)
+                if not awaited:
+                    break
+    return first
