@@ -16,7 +16,7 @@ class Format(NamedTuple):
 
     endings: tuple[str, ...]
     needs: str
-    render: Callable[[Any, Screen], Iterable[str]]
+    render: Callable[[Any, Screen], Iterable[str] | bytes]
 
 
 def _table(report: Report, screen: Screen) -> Iterable[str]:
@@ -25,6 +25,13 @@ def _table(report: Report, screen: Screen) -> Iterable[str]:
 
 def _json(report: Report, screen: Screen) -> Iterable[str]:
     return render_json(report.json(), ascii=screen.ascii)
+
+
+def _xlsx(report: Report, _: Screen) -> bytes:
+    from tide_cli.render.workbook import render_workbook
+
+    rows = getattr(report, "sheet", report.csv)
+    return render_workbook(rows(), getattr(report, "context", None))
 
 
 def _github(report: FindingsSource, _: Screen) -> Iterable[str]:
@@ -50,21 +57,23 @@ FORMATS = {
     "json": Format(("json",), "json", _json),
     "csv": Format(("csv",), "csv", lambda report, _: render_csv(report.csv())),
     "markdown": Format(("md", "markdown"), "page", lambda r, _: render_markdown(r.page())),
+    "xlsx": Format(("xlsx",), "csv", _xlsx),
     "github": Format((), "findings", _github),
     "gitlab": Format((), "findings", _gitlab),
     "sarif": Format(("sarif",), "findings", _sarif),
     "html": Format(("html", "htm"), "html", lambda report, _: report.html()),
     "svg": Format(("svg",), "svg", lambda report, _: report.svg()),
     "ics": Format(("ics", "ical"), "ics", lambda report, _: report.ics()),
+    "discord": Format((), "discord", lambda report, _: report.discord()),
     "csharp": Format(("cs",), "csharp", lambda report, _: report.csharp()),
     "gdscript": Format(("gd",), "gdscript", lambda report, _: report.gdscript()),
 }
 
-REPORT_FORMATS = ("table", "json", "csv", "markdown")
+REPORT_FORMATS = ("table", "json", "csv", "markdown", "xlsx")
 FINDING_FORMATS = (*REPORT_FORMATS, "github", "gitlab", "sarif")
 
 # No command writes these, and a text table under such a name would mislead.
-_UNWRITTEN_ENDINGS = ("pdf", "png", "xls", "xlsx", "xml", "yaml", "yml")
+_UNWRITTEN_ENDINGS = ("pdf", "png", "xls", "xml", "yaml", "yml")
 
 
 def format_of_ending(ending: str) -> str | None:

@@ -56,10 +56,14 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Rows may be lazy and endless: they are streamed."""
+    """Rows may be lazy and endless: they are streamed.
+
+    A terminal takes the first of `narrower` that keeps a row on one line, if this one cannot.
+    """
 
     columns: Sequence[Column]
     rows: Iterable[Sequence[str] | Note]
+    narrower: Iterable["Table"] = ()
 
 
 Line = Sequence[tuple[str, Style]]
@@ -99,6 +103,12 @@ class Findings:
 Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Findings
 
 
+class Moment(int):
+    """A time in a row of `csv()`. CSV prints the integer, and a workbook has a date."""
+
+    __slots__ = ()
+
+
 class FindingsSource(Protocol):
     """A report that a code host can show on a pull request."""
 
@@ -114,7 +124,7 @@ class Report(Protocol):
         """The keys that follow "format". A value that is an iterator is streamed as a list."""
 
     def csv(self) -> Iterable[Sequence[object]]:
-        """The header, then the rows."""
+        """The header, then the rows. A workbook has the same, unless there is a `sheet()`."""
 
     def page(self) -> Iterable[Block]:
         """What a person reads, in a terminal or as Markdown."""

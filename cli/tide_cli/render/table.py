@@ -15,26 +15,38 @@ Cells = Sequence[str]
 Layout = tuple[list[str], Callable[[Cells], list[str]]]
 
 
+class _Measured:
+    """A table with the width of each column, judging by its first rows."""
+
+    def __init__(self, table: Table, screen: Screen) -> None:
+        rows = (row if isinstance(row, Note) else _safe(row, screen) for row in table.rows)
+        first = list(islice(rows, _ROWS_MEASURED))
+        self.rows = chain(first, rows)
+        self.columns = [c._replace(title=screen.safe(c.title)) for c in table.columns]
+        self.widths = [
+            max([column.least_width, *(width_of(r[n]) for r in first if not isinstance(r, Note))])
+            for n, column in enumerate(self.columns)
+        ]
+
+
 def table_lines(table: Table, screen: Screen) -> Iterator[str]:
-    rows = (row if isinstance(row, Note) else _safe(row, screen) for row in table.rows)
-    measured = list(islice(rows, _ROWS_MEASURED))
-    columns = [column._replace(title=screen.safe(column.title)) for column in table.columns]
-    widths = [
-        max([column.least_width, *(width_of(r[n]) for r in measured if not isinstance(r, Note))])
-        for n, column in enumerate(columns)
-    ]
-    header, lines_of = (
-        _one_line(columns, widths, screen.width)
-        or _several_lines(columns, widths, screen.width)
-        or _stacked(columns, screen.width)
-    )
+    measured, (header, lines_of) = _fitted(table, screen)
     yield from (screen.paint(line, "strong") for line in header)
-    for row in chain(measured, rows):
+    for row in measured.rows:
         if isinstance(row, Note):
             for line in wrap(screen.safe(row.text), screen.width):
                 yield screen.paint(line, row.style)
         else:
             yield from lines_of(row)
+
+
+def _fitted(table: Table, screen: Screen) -> tuple[_Measured, Layout]:
+    whole = _Measured(table, screen)
+    for each in chain([whole], (_Measured(other, screen) for other in table.narrower)):
+        if layout := _one_line(each.columns, each.widths, screen.width):
+            return each, layout
+    folded = _several_lines(whole.columns, whole.widths, screen.width)
+    return whole, folded or _stacked(whole.columns, screen.width)
 
 
 def _safe(cells: Cells, screen: Screen) -> Cells:
