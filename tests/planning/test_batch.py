@@ -1,12 +1,15 @@
 """The numpy path against the scalar one, and the search against plain forecasts."""
 
 import random
+from datetime import UTC
 from itertools import islice, pairwise
 
 import numpy as np
 import pytest
 
-from tests.worlds import TIER1, random_case
+import tide
+from tests.worlds import TIER1, config, lands, random_case
+from tide.planning.asking.clocks import WallClock
 from tide.planning.batch import BatchDealer
 from tide.planning.seeds import conditions
 from tide.planning.seeds.impossible import why_impossible
@@ -41,6 +44,15 @@ def test_the_sieve_keeps_every_seed_that_deals_the_card(number):
                 assert all(kept[[deck[position] == land for deck in decks]])
 
 
+@pytest.mark.parametrize(("size", "sockets", "round"), [(9, 8, 5000), (7, 6, 300), (10, 8, 70)])
+def test_a_tight_deck_is_dealt_as_a_plain_loop_deals_it(size, sockets, round):
+    a_world = tide.loads(config(pool=lands(size), sockets=sockets, dock_window="36h", gap="36h"))
+    seeds = np.arange(60, dtype=np.uint64)
+    (deck,) = BatchDealer(seeds, a_world.epochs[0], a_world.lands).decks(range(round, round + 1))
+    found = [tuple(a_world.lands[card] for card in column) for column in deck.T]
+    assert found == [a_world.schedule(seed).round(round).deck for seed in range(60)]
+
+
 def test_batched_decks_equal_scalar_ones_for_tier1_today():
     (deck,) = BatchDealer(np.arange(2000, dtype=np.uint64), TIER1.epochs[0], TIER1.lands).decks(
         range(3470, 3471)
@@ -63,7 +75,7 @@ def test_batched_waits_equal_scalar_ones(number):
 def random_condition(a_world, rng, now):
     """A condition, and the same question put to a plain forecast."""
     land, stop = rng.choice(a_world.lands), now + rng.randrange(1, 900)
-    match rng.randrange(4):
+    match rng.randrange(5):
         case 0:
             wanted = rng.choices(a_world.lands, k=rng.randint(1, 3))
 
@@ -80,6 +92,11 @@ def random_condition(a_world, rng, now):
         case 2:
             return conditions.docked_within("", a_world, now, stop, land), lambda schedule: any(
                 d.land == land for d in schedule.dockings(now, stop)
+            )
+        case 3:
+            until = stop + rng.randint(1, a_world.tuning.dock_window)
+            return conditions.docked_throughout("", a_world, stop, until, land), lambda s: all(
+                land in (state.land for state in s.docked_lands(t)) for t in range(stop, until)
             )
     longest = rng.randrange(a_world.tuning.worst_case) + 1
 
@@ -100,4 +117,4 @@ def test_a_seed_is_found_if_and_only_if_its_forecast_agrees(number):
     expected = [seed for seed in range(60) if all(ask(a_world.schedule(seed)) for ask in questions)]
     chunks = search(a_world, wanted, [range(30), list(range(30, 60))], jobs=1)
     assert [seed for chunk in chunks for seed in chunk.found] == expected
-    assert not (expected and why_impossible(a_world, wanted))
+    assert not (expected and why_impossible(a_world, WallClock(0, UTC), wanted))

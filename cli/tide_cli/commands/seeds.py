@@ -28,6 +28,12 @@ def seeds(
             "--docked", "LAND,TIME[,SOCKET]", "This land is docked then. May be repeated."
         ),
     ] = None,
+    throughout: Annotated[
+        list[str] | None,
+        options.text_option(
+            "--throughout", "LAND,FROM..TO", "This land is in for all that span. May be repeated."
+        ),
+    ] = None,
     within: Annotated[
         list[str] | None,
         options.text_option(
@@ -83,6 +89,7 @@ def seeds(
             at=when.at,
             opens_with=opens_with,
             docked=docked,
+            throughout=throughout,
             within=within,
             max_wait=max_wait,
             span=span,

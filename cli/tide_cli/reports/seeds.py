@@ -2,11 +2,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.common.wording import counted, percent
+from tide.planning.seeds.certainty import EVERY_SEED, Certainty
 from tide.planning.seeds.find import FoundSeeds
-from tide_cli.render.blocks import Block, Column, Heading, Table, Text
+from tide_cli.render.blocks import Block, Column, Table, Text
 from tide_cli.render.data import csv_seed
 from tide_cli.reports.common import header
 from tide_cli.reports.context import Context
+
+_POWERS = {18: "quintillion", 15: "quadrillion", 12: "trillion", 9: "billion", 6: "million"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,15 +26,58 @@ class SeedsReport:
 
     def page(self) -> Iterator[Block]:
         found = self.found
+        yield Text(self._answer(), "strong")
         yield header(self.context)
         if found.tried:
             figures = (Column(title, right=True) for title in ("Passed", "Of", "Rate"))
             rows = [(text, f"{n:,}", f"{of:,}", percent(n, of)) for text, n, of in found.conditions]
             yield Table([Column("Condition", wrap=True), *figures], rows)
-        yield Heading(f"Found {counted(len(found.seeds), 'seed')} in {found.tried:,} tried")
         if found.seeds:
             yield Table([Column("Seed")], ((str(seed),) for seed in found.seeds))
-        if found.hit_limit:
-            yield Text("There may be more: raise --limit, or use --all.", "dim")
+        if found.seeds and found.certainty and found.is_recovery:
+            yield Text(_about_recovery(found.certainty), "warning")
+        if found.hit_limit and found.certainty and found.certainty.fit > len(found.seeds):
+            yield Text("For more of them, raise --limit, or use --all.", "dim")
         elif not found.seeds:
             yield Text("Try a wider --range, or ease the condition with the lowest pass rate.")
+
+    def _answer(self) -> str:
+        found, certainty = self.found, self.found.certainty
+        answer = f"Found {counted(len(found.seeds), 'seed')} in {found.tried:,} tried."
+        if certainty is None or not found.seeds or found.tried == certainty.range:
+            return answer
+        fit = f"{certainty.fit:,}" if certainty.counted else f"About {_roughly(certainty.fit)}"
+        return f"{answer} {fit} would fit in the whole range of {certainty.range:,}."
+
+
+def _about_recovery(certainty: Certainty) -> str:
+    if certainty.lands <= 2:
+        return "So few lands repeat one order, and no number of sightings can single out a seed."
+    within = "If it is in the range, these sightings all but settle it."
+    if more := certainty.more_sightings:
+        within = f"If it is in the range, about {counted(more, 'more sighting')} would settle it."
+    told = f"Looking for a game's own seed? It may be none of these. {within}"
+    if certainty.range < EVERY_SEED // 1000:
+        told += (
+            f" The range is a sliver of all seeds, 1 in {_roughly(EVERY_SEED // certainty.range)}."
+        )
+    if more := certainty.more_sightings_anywhere:
+        told += (
+            f" Of all seeds, roughly {_roughly(certainty.fit_anywhere)} fit, and it would take "
+            f"about {counted(more, 'more sighting')} to tell those apart."
+        )
+    if certainty.more_sightings or certainty.more_sightings_anywhere:
+        told += (
+            f" A sighting that names the socket, in a round of its own, keeps about 1 seed in "
+            f"{certainty.lands}."
+        )
+    return told
+
+
+def _roughly(number: int) -> str:
+    """To two figures, and in words once it is long."""
+    rounded = round(number, min(2 - len(str(number)), 0))
+    for power, name in _POWERS.items():
+        if rounded >= 10**power:
+            return f"{rounded / 10**power:g} {name}"
+    return f"{rounded:,}"

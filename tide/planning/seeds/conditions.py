@@ -31,6 +31,7 @@ class Sighting(NamedTuple):
 class Sightings:
     text: str
     all_of: tuple[Sighting, ...]
+    throughout: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +66,17 @@ def docked_within(text: str, world: World, start: int, stop: int, land: str) -> 
             enough = 2 * len(period.tuning.pool)
             cards += (Card(epoch.number, index) for index in islice(indexes, enough))
     return Sightings(text, (Sighting(land, tuple(cards)),))
+
+
+def docked_throughout(text: str, world: World, start: int, stop: int, land: str) -> Sightings:
+    """No land's stays touch within an epoch. One can leave with an epoch and open the next."""
+    sightings = []
+    for epoch in world.epochs:
+        since, until = max(start, epoch.origin), min(stop, epoch.end)
+        if since < until:
+            staying = (index for index in epoch.docked_at(since) if epoch.end_of(index) >= until)
+            sightings.append(Sighting(land, tuple(Card(epoch.number, i) for i in staying)))
+    return Sightings(text, tuple(sightings), throughout=(start, stop))
 
 
 def max_wait(text: str, world: World, start: int, stop: int, longest: int) -> MaxWait:

@@ -1,10 +1,9 @@
 """Which seeds meet every condition."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import NamedTuple, SupportsIndex, Unpack
 
 from tide.common.answer import Answer
@@ -14,6 +13,7 @@ from tide.config.seeds import read_seed
 from tide.config.world import World
 from tide.planning.asking.question import Question, Seed, When, ask
 from tide.planning.asking.ranges import parse_seed_range
+from tide.planning.seeds.certainty import Certainty, certainty
 from tide.planning.seeds.impossible import why_impossible
 from tide.planning.seeds.reading import Wishes, read_conditions
 from tide.schedule import QuestionError, Time
@@ -33,9 +33,11 @@ class FoundSeeds(Answer):
     """What `tide.find_seeds` gives. `tried` stops at the last seed if the limit was reached."""
 
     question: Question
-    seeds: Sequence[int]
+    seeds: tuple[int, ...]
     tried: int
     conditions: tuple[PassRate, ...]
+    certainty: Certainty | None
+    is_recovery: bool
     hit_limit: bool
     interrupted: bool
 
@@ -44,9 +46,17 @@ class FoundSeeds(Answer):
             "t": self.question.now,
             "tried": self.tried,
             "conditions": [rate._asdict() for rate in self.conditions],
+            "certainty": self._certainty_keys(),
             "interrupted": self.interrupted,
             "seeds": map(str, self.seeds),
         }
+
+    def _certainty_keys(self) -> dict[str, object] | None:
+        if self.certainty is None:
+            return None
+        # These can pass 2^53, so they are text, as seeds are.
+        large = {key: str(getattr(self.certainty, key)) for key in ("range", "fit", "fit_anywhere")}
+        return asdict(self.certainty) | large
 
 
 def find_seeds(
@@ -55,6 +65,7 @@ def find_seeds(
     at: Time | None = None,
     opens_with: str | Iterable[str] | None = None,
     docked: Wishes | None = None,
+    throughout: Wishes | None = None,
     within: Wishes | None = None,
     max_wait: Duration | None = None,
     span: Duration = "84d",
@@ -67,8 +78,10 @@ def find_seeds(
 ) -> FoundSeeds:
     """The first `limit` seeds (10), or `all`, that meet every condition, in ascending order.
 
-    `range` is text such as "0..10000000", which is the default, or a collection of seeds. Raises
-    `QuestionError` for a condition that no seed could meet, or if it is asked wrongly.
+    `docked`, `throughout` and `within` each take text, as their flags do, or a tuple such as
+    ("tin-highlands", "3d"), or a list of either. `range` is text such as "0..10000000", which is
+    the default, or a collection of seeds. Raises `QuestionError` for a condition that no seed
+    could meet, or if it is asked wrongly.
 
     >>> import tide
     >>> mvp = tide.preset("mvp")
@@ -91,21 +104,22 @@ def find_seeds(
             question,
             opens_with=opens_with,
             docked=docked,
+            throughout=throughout,
             within=within,
             max_wait=max_wait,
             span=span,
         )
     )
     if not wanted:
-        help = "Give one or more of `opens_with=`, `docked=`, `within=` and `max_wait=`."
+        help = "Give one or more of `opens_with=`, `docked=`, `throughout=`, `within=` and `max_wait=`."
         raise QuestionError("There is nothing to search for.", help)
-    if reason := why_impossible(world, wanted):
+    if reason := why_impossible(world, question.clock, wanted):
         raise QuestionError(reason, "No seed was tried. Change a condition, or the time.")
     pool = _seeds_to_try(DEFAULT_RANGE if range is None else range)
     most = None if all else as_count("limit", DEFAULT_LIMIT if limit is None else limit, least=1)
     jobs = None if jobs is None else as_count("jobs", jobs, least=1)
 
-    seeds, tried = array("Q"), 0
+    seeds, tried, found = list[int](), 0, 0
     passed, sampled = Counter[int](), Counter[int]()
     with (
         LongWork(sum(map(_size, pool)), progress) as work,
@@ -115,6 +129,7 @@ def find_seeds(
             for place, count in enumerate(counts):
                 passed[place] += count
                 sampled[place] += len(chunk)
+            found += len(passing)
             seeds.extend(passing[: None if most is None else most - len(seeds)])
             if len(seeds) == most:
                 tried += chunk.index(seeds[-1]) + 1
@@ -122,12 +137,17 @@ def find_seeds(
             tried += len(chunk)
             work.advance(len(chunk))
     rates = tuple(PassRate(each.text, passed[n], sampled[n]) for n, each in enumerate(wanted))
+    narrowed = None
+    if sampled[0]:
+        narrowed = certainty(world, wanted, found=found, scanned=sampled[0], total=work.total)
     return work.finish(
         FoundSeeds(
             question,
-            seeds,
-            tried,
-            rates,
+            seeds=tuple(seeds),
+            tried=tried,
+            conditions=rates,
+            certainty=narrowed,
+            is_recovery=bool(docked),
             hit_limit=len(seeds) == most,
             interrupted=work.was_stopped,
         )

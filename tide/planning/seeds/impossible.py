@@ -4,20 +4,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tide.config.world import World
+from tide.planning.asking.clocks import Clock
 from tide.planning.seeds.conditions import Card, Condition, MaxWait, Sighting, Sightings, place_of
+from tide.schedule.epochs import period_at
 
 _MOST_PLACINGS_TRIED = 20_000
 
 Placed = tuple[Sighting, Card]
 
 
-def why_impossible(world: World, conditions: Sequence[Condition]) -> str | None:
+def why_impossible(world: World, clock: Clock, conditions: Sequence[Condition]) -> str | None:
     sightings: list[Sighting] = []
     for condition in conditions:
         if isinstance(condition, MaxWait):
             reason = _wait_too_short(world, condition)
         else:
-            reason = _never_seen(world, condition) or _contradiction(world, condition.all_of)
+            reason = _never_seen(world, clock, condition) or _contradiction(world, condition.all_of)
             sightings += condition.all_of
         if reason:
             return f"{condition.text} can never hold: {reason}."
@@ -25,8 +27,10 @@ def why_impossible(world: World, conditions: Sequence[Condition]) -> str | None:
     return f"These conditions can never hold together: {reason}." if reason else None
 
 
-def _never_seen(world: World, condition: Sightings) -> str | None:
+def _never_seen(world: World, clock: Clock, condition: Sightings) -> str | None:
     for sighting in condition.all_of:
+        if not sighting.cards and condition.throughout:
+            return _no_stay_covers(world, clock, *condition.throughout)
         if not sighting.cards:
             return "every socket is empty then, whatever the seed"
         if not _open_to(world, sighting):
@@ -34,6 +38,20 @@ def _never_seen(world: World, condition: Sightings) -> str | None:
                 return f"there is no socket {sighting.socket} then"
             return f"{sighting.land} is not in the pool then"
     return None
+
+
+def _no_stay_covers(world: World, clock: Clock, start: int, stop: int) -> str:
+    spell = world.units.spell
+    longest = max(period.tuning.dock_window for period in world.periods)
+    if stop - start > longest and len(world.epochs) == 1:
+        return f"the span is {spell(stop - start)}, and no stay is longer than {spell(longest)}"
+    epoch = world.epochs[period_at(world.periods, start).epoch]
+    if not (ends := [epoch.end_of(index) for index in epoch.docked_at(start)]):
+        return "every socket is empty as the span begins, whatever the seed"
+    return (
+        "no one stay covers the span, whatever the seed. Of the lands that are in as it begins, "
+        f"the last leaves {clock.full(max(ends))}"
+    )
 
 
 def _open_to(world: World, sighting: Sighting) -> list[Card]:

@@ -20,6 +20,7 @@ def read_conditions(
     *,
     opens_with: str | Iterable[str] | None,
     docked: Wishes | None,
+    throughout: Wishes | None,
     within: Wishes | None,
     max_wait: Duration | None,
     span: Duration,
@@ -33,6 +34,9 @@ def read_conditions(
         socket = find_socket(world, "docked", _rejoined(rest[1:])) if rest[1:] else None
         t = question.time("docked", rest[0])
         yield conditions.docked_at(f"--docked {text}", world, t, land, socket)
+    for text, land, rest in read_wishes(question, "throughout", throughout, "span", "FROM..TO"):
+        start, stop = read_span(question, "throughout", rest)
+        yield conditions.docked_throughout(f"--throughout {text}", world, start, stop, land)
     for text, land, rest in read_wishes(question, "within", within, "duration", "3d"):
         stop = now + question.duration("within", _rejoined(rest))
         yield conditions.docked_within(f"--within {text}", world, now, stop, land)

@@ -1,0 +1,104 @@
+"""The hash and the shuffle, for an array of seeds."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tide.schedule.hashing import GOLDEN, MASK, MULTIPLIER, SALT_SOCKETS
+
+Hashes = NDArray[np.uint64]
+Cards = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+# Up to this many cards, a pass over every row is faster than looking up one card a column.
+_SHORT_DECK = 20
+
+
+class Prefix(NamedTuple):
+    """Hashes that await another part, with the half of that step which is the same for any."""
+
+    state: Hashes
+    shifted: Hashes
+
+    @classmethod
+    def of(cls, state: Hashes) -> "Prefix":
+        shifted = state << np.uint64(6)
+        shifted += state >> np.uint64(2)
+        return cls(state, shifted)
+
+    def mix(self, part: int) -> Hashes:
+        mixed = self.shifted + np.uint64((part + GOLDEN) & MASK)
+        mixed ^= self.state
+        mixed *= np.uint64(MULTIPLIER)
+        mixed ^= mixed >> np.uint64(31)
+        return mixed
+
+
+def stable_hashes(seeds: Hashes, *parts: int) -> Hashes:
+    state = seeds ^ np.uint64(GOLDEN)
+    for part in parts:
+        state = Prefix.of(state).mix(part)
+    return state
+
+
+def socket_slots(seeds: Hashes, sockets: int) -> Cards:
+    return shuffle(np.arange(sockets, dtype=np.int8), stable_hashes(seeds, SALT_SOCKETS))
+
+
+def shuffle(items: Cards, prefixes: Hashes) -> Cards:
+    cards = np.repeat(items[:, None], len(prefixes), axis=1)
+    prefix = Prefix.of(prefixes)
+    for i in range(len(items) - 1, 0, -1):
+        drawn = remainders(prefix.mix(i), i + 1)
+        if len(items) <= _SHORT_DECK:
+            differences = cards[:i] ^ cards[i]
+            differences *= _is_row(drawn, i)
+            cards[:i] ^= differences
+            cards[i] ^= np.bitwise_xor.reduce(differences, axis=0)
+        else:
+            swap(cards, i, drawn, np.arange(len(prefixes)))
+    return cards
+
+
+def remainders(draws: Hashes, size: int) -> Cards:
+    """`draws % size`. By a constant, numpy's // is far faster than its %."""
+    # Only the low bits of a remainder count, and narrow integers are quicker.
+    narrow: Any = np.uint8 if size <= 128 else np.uint16
+    low: Cards = draws.astype(narrow)
+    if size & (size - 1):
+        low = low - (draws // np.uint64(size)).astype(narrow) * narrow(size)
+    else:
+        low = low & narrow(size - 1)
+    return low
+
+
+def pick(cards: Cards, rows: Cards) -> Cards:
+    """One card from each column."""
+    if len(cards) > _SHORT_DECK:
+        return cards.take(_flat(cards, rows, np.arange(len(rows))))
+    picked: Cards = np.bitwise_or.reduce(cards * _is_row(rows, len(cards)), axis=0)
+    return picked
+
+
+def swap(deck: Cards, here: int, there: Cards, columns: Cards) -> None:
+    flat, places = deck.reshape(-1), _flat(deck, there, columns)
+    deck[here][columns], flat[places] = flat.take(places), deck[here].take(columns)
+
+
+def among(cards: Cards, rows: Cards) -> Flags:
+    found = np.zeros(cards.shape, np.bool_)
+    for row in rows:
+        found |= cards == row
+    return found
+
+
+def _is_row(rows: Cards, count: int) -> Cards:
+    flags: Flags = np.arange(count, dtype=rows.dtype)[:, None] == rows
+    return flags.view(np.int8)
+
+
+def _flat(cards: Cards, rows: Cards, columns: Cards) -> Cards:
+    places: Cards = np.multiply(rows, cards.shape[1], dtype=np.int64)
+    places += columns
+    return places
