@@ -7,7 +7,7 @@ from itertools import pairwise, permutations
 import pytest
 
 from tests import reference
-from tests.worlds import MVP, NEW_YEAR, TIER1, C, lands, random_case, world
+from tests.worlds import MVP, NEW_YEAR, TIER1, C, Case, lands, random_case, world
 from tide import ScheduleError
 from tide.schedule import dealer
 from tide.schedule.deck import deal
@@ -160,3 +160,13 @@ def test_ac45_a_schedule_retains_nothing_as_time_advances():
         assert held_after(range(NEW_YEAR + 10**8, NEW_YEAR + 5 * 10**8, 10**5)) - warmed < 10_000
     finally:
         tracemalloc.stop()
+
+
+def test_worlds_share_a_dense_past_only_as_far_as_it_is_the_same():
+    knobs = {"sockets": 10, "dock_window": 110, "gap": 10, "pool": lands(19)}
+    reordered = {"pool": lands(19)[::-1]}
+    for changes in ([], [{"at": 22_000, **reordered}], [{"at": 500, **reordered}], []):
+        case = Case(5, 0, knobs, changes)
+        decks, dense = case.play(25_000).decks, case.world
+        for number in (100, 99, 90):
+            assert list(dense.schedule(5).round(number).deck) == decks[0, number]

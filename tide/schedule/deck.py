@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from tide.schedule.hashing import SALT_DECK, SALT_OVERLAP, SALT_REPEAT, shuffle, stable_hash
+from tide.schedule.hashing import SALT_DECK, SALT_OVERLAP, SALT_REPEAT, mix, shuffle, stable_hash
 
 Deck = tuple[str, ...]
 
@@ -46,12 +46,13 @@ def deal(
 
     # (b) No land docks while it is still docked from the round before.
     tail = frozenset(previous[len(previous) - overlap :])
-    for head in range(overlap):
-        if deck[head] in tail:
-            candidates = [k for k in range(overlap, len(deck)) if deck[k] not in tail]
+    if clashes := [head for head in range(overlap) if deck[head] in tail]:
+        # A candidate that is used takes a card of the tail, and so drops out.
+        candidates = [k for k in range(overlap, len(deck)) if deck[k] not in tail]
+        prefix = stable_hash(seed, round_number, SALT_OVERLAP)
+        for head in clashes:
             assert candidates, "a pool of more than 2·M lands always leaves a candidate"
-            draw = stable_hash(seed, round_number, SALT_OVERLAP, head)
-            _swap(deck, "b", head, candidates[draw % len(candidates)], swaps)
+            _swap(deck, "b", head, candidates.pop(mix(prefix, head) % len(candidates)), swaps)
 
     return tuple(deck)
 
