@@ -1,9 +1,8 @@
-"""coverage, tune and seeds."""
-
 from itertools import islice
 
 import pytest
 
+import tide
 from tests.worlds import DAY, MVP, NEW_YEAR, TIER1
 from tide.planning.seeds import search
 
@@ -121,3 +120,43 @@ def test_the_first_conditions_rate_covers_every_seed_tried(run):
     call = ("seeds", "--opens-with", "ash-reef,salt-flats", "--range", "0..50000", "--all")
     found = run(*call, *AT, *JSON).json
     assert [(c["passed"], c["of"]) for c in found["conditions"]] == [(len(found["seeds"]), 50_000)]
+
+
+def test_a_few_sightings_say_how_many_seeds_fit(run):
+    sightings = [("ash-reef", "2027-01-05T20:00", 2), ("kelp-forest", "2027-01-12T20:00", 1)]
+    ask = {"at": NEW_YEAR, "docked": sightings, "range": range(200_000)}
+    every, first = tide.find_seeds(TIER1, **ask, all=True), tide.find_seeds(TIER1, **ask)
+    assert (every.certainty.fit, every.certainty.counted) == (len(every.seeds), True)
+    assert first.certainty.fit == pytest.approx(len(every.seeds), rel=0.2)
+    assert first.certainty.fit_anywhere == pytest.approx(len(every.seeds) * 2**64 / 2e5, rel=0.2)
+    # Each keeps one in eight, and the last leaves less than a tenth of a seed.
+    more = first.certainty.more_sightings
+    assert len(every.seeds) / 8**more < 0.1 < len(every.seeds) / 8 ** (more - 1)
+    told = run("seeds", "--docked", "ash-reef,2027-01-05T20:00,2").words
+    assert "It may be none of these" in told
+    assert "sliver of all seeds, 1 in 1.8 trillion" in told
+
+
+def test_a_lone_seed_is_not_called_certain():
+    times = [NEW_YEAR + days * DAY for days in range(0, 35, 7)]
+    seen = [(t, next(s for s in TIER1.schedule(77).docked_lands(t) if s.docked)) for t in times]
+    docked = [(state.land, t, state.socket) for t, state in seen]
+    found = tide.find_seeds(TIER1, at=NEW_YEAR, docked=docked, range=range(100))
+    wider = tide.find_seeds(TIER1, at=NEW_YEAR, docked=docked, range=range(10**6), all=True)
+    assert (found.seeds, found.certainty.more_sightings) == ((77,), 0)
+    assert 0.2 < found.certainty.fit_anywhere / 2**64 * 10**6 / len(wider.seeds) < 5
+
+
+@pytest.mark.parametrize(
+    ("span", "reason"),
+    [
+        ("2027-01-02..2027-01-05", "no stay is longer than 44h"),
+        ("2027-01-02T10:00..2027-01-03T22:00", "the last leaves Sun 2027-01-03 20:00"),
+        ("2027-01-04..2027-01-04T02:00", "every socket is empty"),
+        ("2027-01-04..2027-01-04", "ends no later than it begins"),
+        ("2027-01-04", "is not a span"),
+    ],
+)
+def test_a_span_that_no_stay_can_cover_is_explained(span, reason):
+    with pytest.raises(tide.QuestionError, match=reason):
+        tide.find_seeds(MVP, at=NEW_YEAR, throughout=f"salt-flats,{span}")

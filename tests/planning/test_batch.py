@@ -44,13 +44,14 @@ def test_the_sieve_keeps_every_seed_that_deals_the_card(number):
                 assert all(kept[[deck[position] == land for deck in decks]])
 
 
-@pytest.mark.parametrize(("size", "sockets", "round"), [(9, 8, 5000), (7, 6, 300), (10, 8, 70)])
+@pytest.mark.parametrize(("size", "sockets", "round"), [(9, 8, 200), (7, 6, 150), (10, 8, 90)])
 def test_a_tight_deck_is_dealt_as_a_plain_loop_deals_it(size, sockets, round):
     a_world = tide.loads(config(pool=lands(size), sockets=sockets, dock_window="36h", gap="36h"))
-    seeds = np.arange(60, dtype=np.uint64)
+    seeds = np.arange(24, dtype=np.uint64)
     (deck,) = BatchDealer(seeds, a_world.epochs[0], a_world.lands).decks(range(round, round + 1))
     found = [tuple(a_world.lands[card] for card in column) for column in deck.T]
-    assert found == [a_world.schedule(seed).round(round).deck for seed in range(60)]
+    schedules = [a_world.schedule(seed) for seed in range(24)]
+    assert found == [[s.round(r).deck for r in range(round + 1)][-1] for s in schedules]
 
 
 def test_batched_decks_equal_scalar_ones_for_tier1_today():

@@ -64,12 +64,12 @@ def shuffle(items: Cards, prefixes: Hashes) -> Cards:
 def remainders(draws: Hashes, size: int) -> Cards:
     """`draws % size`. By a constant, numpy's // is far faster than its %."""
     # Only the low bits of a remainder count, and narrow integers are quicker.
-    narrow: Any = np.uint8 if size <= 128 else np.uint16
+    narrow = np.dtype(np.uint8 if size <= 128 else np.uint16)
     low: Cards = draws.astype(narrow)
     if size & (size - 1):
-        low = low - (draws // np.uint64(size)).astype(narrow) * narrow(size)
+        np.subtract(low, np.multiply((draws // np.uint64(size)).astype(narrow), size), out=low)
     else:
-        low = low & narrow(size - 1)
+        np.bitwise_and(low, size - 1, out=low)
     return low
 
 

@@ -111,7 +111,7 @@ def find_seeds(
         )
     )
     if not wanted:
-        help = "Give one or more of `opens_with=`, `docked=`, `throughout=`, `within=` and `max_wait=`."
+        help = "Give `opens_with=`, `docked=`, `throughout=`, `within=` or `max_wait=`."
         raise QuestionError("There is nothing to search for.", help)
     if reason := why_impossible(world, question.clock, wanted):
         raise QuestionError(reason, "No seed was tried. Change a condition, or the time.")
