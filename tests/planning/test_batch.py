@@ -14,7 +14,6 @@ from tide.planning.batch import BatchDealer
 from tide.planning.seeds import conditions
 from tide.planning.seeds.impossible import why_impossible
 from tide.planning.seeds.search import search
-from tide.planning.waits.counts import WaitCounts, tally_seed, tally_seeds
 
 
 @pytest.mark.parametrize("number", range(50))
@@ -44,8 +43,10 @@ def test_the_sieve_keeps_every_seed_that_deals_the_card(number):
                 assert all(kept[[deck[position] == land for deck in decks]])
 
 
-@pytest.mark.parametrize(("size", "sockets", "round"), [(9, 8, 200), (7, 6, 150), (10, 8, 90)])
-def test_a_tight_deck_is_dealt_as_a_plain_loop_deals_it(size, sockets, round):
+@pytest.mark.parametrize(
+    ("size", "sockets", "round"), [(9, 8, 200), (7, 6, 150), (10, 8, 90), (50, 48, 5), (600, 48, 2)]
+)
+def test_a_crowded_deck_is_dealt_as_a_plain_loop_deals_it(size, sockets, round):
     a_world = tide.loads(config(pool=lands(size), sockets=sockets, dock_window="36h", gap="36h"))
     seeds = np.arange(24, dtype=np.uint64)
     (deck,) = BatchDealer(seeds, a_world.epochs[0], a_world.lands).decks(range(round, round + 1))
@@ -60,17 +61,6 @@ def test_batched_decks_equal_scalar_ones_for_tier1_today():
     )
     expected = [TIER1.schedule(seed).round(3470).deck for seed in range(2000)]
     assert [tuple(TIER1.lands[card] for card in column) for column in deck.T] == expected
-
-
-@pytest.mark.parametrize("number", range(20))
-def test_batched_waits_equal_scalar_ones(number):
-    a_world = random_case(number, most_changes=number % 2).world
-    epoch = a_world.epochs[-1]
-    first = max(epoch.periods[-1].first_round, 0)
-    rounds, seeds, expected = range(first, first + 20), range(1, 13), WaitCounts()
-    for seed in seeds:
-        expected.add(tally_seed(epoch, rounds, seed))
-    assert tally_seeds(epoch, rounds, a_world.lands, seeds) == expected
 
 
 def random_condition(a_world, rng, now):

@@ -87,6 +87,12 @@ def swap(deck: Cards, here: int, there: Cards, columns: Cards) -> None:
 
 
 def among(cards: Cards, rows: Cards) -> Flags:
+    """Whether each card is in the same column of `rows`, where -1 is no card."""
+    if len(rows) > _SHORT_DECK and cards.size:
+        columns = np.arange(rows.shape[1])
+        is_listed = np.zeros((int(max(cards.max(), rows.max())) + 2, len(columns)), np.bool_)
+        is_listed[rows, columns] = True
+        return is_listed[cards, columns]
     found = np.zeros(cards.shape, np.bool_)
     for row in rows:
         found |= cards == row

@@ -2,8 +2,20 @@
 
 import numpy as np
 
-from tide.planning.batch.draws import Cards, Flags, Hashes, among, remainders, stable_hashes, swap
+from tide.planning.batch.draws import (
+    Cards,
+    Flags,
+    Hashes,
+    Prefix,
+    among,
+    remainders,
+    stable_hashes,
+    swap,
+)
 from tide.schedule.hashing import SALT_OVERLAP, SALT_REPEAT
+
+# With so few, hashing for only the seeds that clash costs less than sharing a prefix.
+_FEW_HEADS = 2
 
 
 def deal(seeds: Hashes, number: int, shuffled: Cards, previous: Cards, overlap: int) -> Cards:
@@ -13,14 +25,19 @@ def deal(seeds: Hashes, number: int, shuffled: Cards, previous: Cards, overlap: 
         columns = np.flatnonzero(deck[0] == previous[-1])
         swap(deck, 0, repeat_positions(seeds.take(columns), number, len(deck)), columns)
 
-    tail = previous[len(previous) - overlap :]
-    for head, is_barred in enumerate(among(deck[:overlap], tail)):
-        if len(columns := np.flatnonzero(is_barred)):
-            free = ~among(deck[overlap:].take(columns, axis=1), tail.take(columns, axis=1))
-            ranks = _running_totals(free)
-            draws = stable_hashes(seeds.take(columns), number, SALT_OVERLAP, head)
+    is_free = ~among(deck, previous[len(previous) - overlap :])
+    prefixes = stable_hashes(seeds, number, SALT_OVERLAP) if overlap > _FEW_HEADS else None
+    for head in range(overlap):
+        if len(columns := np.flatnonzero(~is_free[head])):
+            ranks = _running_totals(is_free[overlap:].take(columns, axis=1))
+            if prefixes is None:
+                draws = stable_hashes(seeds.take(columns), number, SALT_OVERLAP, head)
+            else:
+                draws = Prefix.of(prefixes.take(columns)).mix(head)
             chosen = (draws % ranks[-1].astype(np.uint64)).astype(np.int16)
-            swap(deck, head, overlap + (ranks <= chosen).sum(axis=0, dtype=np.int16), columns)
+            there = overlap + (ranks <= chosen).sum(axis=0, dtype=np.int16)
+            swap(deck, head, there, columns)
+            is_free[there, columns] = False
     return deck
 
 
