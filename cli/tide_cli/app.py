@@ -12,20 +12,18 @@ import typer
 from tide import __version__
 from tide_cli.ending import ending_cleanly
 from tide_cli.errors import CommandError
+from tide_cli.help import GROUPS, GroupedCommands, PlainCommand
 from tide_cli.inputs.groups import with_groups
+from tide_cli.output.console import stand_in_for_closed_streams, write_out
 
-# Each is the function of that name in the module of that name, under `commands`.
-COMMANDS = (
-    *("forecast", "status", "deck", "recurrence", "calendar"),
-    *("coverage", "tune", "seeds"),
-    *("init", "validate", "diff", "rules", "schema"),
-    *("vectors", "verify", "archive"),
-    *(name for name in ("odds", "plan", "export") if find_spec(f"tide_cli.commands.{name}")),
+COMMANDS = tuple(
+    name for names in GROUPS.values() for name in names if find_spec(f"tide_cli.commands.{name}")
 )
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    arguments = sys.argv[1:] if arguments is None else arguments
+def main(given: Sequence[str] | None = None) -> None:
+    arguments = sys.argv[1:] if given is None else given
+    stand_in_for_closed_streams()
     # Nothing here does linear algebra, and its idle threads slow numpy's start and forks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     with ending_cleanly():
@@ -34,12 +32,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
             raise CommandError(f"There is no command {arguments[0]}.", help)
         # Loading only the command that is asked for keeps start-up short.
         app = build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
-        app(arguments, prog_name="tide", obj=arguments)
+        # Only when it reads the arguments itself does typer expand *.toml on Windows.
+        app(given, prog_name="tide", obj=arguments)
 
 
 def build_app(names: Iterable[str]) -> typer.Typer:
     # Plain help starts faster, and leaves "[[change]]" as it is written.
     app = typer.Typer(
+        cls=GroupedCommands,
         no_args_is_help=True,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -49,17 +49,20 @@ def build_app(names: Iterable[str]) -> typer.Typer:
     for name in names:
         module = import_module(f"tide_cli.commands.{name}")
         if name == "archive":
+            for subcommand in module.app.registered_commands:
+                subcommand.cls = PlainCommand
             app.add_typer(module.app, name=name)
-        else:
-            app.command()(with_groups(getattr(module, name)))
+            continue
+        command = with_groups(getattr(module, name))
+        app.command(cls=PlainCommand)(command)
         if name == "validate":
-            app.command("validate-config", short_help="Another name for validate.")(module.validate)
+            app.command("validate-config", cls=PlainCommand, hidden=True)(command)
     return app
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
-        print(f"tide {__version__}")
+        write_out([f"tide {__version__}\n"])
         raise typer.Exit
 
 

@@ -3,7 +3,7 @@ from typing import Annotated
 from typer import Option
 
 from tide.planning.asking.question import ask
-from tide.planning.dockings.rounds import list_rounds
+from tide.planning.dockings.deck import rounds_at
 from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import WorldOptions
@@ -18,14 +18,17 @@ def deck(
     seed: options.Seed = None,
     first: Annotated[
         int | None,
-        options.number_option("--round", "R", "The first round. Default: the one in flight."),
+        options.number_option("--round", "R", "The first round. Default: the one under way."),
     ] = None,
     epoch: Annotated[
-        int | None, options.number_option("--epoch", "E", "The epoch. Default: the one in force.")
+        int | None,
+        options.number_option(
+            "--epoch", "E", "The epoch: 0, or which restart of the schedule. Default: now's."
+        ),
     ] = None,
     count: Annotated[int, options.number_option("--rounds", "K", "How many rounds.", least=1)] = 1,
     explain: Annotated[
-        bool, Option("--explain", help="Show the bare shuffle, and each seam swap with its reason.")
+        bool, Option("--explain", help="Show the shuffle, and why any cards were swapped after it.")
     ] = False,
     when: WhenOptions,
     format: options.Format = None,
@@ -40,7 +43,6 @@ def deck(
     """
     output = choose_output(format, output_path, inputs=[named.path])
     opened = named.open()
-    context = context_of(opened, ask(opened.world, seed, when.at, when.keywords))
-    schedule = context.schedule()
-    rounds = list_rounds(context.world, schedule, context.now, epoch, first, count)
-    output.show(DeckReport(context, schedule, rounds, explain))
+    question = ask(opened.world, seed, when.at, when.keywords)
+    rounds = rounds_at(question, epoch=epoch, first=first, count=count)
+    output.show(DeckReport(context_of(opened, question), rounds, explain))

@@ -43,5 +43,7 @@ def init(
         return
     refuse_to_replace(path, force)
     write_file(path, [text])
-    arguments = [*[path] * (path != DEFAULT_CONFIG), *["--seed", "42"] * (chosen is None)]
+    arguments = [] if path == DEFAULT_CONFIG else [path]
+    if chosen is None:
+        arguments += ["--seed", "42"]
     write_out([f"Wrote {path}. Next: {command_line(['tide', 'forecast', *arguments])}\n"])

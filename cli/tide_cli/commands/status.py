@@ -1,4 +1,5 @@
 from tide.planning.asking.question import ask
+from tide.planning.dockings.status import status_at
 from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import WorldOptions
@@ -24,4 +25,5 @@ def status(
     """
     output = choose_output(format, output_path, inputs=[named.path])
     opened = named.open()
-    output.show(StatusReport(context_of(opened, ask(opened.world, seed, when.at, when.keywords))))
+    question = ask(opened.world, seed, when.at, when.keywords)
+    output.show(StatusReport(context_of(opened, question), status_at(question)))

@@ -73,11 +73,16 @@ Landing = Annotated[
     text_option("--landing", "MONTH", 'On a game clock, land in this month: 12, or "late winter".'),
 ]
 Seed = Annotated[
-    str | None, text_option("--seed", "SEED", "Decimal, negative or 0x. It wins over the config's.")
+    str | None,
+    text_option("--seed", "SEED", "The seed, in place of the config's. Decimal or 0x hex."),
 ]
 At = Annotated[
     str | None,
-    text_option("--at", "TIME", "When: an ISO 8601 date or time, now, or @ and t itself."),
+    text_option(
+        "--at",
+        "TIME",
+        "When: a date or time such as 2027-01-05T20:00, now, or @ and Unix seconds or ticks.",
+    ),
 ]
 Tick = Annotated[
     int | None,

@@ -16,9 +16,16 @@ from tide_cli.render.screen import Screen
 _CHUNKS_PER_WRITE = 256
 
 
+def stand_in_for_closed_streams() -> None:
+    """Python has None for a stream that is closed. Results must then fail, and remarks not."""
+    for name, access in (("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), "w"))
+
+
 def screen_of(stream: TextIO) -> Screen:
     encoding = stream.encoding or "ascii"
-    wants_colour = stream.isatty() and os.environ.get("TERM") != "dumb"
+    wants_colour = stream.isatty() and os.environ.get("TERM") != "dumb" and _reads_escapes(stream)
     return Screen(
         width=max(shutil.get_terminal_size().columns, 20),
         colour=not os.environ.get("NO_COLOR") and (wants_colour or "FORCE_COLOR" in os.environ),
@@ -47,7 +54,8 @@ def write_out(chunks: Iterable[str], encoding: str = "utf-8") -> None:
 
 def cannot_write(error: OSError) -> CommandError:
     _abandon(sys.stdout)
-    return CommandError(f"Cannot write the output: {error.strerror}.")
+    reason = "standard output is closed" if error.errno == errno.EBADF else error.strerror
+    return CommandError(f"Cannot write the output: {reason}.", "Send it somewhere else.")
 
 
 def write_err(text: str) -> None:
@@ -89,6 +97,21 @@ def tell_error(error: CommandError) -> None:
     write_err(f"{screen.paint('error:', 'error')} {screen.safe(error.message)}\n")
     if error.help:
         write_err(f"{screen.paint('help:', 'strong')} {screen.safe(error.help)}\n")
+
+
+def _reads_escapes(stream: TextIO) -> bool:
+    """The classic Windows console shows colour only once it has been asked to."""
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        console, mode = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
+        virtual_terminal, kernel = 0x0004, ctypes.windll.kernel32
+        return bool(
+            kernel.GetConsoleMode(console, ctypes.byref(mode))
+            and kernel.SetConsoleMode(console, mode.value | virtual_terminal)
+        )
+    return True
 
 
 def _abandon(stream: TextIO) -> None:

@@ -32,7 +32,7 @@ def header(context: Context, *more: tuple[str, str | None], seeds: str | None = 
     if context.is_assumed and context.world.game:
         now += ", the landing"
     elif context.is_assumed:
-        now += " (the origin, still to come)" if context.asked < context.now else " (the real time)"
+        now += " (the launch, still to come)" if context.asked < context.now else " (the real time)"
     seed = seeds or (None if context.seed is None else str(context.seed))
     facts = [*world_facts(context.opened), ("Seed", seed), ("Now", now), *more]
     return Facts([(label, value) for label, value in facts if value is not None])
@@ -94,9 +94,9 @@ def change_names(period: Period) -> str:
 
 
 def change_notice(context: Context, before: Period, period: Period) -> str:
-    """ "Change 1 takes effect ..., as epoch 1: 1 to 4 sockets; 3 to 8 lands." """
+    """ "Change 1 takes effect ..., and restarts the schedule: 1 to 4 sockets; 3 to 8 lands." """
     verb = "takes" if len(period.changes) == 1 else "take"
-    how = f"as epoch {period.epoch}" if period.opens_epoch else f"with round {period.first_round}"
+    how = "and restarts the schedule" if period.opens_epoch else f"with round {period.first_round}"
     what = "; ".join(_differences(context, before.tuning, period.tuning)) or "nothing differs"
     when = context.clock.full(period.start)
     return f"{change_names(period).capitalize()} {verb} effect {when}, {how}: {what}."

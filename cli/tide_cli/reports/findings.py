@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tide.common.wording import counted
+from tide.common.wording import counted, listed
 from tide.source import Finding, Rule
 from tide_cli.errors import FOUND_SOMETHING, WRONG_CALL, CommandError
 from tide_cli.render.blocks import Block, Findings, Text
@@ -35,6 +35,8 @@ class FindingsReport:
     rules: Mapping[str, Rule]
     strict: bool = False
     passed_over: int = 0
+    ignored: int = 0
+    settings: Sequence[str] = ()
 
     @property
     def findings(self) -> list[Finding]:
@@ -61,7 +63,7 @@ class FindingsReport:
             }
             for file in self.files
         ]
-        return {"files": files, "passed_over": self.passed_over}
+        return {"files": files, "passed_over": self.passed_over, "ignored": self.ignored}
 
     def csv(self) -> Iterator[Sequence[object]]:
         yield ("path", *_FIELDS)
@@ -85,8 +87,12 @@ class FindingsReport:
         summary = f"Checked {counted(len(self.files) - unread, 'file')}: {found}."
         if self.strict and warnings and not errors:
             summary += " Warnings fail under --strict."
-        if self.passed_over:
-            summary += f" Passed over {counted(self.passed_over, 'other TOML file')}."
+        if self.settings:
+            summary += f" That is with {listed(self.settings)} set."
+        if others := self.passed_over - self.ignored:
+            summary += f" Passed over {counted(others, 'other TOML file')}."
+        if self.ignored:
+            summary += f" Passed over {counted(self.ignored, 'TOML file')} that git ignores."
         if unread:
             summary += f" Could not check {counted(unread, 'path')}."
         return summary

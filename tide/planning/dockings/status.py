@@ -1,0 +1,76 @@
+"""Every socket at one instant, and what comes next at each."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from tide.common.answer import Answer
+from tide.planning.asking.question import Question
+from tide.schedule import Docking, SocketState
+from tide.schedule.epochs import Period, period_at
+
+STATE_KEYS = ("socket", "docked", "cycle", "phase", "land", "progress", "amber", "violet")
+
+
+class SocketStatus(NamedTuple):
+    """Nothing is `coming` to a socket that a change retires."""
+
+    state: SocketState
+    leaves: int | None
+    coming: Docking | None
+
+    def state_keys(self) -> dict[str, object]:
+        return {name: getattr(self.state, name, None) for name in STATE_KEYS}
+
+    def next_keys(self) -> dict[str, object]:
+        return {
+            "socket": self.state.socket,
+            "leaves": self.leaves,
+            "land": self.coming and self.coming.land,
+            "start": self.coming and self.coming.start,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Status(Answer):
+    question: Question
+    period: Period
+    sockets: tuple[SocketStatus, ...]
+    next_boundary: int
+
+    @property
+    def lands_in(self) -> list[str]:
+        return [socket.state.land for socket in self.sockets if socket.state.land]
+
+    @property
+    def restarts_next(self) -> bool:
+        return self.next_boundary == self.question.world.epochs[self.period.epoch].end
+
+    @property
+    def leaving_next(self) -> list[str]:
+        leaving = (socket.state for socket in self.sockets if socket.leaves == self.next_boundary)
+        return [state.land for state in leaving if state.land]
+
+    @property
+    def docking_next(self) -> list[str]:
+        coming = (socket.coming for socket in self.sockets)
+        return [each.land for each in coming if each and each.start == self.next_boundary]
+
+    def json_keys(self) -> dict[str, object]:
+        return self.question.json_keys() | {
+            "t": self.question.now,
+            "epoch": self.period.epoch,
+            "next_boundary": self.next_boundary,
+            "sockets": [socket.state_keys() for socket in self.sockets],
+            "next": [socket.next_keys() for socket in self.sockets],
+        }
+
+
+def status_at(question: Question) -> Status:
+    schedule, now = question.schedule(), question.now
+    leaves = {docking.socket: docking.end for docking in schedule.dockings(now, now + 1)}
+    sockets = tuple(
+        SocketStatus(state, leaves.get(state.socket), schedule.next_docking(state.socket, now))
+        for state in schedule.docked_lands(now)
+    )
+    period = period_at(question.world.periods, now)
+    return Status(question, period, sockets, schedule.next_boundary(now))
