@@ -62,7 +62,7 @@ def starter_config(preset: World, seed: int | None) -> str:
 
     parts.append("[tide]\n" + _commented(knobs_of(preset.tuning, preset.units), keys.TIDE))
     parts.append('[labels]\n# Names to show in place of ids.\n# tin-highlands = "Tin Highlands"\n')
-    if targets := {k: preset.units.spell(v) for k, v in asdict(preset.targets).items() if v}:
+    if targets := preset.targets.written(preset.units):
         parts.append("[targets]\n" + _commented(targets, keys.TARGETS))
     return "\n".join(parts)
 
