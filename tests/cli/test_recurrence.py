@@ -1,12 +1,13 @@
-"""forecast, status, deck, recurrence, calendar and init."""
+"""What `tide recurrence` says."""
 
+import re
 import shlex
 from collections import Counter
 from itertools import pairwise
 
 import pytest
 
-from tests.worlds import DAY, EXAMPLES, TIER1, C, config, lands
+from tests.worlds import DAY, EXAMPLES, NEW_YEAR, TIER1, C, config, lands
 
 JSON = ("--format", "json")
 AT = ("--at", "2027-01-01")
@@ -70,3 +71,38 @@ def test_a_wait_across_a_new_pool_reaches_its_bound(run, write):
 def test_a_promise_that_a_change_will_end_says_until_when(run, call):
     told = run(*call, EXAMPLES / "upgrade.toml", "--at", "2027-02-25").words
     assert "holds until Tue 2027-03-02 12:00 UTC. After it, the most is 11d 6h" in told
+
+
+def test_a_larger_pool_does_not_excuse_a_wait_that_began_under_the_smaller(run, write):
+    changes = [{"at": NEW_YEAR + 45 * DAY, "pool": [*lands(14), "spire", "crown", "wreck"]}]
+    path = write(config(14, changes, origin=NEW_YEAR, sockets=4))
+    asked = ("recurrence", path, "--at", "2027-01-20", "--rounds", 5)
+    told = run(*asked).words
+    assert "is back 22d 12h later. The promise of 20d 6h is broken in" in told
+    assert "none is longer than 24d 18h" in told
+    assert re.search(r"Added by change 1.*spire \d.*crown \d.*wreck \d", told)
+    assert "\nwreck," in run(*asked, "--format", "csv").out
+
+
+def test_a_retired_land_is_promised_nothing(run, write):
+    path = write(config(changes=[{"at": 20 * DAY, "pool": lands(4)[1:]}]))
+    told = run("recurrence", path, "--at", 0, "--rounds", 2).words
+    assert told.startswith("A missed land that stays in the pool is")
+    assert "It adds land3. It retires land0." in told
+    assert "Every seed keeps the promise" in told
+
+
+def test_at_least_allows_for_the_lands_that_are_in_at_the_origin(run, write):
+    told = run("recurrence", write(config(8, origin=NEW_YEAR, sockets=4)), *AT, "--rounds", 2).words
+    assert "Dock to dock 36h 6d 11d 6h Leave to dock 10h" in told
+    assert "Dock to dock 54h 6d 11d 6h" in run("recurrence", *AT, "--rounds", 2).words
+
+
+def test_bars_end_on_whole_days_and_add_up(run, write):
+    asked = ("recurrence", write(config(24, sockets=4)), *AT, "--seed", 1, "--rounds", 9)
+    waits = run(*asked, *JSON).json["observed"]["waits"]
+    rows = re.findall(r"(\d+)d to (\d+)d  +\S+ +([\d.]+)%", run(*asked).out)
+    assert [(int(a), int(b)) for a, b, _ in rows] == list(pairwise(range(3, 36)))
+    for _, days, so_far in rows:
+        within = sum(count for wait, count in waits.items() if int(wait) <= int(days) * DAY)
+        assert float(so_far) == pytest.approx(100 * within / (8 * 24), abs=0.51)

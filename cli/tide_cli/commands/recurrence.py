@@ -15,11 +15,11 @@ def recurrence(
     named: WorldOptions,
     seed: options.Seed = None,
     rounds: Annotated[
-        int,
+        int | None,
         options.number_option(
-            "--rounds", "K", "How many rounds to measure.", least=2, most=10_000_000
+            "--rounds", "K", "How many rounds to measure. Default: 1,000.", least=2, most=10_000_000
         ),
-    ] = 1000,
+    ] = None,
     sample: Annotated[
         int | None,
         options.number_option(
@@ -45,7 +45,7 @@ def recurrence(
     output = choose_output(format, output_path, inputs=[named.path])
     opened = named.open()
     work_and_show(
-        "seeds",
+        "rounds",
         lambda progress: tide.recurrence(
             opened.world,
             seed=seed,

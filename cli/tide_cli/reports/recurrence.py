@@ -1,21 +1,24 @@
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tide.common.wording import counted, percent
+from tide.common.wording import counted, percent, some
 from tide.config.durations import Units
-from tide.planning.waits.counts import Example, spread
-from tide.planning.waits.crossings import Crossing
+from tide.planning.waits.counts import Example, WaitCounts
+from tide.planning.waits.crossings import Crossing, promise_at
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Tuning
-from tide_cli.render.blocks import Bin, Block, Code, Column, Heading, Histogram, Table, Text
+from tide.schedule.epochs import NEVER, Period
+from tide_cli.render.blocks import Bin, Block, Code, Column, Heading, Histogram, Note, Table, Text
 from tide_cli.render.shell import command_line
+from tide_cli.reports.bars import bars, round_edges
 from tide_cli.reports.common import change_names, header, rhythm, seed_range
 from tide_cli.reports.context import Context
 
-_MOST_BINS = 24
+_MOST_EXACT_BARS = 32
+_MOST_BARS = 45
+_MOST_LANDS = 40
 _BOUNDS = [Column(title, right=True) for title in ("At least", "On average", "At most")]
-_SPREAD = [Column(title, right=True) for title in ("Shortest", "Median", "95%", "Longest")]
+_PERCENTILES = [Column(title, right=True) for title in ("Shortest", "Median", "95%", "Longest")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,117 +30,179 @@ class RecurrenceReport:
         return self.context.json(self.result)
 
     def csv(self) -> Iterator[Sequence[object]]:
-        tuning = self.result.period.tuning
         yield ("land", "wait", "away", "count", "round_length", "best_case", "worst_case")
-        bounds = (tuning.round_length, tuning.best_case, tuning.worst_case)
-        for land, waits in self.result.counts.by_land.items():
-            for wait, count in sorted(waits.items()):
+        for land, period, counts in self.result.lands:
+            tuning = period.tuning
+            bounds = (tuning.round_length, tuning.best_case, tuning.worst_case)
+            for wait, count in counts.items():
                 yield (land, wait, wait - tuning.dock_window, count, *bounds)
 
     def page(self) -> Iterator[Block]:
-        context, tuning = self.context, self.result.period.tuning
-        measured = seed_range(self.result.seeds[: self.result.counts.seeds or None])
-        yield header(context, ("Tide", rhythm(context, tuning)), seeds=measured)
-        yield from self.overview()
-        if self.result.counts.longest:
-            yield from self._by_land(self.result.counts.longest)
-        if len(context.world.periods) > 1:
+        context, seeds = self.context, self.result.observed.seeds
+        yield Text(self._answer(), "strong")
+        sampled = seed_range(seeds) if seeds else None
+        if len(seeds) == 1 and context.seed is None:
+            sampled = f"a sample of one, {seeds[0]}"
+        yield header(context, ("Tide", rhythm(context, self.result.period.tuning)), seeds=sampled)
+        yield from self._proved()
+        yield from self._sampled()
+        if seeds:
+            yield from self._by_land()
+        if self.result.crossings:
             yield from self._changes()
 
     def overview(self) -> Iterator[Block]:
-        world, tuning, waits = (
-            self.context.world,
-            self.result.period.tuning,
-            self.result.counts.overall(),
-        )
-        yield Text(promise(tuning, world.units), "strong")
-        yield from self._expiry()
-        yield Heading("Proved, for every seed (F8)")
-        yield self._both_ways(_BOUNDS, _bounds(tuning))
+        yield Text(self._answer(), "strong")
+        yield from self._proved()
+        yield from self._sampled()
+
+    def _answer(self) -> str:
+        result, spell, when = self.result, self.context.world.units.spell, self.context.clock.full
+        period, most = result.period, result.longest_ahead
+        promise = period.tuning.worst_case
+        back = f"is typically back in about {spell(period.tuning.round_length)}"
+        pools = ((c.before.tuning.pool, c.after.tuning.pool) for c in result.crossings_ahead)
+        retires = any(set(before).difference(after) for before, after in pools)
+        land = "A missed land that stays in the pool" if retires else "A missed land"
+        later = [p for p in self.context.world.periods if p.start > period.start]
+        ending = next((p for p in later if p.opens_epoch or p.tuning.worst_case != promise), None)
+        if ending:
+            then = max(p.tuning.worst_case for p in later if p.start >= ending.start)
+            return (
+                f"{land} {back}, and the promise of {spell(promise)} holds until "
+                f"{when(ending.start)}. After it, the most is {spell(then)}. "
+                f"Counting waits across changes, none is longer than {spell(most)}."
+            )
+        if most > promise:
+            return (
+                f"{land} {back}. A wait that spans a change lasts at most {spell(most)}, and any "
+                f"other at most {spell(promise)}."
+            )
+        return f"{land} {back}, and never in more than {spell(promise)}."
+
+    def _proved(self) -> Iterator[Block]:
+        period, spell = self.result.period, self.context.world.units.spell
+        tuning = period.tuning
+        within = ", for waits within this tuning" if self.result.crossings else ""
+        yield Heading(f"Proved for every seed{within}")
+        usual = (tuning.best_case, tuning.round_length, tuning.worst_case)
+        yield self._both_ways(_BOUNDS, self._bounds(period), usual)
+        if cut := self.result.best_case_if_cut(period):
+            yield Text(
+                f"Only a land that is already in on {self.context.clock.full(period.start)}, when "
+                f"the schedule starts, can be back in {spell(cut)}. Any other takes at least "
+                f"{spell(tuning.best_case)}."
+            )
         if len(tuning.pool) == 2:
             yield Text("Two lands only alternate, so that upper bound is never reached.")
-        if waits:
-            stays = (
-                ", as if this tuning stayed" if self.result.period is not world.periods[-1] else ""
-            )
-            yield Heading(
-                f"Sampled: {counted(waits.total(), 'wait')} in "
-                f"{counted(self.result.rounds, 'round')} of "
-                f"{counted(self.result.counts.seeds, 'seed')}{stays}"
-            )
-            yield self._both_ways(_SPREAD, spread(waits))
-            yield Heading("How often each wait comes, dock to dock")
-            yield Histogram("Wait", histogram(waits, tuning, world.units))
 
-    def _expiry(self) -> Iterator[Block]:
-        world, now = self.context.world, self.result.period
-        for later in (period for period in world.periods if period.start > now.start):
-            if later.opens_epoch or later.tuning.worst_case != now.tuning.worst_case:
-                when, most = self.context.clock.full(later.start), later.tuning.worst_case
-                text = f"That holds until {when}. After it, the most is {world.units.spell(most)}"
-                across = ", but a wait that spans that moment can be longer" * later.opens_epoch
-                yield Text(f"{text}{across}.", "warning")
-                return
-
-    def _by_land(self, longest: Example) -> Iterator[Block]:
-        world = self.context.world
-        yield Heading("Each land, dock to dock")
-        rows = (
-            (world.label(land), *map(world.units.spell, spread(of_land)))
-            for land, of_land in self.result.counts.by_land.items()
+    def _sampled(self) -> Iterator[Block]:
+        observed, waits = self.result.observed, self.result.observed.overall
+        if not (percentiles := waits.percentiles()):
+            return
+        stays = "" if observed.period.end == NEVER else ", as if this tuning stayed"
+        yield Heading(
+            f"Sampled: {counted(waits.total, 'wait')} in {counted(observed.rounds, 'round')} of "
+            f"{counted(len(observed.seeds), 'seed')}{stays}"
         )
-        yield Table([Column("Land"), *_SPREAD], rows)
-        if longest.returns < self.result.period.end:
-            yield Text(f"The longest: {self._story(longest)} To see it:")
-            yield Code(self._command(longest), "sh")
-        else:
-            yield Text(f"The longest: {self._story(longest)} A later change overtakes it.")
+        yield self._both_ways(_PERCENTILES, percentiles, percentiles)
+        if self.result.is_reduced:
+            yield Text(
+                "This world is slow to deal, so the sample is smaller than usual. "
+                "Choose its size with --seeds and --rounds."
+            )
+        yield Heading("How often each wait comes, dock to dock")
+        yield Histogram("Wait", histogram(waits, observed.period.tuning, self.context.world.units))
 
-    def _both_ways(self, columns: Sequence[Column], waits: Sequence[int]) -> Table:
+    def _by_land(self) -> Iterator[Block]:
+        observed = self.result.observed
+        yield Heading("Each land, dock to dock")
+        yield Table([Column("Land"), *_PERCENTILES], list(self._land_rows()))
+        if observed.longest:
+            which = "" if observed.period.end == NEVER else " that ends before the next change"
+            yield Text(f"The longest{which}: {self._story(observed.longest)} To see it:")
+            yield Code(self._command(observed.longest), "sh")
+
+    def _land_rows(self) -> Iterator[Sequence[str] | Note]:
+        world, lands = self.context.world, self.result.lands
+        for sample in (self.result.observed, *self.result.later):
+            period = sample.period
+            own = [(land, counts) for land, first, counts in lands if first is period]
+            if period is not self.result.period:
+                when = self.context.clock.full(period.start)
+                size = f"{counted(sample.rounds, 'round')} of {counted(len(sample.seeds), 'seed')}"
+                yield Note(f"Added by {change_names(period)}, from {when} ({size}):")
+            shown = own if len(own) <= _MOST_LANDS else own[: _MOST_LANDS // 4]
+            for land, counts in shown:
+                figures = counts.percentiles()
+                cells = map(world.units.spell, figures) if figures else ["-"] * 4
+                yield (world.label(land), *cells)
+            if len(shown) < len(own):
+                yield Note(f"And {len(own) - len(shown):,} more: --format csv has them all.")
+
+    def _bounds(self, period: Period) -> tuple[int, int, int]:
+        least = self.result.best_case_if_cut(period) or period.tuning.best_case
+        return least, period.tuning.round_length, period.tuning.worst_case
+
+    def _both_ways(
+        self, columns: Sequence[Column], waits: Sequence[int], whole_stays: Sequence[int]
+    ) -> Table:
+        """A stay that is cut at its start leaves on time, so its time away is a whole stay's."""
         spell, window = self.context.world.units.spell, self.result.period.tuning.dock_window
         rows = [
             ("Dock to dock", *map(spell, waits)),
-            ("Leave to dock", *(spell(wait - window) for wait in waits)),
+            ("Leave to dock", *(spell(wait - window) for wait in whole_stays)),
         ]
         return Table([Column("Wait"), *columns], rows)
 
     def _changes(self) -> Iterator[Block]:
         world, clock, spell = self.context.world, self.context.clock, self.context.world.units.spell
-        yield Heading("Proved for each period, dock to dock")
+        yield Heading("Proved for waits within each tuning, dock to dock")
         yield Table(
-            [Column(f"From{clock.in_titles}"), Column("Epoch", right=True), *_BOUNDS],
+            [Column(f"From{clock.in_titles}"), Column("Lands", right=True), *_BOUNDS],
             [
-                (clock.cell(p.start), str(p.epoch), *map(spell, _bounds(p.tuning)))
+                (clock.cell(p.start), f"{len(p.tuning.pool):,}", *map(spell, self._bounds(p)))
                 for p in world.periods
             ],
         )
         for crossing in self.result.crossings:
-            yield Heading(
-                f"Across {change_names(crossing.after)}, at {clock.full(crossing.after.start)}"
-            )
-            yield Text(self._verdict(crossing))
-            if crossing.longest:
-                yield Code(self._command(crossing.longest), "sh")
+            after = crossing.after
+            yield Heading(f"Across {change_names(after)}, at {clock.full(after.start)}")
+            yield Text(" ".join([*self._pool_edit(crossing), *self._verdict(crossing)]))
+            if example := crossing.broken or crossing.longest:
+                yield Code(self._command(example), "sh")
 
-    def _verdict(self, crossing: Crossing) -> str:
-        spell = self.context.world.units.spell
-        if crossing.longest is None:
-            return "No land docks on both sides of it."
-        if crossing.bound is not None:
-            proved = f"Proved: no wait across it passes {spell(crossing.bound)}."
-        elif crossing.after.opens_epoch:
-            proved = "A new epoch restarts the promise."
+    def _pool_edit(self, crossing: Crossing) -> Iterator[str]:
+        old, new = crossing.before.tuning.pool, crossing.after.tuning.pool
+        for verb, pool, other in (("adds", new, set(old)), ("retires", old, set(new))):
+            if lands := [self.context.world.label(land) for land in pool if land not in other]:
+                yield f"It {verb} {some(lands)}."
+
+    def _verdict(self, crossing: Crossing) -> Iterator[str]:
+        world, spell = self.context.world, self.context.world.units.spell
+        if crossing.after.opens_epoch:
+            yield "It restarts the schedule, so a land can be back at once."
+        if crossing.at_most is None:
+            yield "No land that it keeps docks on both sides of it."
+            return
+        yield f"Proved: no wait across it passes {spell(crossing.at_most)}."
+        among = f" of {crossing.seeds:,} seeds sampled" if crossing.seeds > 1 else ""
+        if crossing.longest:
+            yield f"The longest{among}: {self._story(crossing.longest)}"
+        sampled = f"the {crossing.seeds:,} seeds sampled" if among else "the one seed measured"
+        if broken := crossing.broken:
+            share = f"{percent(crossing.seeds_over_promise, crossing.seeds)} of " if among else ""
+            promise = spell(promise_at(world, broken.docks))
+            yield f"The promise of {promise} is broken in {share}{sampled}."
+            if broken != crossing.longest:
+                yield f"For one, {self._story(broken)}"
+        elif not crossing.can_break:
+            yield "Every seed keeps the promise under which its wait began."
+        elif crossing.seeds:
+            yield f"No promise is broken in {sampled}, but another seed may break one."
         else:
-            proved = "A new epoch begins within a round of it, and these waits may span that too."
-        over = crossing.seeds_over_promise
-        kept = f"That keeps the promise of {spell(crossing.promise)}."
-        if over:
-            share = (
-                f" in {percent(over, crossing.seeds)} of these seeds" if crossing.seeds > 1 else ""
-            )
-            kept = f"The promise of {spell(crossing.promise)} is broken{share}."
-        sample = "The longest" + f" of {crossing.seeds:,} seeds sampled" * (crossing.seeds > 1)
-        return f"{proved} {sample}: {self._story(crossing.longest)} {kept}"
+            why = "it was stopped" if self.result.interrupted else "a dense deck's limit is passed"
+            yield f"That may break the promise. No seed was sampled, as {why}."
 
     def _story(self, example: Example) -> str:
         world, when = self.context.world, self.context.clock.full
@@ -148,43 +213,20 @@ class RecurrenceReport:
 
     def _command(self, example: Example) -> str:
         context = self.context
-        return command_line(
-            [
-                *("tide", "forecast", *context.opened.arguments, "--seed", str(example.seed)),
-                *(
-                    "--at",
-                    context.clock.option(example.docks),
-                    "--land",
-                    example.land,
-                    "--next",
-                    "2",
-                ),
-            ]
-        )
+        world = [*context.opened.arguments, "--seed", example.seed]
+        wait = ["--at", context.clock.option(example.docks), "--land", example.land, "--next", 2]
+        return command_line(["tide", "forecast", *world, *wait])
 
 
-def promise(tuning: Tuning, units: Units) -> str:
-    return (
-        f"A missed land is typically back in about {units.spell(tuning.round_length)}, and "
-        f"never in more than {units.spell(tuning.worst_case)}."
+def histogram(waits: WaitCounts, tuning: Tuning, units: Units) -> list[Bin]:
+    """A bar for each possible wait, if they are few; else for each day, or other round number."""
+    edges: Sequence[int] = range(tuning.best_case, tuning.worst_case + 1, tuning.slot)
+    exact = len(edges) <= _MOST_EXACT_BARS or (
+        tuning.slot >= units.day and len(edges) <= _MOST_BARS
     )
-
-
-def histogram(waits: Counter[int], tuning: Tuning, units: Units) -> list[Bin]:
-    """From the shortest possible wait to the bound; several slots to a bar in a large deck."""
-    possible = range(tuning.best_case, tuning.worst_case + 1, tuning.slot)
-    size = -(-len(possible) // _MOST_BINS)
-    groups = (possible[first : first + size] for first in range(0, len(possible), size))
-    return [
-        Bin(
-            " to ".join(map(units.spell, dict.fromkeys((group[0], group[-1])))),
-            count := sum(waits[wait] for wait in group),
-            percent(count, waits.total()),
-            remark="guaranteed longest wait" if tuning.worst_case in group else "",
-        )
-        for group in groups
-    ]
-
-
-def _bounds(tuning: Tuning) -> tuple[int, int, int]:
-    return tuning.best_case, tuning.round_length, tuning.worst_case
+    if not exact:
+        # Narrower than a slot, some bars could hold nothing.
+        narrowest = max(tuning.slot, min(units.day, tuning.worst_case // _MOST_EXACT_BARS))
+        edges = round_edges(edges[0], edges[-1], units, most_bars=_MOST_BARS, narrowest=narrowest)
+    *others, last = bars(edges, waits.share_up_to, units, exact=exact)
+    return [*others, last._replace(remark="guaranteed longest wait")]

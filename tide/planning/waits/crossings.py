@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from tide.config.world import World
-from tide.planning.waits.counts import Example
-from tide.planning.waits.dealing import SampleDealer, rounds_looked_back, within_reach
-from tide.schedule import Tuning
+from tide.planning.waits.counts import Example, longest_of
+from tide.planning.waits.dealing import SampleDealer, last_round_in_reach, rounds_looked_back
+from tide.schedule import ScheduleError, Tuning
 from tide.schedule.epochs import Epoch, Period, period_at
 from tide.schedule.errors import LATEST_TIME
 
@@ -18,9 +18,10 @@ _CARDS_IN_A_DEFAULT_SAMPLE = 1_000_000
 class Crossing:
     """The waits that span one change, for the lands that are in both pools.
 
-    Proved: `at_most`, which is None if there is no such wait, and `can_break`. `bound` is the
-    same limit, but only where one epoch deals both rounds whole. The rest is measured over
-    `seeds` seeds: `broken` is the longest wait that passes the promise under which it began.
+    Proved: `at_most`, which is None if there is no such wait, `can_break`, and the time by which
+    all of them are over. `bound` is `at_most`, but only where one epoch deals both rounds whole.
+    The rest is measured over `seeds` seeds: `broken` is the longest wait that passes the promise
+    under which it began.
     """
 
     before: Period
@@ -28,6 +29,7 @@ class Crossing:
     bound: int | None
     at_most: int | None
     can_break: bool
+    over_by: int
     seeds: int = 0
     seeds_over_promise: int = 0
     longest: Example | None = None
@@ -100,7 +102,7 @@ def affordable_seeds(world: World, seeds: range) -> range:
         before = period_at(world.periods, period.start - 1)
         epoch, tuning = world.epochs[before.epoch], before.tuning
         last, _ = before.place_of(epoch.index_at(period.start - 1))
-        if within_reach(epoch, last):
+        if last <= last_round_in_reach(before):
             cost = len(tuning.pool) * rounds_looked_back(epoch, last)
             cards += cost if tuning.is_dense else cost // 8
         cards += len(tuning.pool) + len(period.tuning.pool)
@@ -125,20 +127,33 @@ def _measure(world: World, place: int, seeds: Sequence[int], dealer: SampleDeale
     later = list(_until_all_dock(world, world.periods[place:], lands, step=1))
     earlier = later and list(_until_all_dock(world, world.periods[:place], lands, step=-1))
     if not earlier:
-        return Crossing(before, after, bound, at_most=None, can_break=False, seeds=len(seeds))
+        return Crossing(
+            before,
+            after,
+            bound,
+            at_most=None,
+            can_break=False,
+            over_by=after.start,
+            seeds=len(seeds),
+        )
 
     latest = later[-1].epoch.start_of(later[-1].indexes[-1])
     limits = [(latest - each.epoch.start_of(each.indexes[0]), each.period) for each in earlier]
     can_break = any(limit > period.tuning.worst_case for limit, period in limits)
-    proved = Crossing(before, after, bound, at_most=limits[-1][0], can_break=can_break)
-    if not seeds or not all(within_reach(each.epoch, each.round) for each in earlier + later):
+    proved = Crossing(
+        before, after, bound, at_most=limits[-1][0], can_break=can_break, over_by=latest
+    )
+    if not seeds:
+        return proved
+    try:
+        last_dockings = _nearest_dockings(dealer, len(seeds), earlier, lands)
+        next_dockings = _nearest_dockings(dealer, len(seeds), later, lands)
+    except ScheduleError:  # past a dense deck's reach
         return proved
 
     least_promise = min(each.period.tuning.worst_case for each in earlier)
     longest: list[Example] = []
     broken: list[Example] = []
-    last_dockings = _nearest_dockings(dealer, len(seeds), earlier, lands)
-    next_dockings = _nearest_dockings(dealer, len(seeds), later, lands)
     for seed, docks, returns in zip(seeds, last_dockings, next_dockings, strict=True):
         both = (land for land in docks if land in returns and land in lands)
         for rank, land in enumerate(sorted(both, key=lambda x: (docks[x] - returns[x], docks[x]))):
@@ -154,8 +169,8 @@ def _measure(world: World, place: int, seeds: Sequence[int], dealer: SampleDeale
         proved,
         seeds=len(seeds),
         seeds_over_promise=len(broken),
-        longest=min(longest, key=Example.rank, default=None),
-        broken=min(broken, key=Example.rank, default=None),
+        longest=longest_of(longest),
+        broken=longest_of(broken),
     )
 
 

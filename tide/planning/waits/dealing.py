@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from tide.schedule import ScheduleError, Tuning
-from tide.schedule.dealer import Dealer, check_reach
-from tide.schedule.epochs import Epoch
+from tide.schedule import Tuning
+from tide.schedule.dealer import DENSE_DOCKINGS_LIMIT, Dealer
+from tide.schedule.epochs import NEVER, Epoch, Period, group_epochs, plan_periods
 
 SAMPLE_SEEDS = range(1, 101)
 
@@ -29,29 +29,43 @@ class SampleDealer:
 
         from tide.planning.batch import BatchDealer
 
-        lands = list(dict.fromkeys(_lands_of(epoch)))
+        lands = list(dict.fromkeys(lands_of(epoch)))
         dealer = BatchDealer(np.array(self._seeds, np.uint64), epoch, lands)
         (cards,) = dealer.decks(range(number, number + 1))
         decks: list[list[str]] = np.array(lands, object)[cards.T].tolist()
         return decks
 
 
-def _lands_of(epoch: Epoch) -> Iterator[str]:
+def lands_of(epoch: Epoch) -> Iterator[str]:
     for pool in {id(period.tuning.pool): period.tuning.pool for period in epoch.periods}.values():
         yield from pool
 
 
-def within_reach(epoch: Epoch, number: int) -> bool:
-    """False for a round of a dense deck that the dealer would refuse."""
-    try:
-        check_reach(epoch.period_of_round(number), number)
-    except ScheduleError:
-        return False
-    return True
+def fresh_epoch(tuning: Tuning) -> Epoch:
+    """A world that has only ever had this tuning, from t = 0."""
+    return group_epochs(plan_periods(0, tuning, ()))[0]
+
+
+def last_round_in_reach(period: Period) -> int:
+    """The dealer refuses any later round of a dense deck."""
+    if not period.tuning.is_dense:
+        return NEVER
+    return period.first_round + DENSE_DOCKINGS_LIMIT // len(period.tuning.pool)
+
+
+def effort_one_by_one(tuning: Tuning, seeds: int) -> float:
+    """Rough microseconds for one round. Efforts size samples, and never alter a deck."""
+    return seeds * (20 + 0.7 * len(tuning.pool) + tuning.overlap**2 / 25)
+
+
+def effort_in_batch(tuning: Tuning, seeds: int) -> float:
+    size, overlap = len(tuning.pool), tuning.overlap
+    calls = 100 + 120 * overlap + 5 * overlap**2
+    return calls + seeds * (0.06 * size + size**2 / 10_000 + overlap**2 / 80)
 
 
 def rounds_looked_back(epoch: Epoch, number: int) -> int:
-    """About how many rounds must be dealt to prove one. It sizes samples, and nothing else."""
+    """About how many rounds must be dealt to prove one."""
     tuning = epoch.period_of_round(number).tuning
     return min(_rounds_to_forget(tuning), number - epoch.rounds.start + 1)
 
