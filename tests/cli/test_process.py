@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import tracemalloc
@@ -10,6 +11,7 @@ import pytest
 
 from tests.worlds import config
 from tide_cli.app import COMMANDS
+from tide_cli.render.shell import command_line
 
 TIDE = [sys.executable, "-m", "tide_cli"]
 
@@ -99,3 +101,24 @@ def test_memory_does_not_grow_with_the_span(run, format):
 
     peak("1d")
     assert peak("10y") < peak("2y") + 200_000
+
+
+def test_help_groups_every_command_and_names_no_python_type(run):
+    listed = run("--help").out
+    assert all(f"\n  {command} " in listed for command in COMMANDS)
+    assert not any("<str>" in run(*call, "--help").out for call in (["diff"], ["archive", "play"]))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+@pytest.mark.parametrize(
+    ("call", "said"), [("--help > /dev/full", b"No space"), ("status --seed 1 >&-", b"is closed")]
+)
+def test_output_that_cannot_be_written_gets_a_message(tmp_path, call, said):
+    result = spawn(["sh", "-c", f"{shlex.join(TIDE)} {call}"], tmp_path)
+    assert (result.returncode, said in result.stderr, result.stderr.count(b"\n")) == (2, True, 2)
+
+
+def test_a_printed_command_reads_back_in_a_shell():
+    words = ["tide", "@132000", "a,b", "King's Isle", "$x `y` 'z'", "潮", "", "--at", "1:00Z"]
+    assert shlex.split(command_line(words)) == words
+    assert command_line(words[:4]) == "tide '@132000' 'a,b' \"King's Isle\""

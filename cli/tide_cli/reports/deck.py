@@ -114,7 +114,7 @@ class DeckReport:
         world = self.context.world
         lands, ruled_out, source = self.rounds.expected
         if source == "new epoch":
-            return "A change restarts the deck before the next docking, so counting cards tells nothing."
+            return "A change restarts the deck first, so counting cards tells nothing."
         text = "The next card opens a fresh round. " if source == "next round" else ""
         text += f"A player who counts cards expects {self._any_of(lands)} next."
         if ruled_out:
