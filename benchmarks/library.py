@@ -12,6 +12,7 @@ from dateutil.rrule import HOURLY, rrule
 
 import tide
 from baselines.plain_loop import deck_of
+from tide.common.wording import counted
 from timing import TODAY, Row, best_of
 
 TIER1 = tide.preset("tier1")
@@ -38,12 +39,13 @@ def _warmed() -> Iterator[Row]:
             schedule.docked_lands(t)
             schedule.next_boundary(t)
             times.append(time.perf_counter() - began)
-        mean, tail = 1e6 * sum(times) / len(times), 1e6 * sorted(times)[len(times) * 999 // 1000]
+        mean, tail = sum(times) / len(times), sorted(times)[len(times) * 999 // 1000]
+        deal = best_of(5, lambda: deck_of(42, 999))[0] / 1000
         yield Row(
-            f"warmed query, {sockets} socket{'s' * (sockets > 1)}",
-            f"mean {mean:.1f} µs, 99.9% {tail:.0f} µs",
-            "50 µs (aim 10) and 200 µs",
-            mean <= 50 and tail <= 200,
+            f"warmed query, {counted(sockets, 'socket')}",
+            f"mean {mean / deal:.2f}x ({1e6 * mean:.1f} µs), 99.9% {tail / deal:.1f}x",
+            "3.5x and 14x a plain deal",
+            mean <= 3.5 * deal and tail <= 14 * deal,
         )
 
 

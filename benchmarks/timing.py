@@ -11,6 +11,7 @@ from typing import NamedTuple
 HERE = Path(__file__).parent
 TIDE = (sys.executable, "-m", "tide_cli")
 TODAY = 1_798_761_600  # 2027-01-01, fixed so that runs compare
+EARLIER = "0822bcd"  # version 1.0.0, the baseline of targets that say how much faster to be
 
 # As a user has it: bytecode is cached, and output is buffered.
 _ENVIRONMENT = {
@@ -54,6 +55,17 @@ def process(command: Sequence[object], folder: Path) -> Cost:
     if child.returncode:
         raise RuntimeError(f"{' '.join(words)} exited with {child.returncode}")
     return Cost(time.perf_counter() - began, usage.ru_maxrss / 1024)
+
+
+def earlier_tide(folder: Path) -> tuple[object, ...]:
+    """The command as it was at `EARLIER`, unpacked from this repository's history."""
+    home = folder / "earlier"
+    if not home.exists():
+        home.mkdir()
+        archive = subprocess.check_output(["git", "archive", EARLIER], cwd=HERE.parent)
+        subprocess.run(["tar", "-x", "-C", home], input=archive, check=True)
+    roots = os.pathsep.join(str(home / root) for root in (".", "cli", "calendar"))
+    return ("env", f"PYTHONPATH={roots}", *TIDE)
 
 
 def best_processes(repeats: int, folder: Path, *commands: Sequence[object]) -> list[float]:

@@ -22,7 +22,13 @@ class Eviction(NamedTuple):
 def evictions(
     schedule: Schedule, positions: Mapping[str, Visit | None], t: int, *, login: bool = False
 ) -> list[Eviction]:
-    """Who must be moved at t. `positions` is the host's last word on each player; None is home."""
+    """Who must be moved at t. `positions` is the host's last word on each player; None is home.
+
+    >>> import tide
+    >>> schedule = tide.preset("mvp").schedule(seed=42)
+    >>> evictions(schedule, {"ana": Visit(epoch=0, socket=0, cycle=0)}, 158_400)
+    [Eviction(player='ana', socket=0, occasion='soft-close')]
+    """
     moves = []
     for player, visit in positions.items():
         if visit is None or is_docked(schedule, visit, t):
@@ -39,6 +45,12 @@ def evictions(
 
 
 def grace_ends(schedule: Schedule, visit: Visit) -> int | None:
-    """When the host stops waiting for players to clear a land; None for no such docking."""
+    """When the host stops waiting for players to clear a land; None for no such docking.
+
+    >>> import tide
+    >>> schedule = tide.preset("mvp").schedule(seed=42)
+    >>> grace_ends(schedule, Visit(epoch=0, socket=0, cycle=0))
+    158420
+    """
     docking = visit.docking(schedule)
     return None if docking is None else docking.end + schedule.tuning_of(docking).eviction_grace

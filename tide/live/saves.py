@@ -1,6 +1,7 @@
 """What players have changed on a land, and how long that is kept."""
 
 import json
+import operator
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -45,22 +46,43 @@ def is_docked(schedule: Schedule, visit: Visit, t: int) -> bool:
 
 
 def can_harvest(schedule: Schedule, key: DiffKey, completes_at: int) -> bool:
-    """Ask as a harvest completes, not as it begins. The last second counts; the next does not."""
+    """Ask as a harvest completes, not as it begins. The last second counts; the next does not.
+
+    >>> import tide
+    >>> schedule = tide.preset("mvp").schedule(seed=42)
+    >>> [can_harvest(schedule, DiffKey(0, 0, 0, "ore"), t) for t in (158_399, 158_400)]
+    [True, False]
+    """
     return is_docked(schedule, key.visit, completes_at)
 
 
 def reconcile(schedule: Schedule, diffs: Mapping[DiffKey, T], t: int) -> dict[DiffKey, T]:
-    """The diffs of the lands docked at t. A land that has left comes back regrown."""
+    """The diffs of the lands docked at t. A land that has left comes back regrown.
+
+    >>> import tide
+    >>> schedule = tide.preset("mvp").schedule(seed=42)
+    >>> reconcile(schedule, {DiffKey(0, 0, 0, "ore"): 3}, 158_400)
+    {}
+    """
     return {key: diff for key, diff in diffs.items() if is_docked(schedule, key.visit, t)}
 
 
 def dump_diffs(diffs: Mapping[DiffKey, Any]) -> str:
-    """JSON text that `load_diffs` reads back. Each diff is any value that JSON can hold."""
+    """JSON text that `load_diffs` reads back. Each diff is any value that JSON can hold.
+
+    >>> load_diffs(dump_diffs({DiffKey(0, 2, -1, "ore"): 3}))
+    {DiffKey(epoch=0, socket=2, cycle=-1, node='ore'): 3}
+    """
     entries = [key._asdict() | {"value": value} for key, value in diffs.items()]
-    return json.dumps({"format": FORMAT, "diffs": entries})
+    return json.dumps({"format": FORMAT, "diffs": entries}, default=operator.index)
 
 
 def load_diffs(text: str | bytes) -> dict[DiffKey, Any]:
+    """Read what `dump_diffs` wrote. Anything else, or a newer format, raises `SaveError`.
+
+    >>> load_diffs('{"format": 1, "diffs": []}')
+    {}
+    """
     try:
         saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
     except (ValueError, RecursionError) as error:

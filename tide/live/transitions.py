@@ -14,7 +14,13 @@ class Transition(NamedTuple):
 
 
 def transitions(last_seen: Iterable[SocketState], now: Iterable[SocketState]) -> list[Transition]:
-    """Departures, then arrivals. A land that came and went unseen makes neither."""
+    """Departures, then arrivals. A land that came and went unseen makes neither.
+
+    >>> import tide
+    >>> schedule = tide.preset("mvp").schedule(seed=42)
+    >>> [t.kind for t in transitions(schedule.docked_lands(0), schedule.docked_lands(259_200))]
+    ['left', 'docked']
+    """
     before, after = _docked(last_seen), _docked(now)
     return [
         *(Transition("left", land, visit) for visit, land in before.items() if visit not in after),

@@ -19,6 +19,12 @@ class SocketView(NamedTuple):
 
 
 def player_view(states: Iterable[SocketState]) -> tuple[SocketView, ...]:
+    """What may be shown of each socket.
+
+    >>> import tide
+    >>> player_view(tide.preset("mvp").schedule(seed=42).docked_lands(158_400))[0].casting_off
+    True
+    """
     return tuple(
         SocketView(
             socket=state.socket,
