@@ -1,4 +1,6 @@
-"""forecast, status, deck, recurrence, calendar and init."""
+"""calendar and init."""
+
+import re
 
 import pytest
 
@@ -70,3 +72,35 @@ def test_init_writes_its_preset_and_never_overwrites(run, tmp_path, preset):
     assert tide.load(tmp_path / "tide.toml") == tide.preset(preset)
     assert run("init", "--seed", 9, "--force").status == 0
     assert tide.load(tmp_path / "tide.toml").seed == 9
+
+
+def test_only_a_threat_is_called_one(run):
+    words = run("calendar").words
+    assert "eclipse 10d 3h day 5 12h 6 threats tidal-peak 5d 6h day 3 00h 12 times" in words
+
+
+def test_the_almanac_opens_on_its_first_day_with_what_is_under_way(run):
+    words = run("calendar", "--for", "2d").words
+    assert "day 1 00h 0 0s Y1 M12 D1 0h ash-reef at socket 1, for another 12h" in words
+    assert "day -" not in words
+    assert run("calendar", "--for", "2d", *JSON).json["almanac"][0]["start"] == 108_000
+
+
+def test_pacing_draws_each_landing_that_differs(run):
+    result = run("calendar", "--pacing", "--set", "calendar.event.eclipse.every=15d")
+    strips = dict(re.findall(r"^(Month [\d, ]+?) +([·▲]{60})$", result.out, re.MULTILINE))
+    # Months begin on days 0, 10 and 20 of each 30, and eclipses on days 4 and 19.
+    assert {months: strip.index("▲") for months, strip in strips.items()} == {
+        "Month 1, 4, 7, 10": 4,
+        "Month 2, 5, 8, 11": 9,
+        "Month 3, 6, 9, 12": 14,
+    }
+    assert result.out.startswith("The pacing depends on the landing: 4 threats")
+
+
+def test_pacing_on_the_command_line_is_the_librarys(run):
+    printed = run("calendar", "--pacing", "--landing", "late spring", *JSON).json
+    assert printed == tide.pacing(tide.preset("colony"), landing=3).to_dict() | {"world": "colony"}
+    assert len(run("calendar", "--pacing", "--format", "csv").out.splitlines()) == 1 + 12
+    assert "paced alike" in run("calendar", "--pacing").words
+    assert run("calendar", "--pacing", "--day", 3).status == 2

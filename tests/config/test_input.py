@@ -1,6 +1,7 @@
 """Configs, durations and times as people really write them."""
 
 import codecs
+import re
 from datetime import UTC
 from zoneinfo import ZoneInfo
 
@@ -19,6 +20,7 @@ from tide.config.read_players import read_hours
 from tide.config.read_world import read_player_file, read_world
 from tide.config.seeds import read_seed
 from tide.config.times import parse_time
+from tide.config.zones import read_zone, zone_doubt
 from tide.source import BadValue, Document
 
 GAME_UNITS = game_units(GameCalendar())
@@ -311,3 +313,46 @@ def test_a_log_of_play_is_named_as_one(read, name, raw):
 
 def test_a_broken_config_with_commas_is_not_taken_for_a_log():
     assert "CSV" not in findings('pool = [\n"a",\n"b",\n"c",\n')[0].message
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        *((text, "UTC+02:00") for text in ("UTC+2", "utc +02:00", "GMT+2", "+0200", "+2")),
+        *((text, "UTC-05:00") for text in ("GMT-5", "UTC\u22125", "-05")),
+        *((text, "UTC+05:30") for text in ("+05:30", "UTC+5:30", "GMT+530", "UTC+5.5")),
+        *((text, "Europe/Amsterdam") for text in ("europe/amsterdam", " EUROPE/AMSTERDAM")),
+        ("America/new york", "America/New_York"),
+        ("etc/gmt+2", "Etc/GMT+2"),
+        ("CET", "CET"),
+        ("UTC+14", "UTC+14:00"),
+        ("UTC+0", "UTC"),
+    ],
+)
+def test_a_zone_is_read_as_meant(written, name):
+    assert str(read_zone(written)) == name
+
+
+@pytest.mark.parametrize(
+    ("written", "advice"),
+    [
+        ("UTC+15", "14 hours"),
+        ("UTC+5.30", "UTC+2"),
+        ("est", "America/New_York"),
+        ("PST", "America/Los_Angeles"),
+        ("(UTC+01:00) Amsterdam, Berlin", 'mean "Europe/Amsterdam"'),
+        ("localtime", "not a time zone"),
+        (2, "UTC+2"),
+    ],
+)
+def test_a_zone_that_is_unclear_is_refused(written, advice):
+    with pytest.raises(BadValue, match=re.escape(advice)):
+        read_zone(written)
+
+
+def test_the_reversed_sign_of_an_etc_zone_is_doubted():
+    assert '2h behind UTC: the sign in these names is reversed. Write "UTC-2"' in zone_doubt(
+        "Etc/GMT+2"
+    )
+    assert "10h ahead of UTC:" in zone_doubt(ZoneInfo("Etc/GMT-10"))
+    assert [zone_doubt(name) for name in ("Etc/GMT+0", "GMT+2", "Asia/Tokyo")] == [None] * 3

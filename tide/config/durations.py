@@ -75,11 +75,7 @@ class Units:
             raise BadValue(
                 f"{quoted(text)} names no unit.", f"Add one, as in {words[:20]}h or {words[:20]}d."
             )
-        terms = list(_terms(words.removeprefix("-"), text))
-        if len({unit for _, unit in terms}) < len(terms):
-            raise BadValue(f"{quoted(text)} has the same unit twice.", "Use each unit once.")
-        total = sum(amount * self._size(unit, text) for amount, unit in terms)
-        exact = Fraction(-total if words.startswith("-") else total)
+        exact = self.total(text)
         below = _within_limit(math.floor(exact), text)
         if exact != below:
             raise BadValue(
@@ -88,6 +84,15 @@ class Units:
                 f'"{self.spell(below)}" and "{self.spell(below + 1)}".',
             )
         return below
+
+    def total(self, text: str) -> Fraction:
+        """The sum of a duration's terms, which may be no whole number, and past the limit."""
+        words = " ".join(text.split())
+        terms = list(_terms(words.removeprefix("-"), text))
+        if len({unit for _, unit in terms}) < len(terms):
+            raise BadValue(f"{quoted(text)} has the same unit twice.", "Use each unit once.")
+        total = sum(amount * self._size(unit, text) for amount, unit in terms)
+        return Fraction(-total if words.startswith("-") else total)
 
     def spell(self, duration: int) -> str:
         """Text that `parse` reads back exactly: "44h", "11d 6h", "3h 10 ticks"."""

@@ -2,31 +2,32 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from game_calendar import GameCalendar, RecurringEvent
 from tide.config import keys
+from tide.config.checks.events import check_offset
 from tide.config.durations import Units, game_units
-from tide.config.read_tide import read_length, read_names
 from tide.config.world import GameTime
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue, Section
 from tide.source.rules import BAD_VALUE, OVER_LIMIT
-from tide.source.values import quoted, read_integer, read_name
+from tide.source.values import quoted, read_integer
 
 _UNITS = ("ticks_per_hour", "hours_per_day", "days_per_month", "months_per_season")
-_DEFAULT = GameCalendar()
-_read_count = partial(read_integer, least=1, most=LATEST_TIME)
 
 
 def read_game_time(table: Section, ticks_per_second: float) -> GameTime | None:
     """None if a unit is bad, since no duration can then be read."""
-    table.allow([*keys.CALENDAR, "event"], keys.SPELLINGS, keys.HOMES)
-    hour, day, month, season = (table.get(k, _read_count, getattr(_DEFAULT, k)) for k in _UNITS)
-    contract_days = table.get("contract_days", _read_count, 60)
-    seasons = read_names(table, "seasons", None, BAD_VALUE) if "seasons" in table else ()
-    daylight = None if "hours_per_day" in table.unusable else _read_daylight(table, day)
+    keys.allow_only(table, [*keys.CALENDAR, "event"])
+    values = keys.read(table, keys.CALENDAR)
+    daylight = None
+    if "hours_per_day" not in table.unusable:
+        daylight = _read_daylight(table, values["hours_per_day"])
     calendar = GameCalendar(
-        hour, day, month, season, seasons or _DEFAULT.seasons, daylight or (0, 0)
+        **{unit: values[unit] for unit in _UNITS},
+        seasons=values["seasons"],
+        daylight=daylight or (0, 0),
     )
 
     landing = None
@@ -34,16 +35,27 @@ def read_game_time(table: Section, ticks_per_second: float) -> GameTime | None:
         landing = table.get("landing", partial(read_landing, calendar), None)
     if not table.unusable.isdisjoint(_UNITS):
         return None
-    if calendar.ticks_per_year + contract_days * calendar.ticks_per_day > LATEST_TIME:
+    if calendar.ticks_per_year + values["contract_days"] * calendar.ticks_per_day > LATEST_TIME:
         message = "A year and a contract together are past the limit of 2^62 ticks."
         table.problems.append(OVER_LIMIT.at(table.path, message, "Use smaller units."))
         return None
-    events = tuple(_read_events(table, game_units(calendar)))
-    return GameTime(calendar, contract_days, landing, events, ticks_per_second)
+    events = list(_read_events(table, game_units(calendar)))
+    return GameTime(
+        calendar=calendar,
+        contract_days=values["contract_days"],
+        landing_month=landing,
+        events=tuple(event for event, _ in events),
+        ticks_per_second=ticks_per_second,
+        threats=tuple(event for event, marks in events if marks["threat"]),
+        day_events=frozenset(event for event, marks in events if marks["needs"] == "day"),
+        night_events=frozenset(event for event, marks in events if marks["needs"] == "night"),
+    )
 
 
 def _read_daylight(table: Section, hours: int) -> tuple[int, int] | None:
-    written = table.items("daylight", read_integer) if "daylight" in table else _DEFAULT.daylight
+    written = keys.CALENDAR["daylight"].default
+    if "daylight" in table and "daylight" not in table.unusable:
+        written = table.items("daylight", read_integer)
     if "daylight" in table.unusable:
         return None
     if len(written) == 2 and 0 <= written[0] <= written[1] <= hours:
@@ -76,22 +88,23 @@ def read_landing(calendar: GameCalendar, value: object) -> int:
     )
 
 
-def _read_events(calendar: Section, units: Units) -> Iterator[RecurringEvent]:
+def _read_events(
+    calendar: Section, units: Units
+) -> Iterator[tuple[RecurringEvent, dict[str, Any]]]:
     for table in calendar.tables("event"):
-        table.allow(keys.EVENT, keys.SPELLINGS, keys.HOMES)
-        table.require("name", '"eclipse"')
-        table.require("every", '"1 month"')
-        name = table.get("name", read_name, "This event")
-        every = table.get("every", partial(read_length, units, 1), None)
-        offset = table.get("offset", partial(read_length, units, 0), 0)
-        lasts = table.get("lasts", partial(read_length, units, 1), 1)
+        keys.allow_only(table, keys.EVENT | keys.EVENT_MARKS)
+        timing = keys.read(table, keys.EVENT, units)
+        marks = keys.read(table, keys.EVENT_MARKS)
+        name, every, lasts = timing["name"] or "This event", timing["every"], timing["lasts"]
         if every is not None and lasts > every:
             table.report(
                 BAD_VALUE,
                 "lasts",
-                f"{name} lasts {units.spell(lasts)}, longer than its period of "
-                f"{units.spell(every)}, so it would overlap itself.",
-                f'Use lasts = "{units.spell(every)}" or less, or a longer period.',
+                f"{name} lasts {units.spell(lasts)} but comes every {units.spell(every)}, so it "
+                "would begin again before it had ended.",
+                f'Use lasts = "{units.spell(every)}" or less, or a longer `every`.',
             )
         elif every is not None:
-            yield RecurringEvent(name, every, offset, lasts)
+            event = RecurringEvent(name, every=every, offset=timing["offset"], lasts=lasts)
+            check_offset(table, event, units)
+            yield event, marks

@@ -1,28 +1,26 @@
 """A document to a checked world, with every finding gathered in one pass."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from tide.config import keys
-from tide.config.durations import DAY, HOUR, WALL_UNITS, Units, game_units
+from tide.config.checks.numbers import check_bare_time
+from tide.config.checks.pacing import PacingCheck
+from tide.config.durations import WALL_UNITS, Units, game_units
 from tide.config.lint import TuningAsRead, lint
 from tide.config.read_calendar import read_game_time
 from tide.config.read_players import read_players
-from tide.config.read_tide import check_bare_time, read_drafts, read_length
+from tide.config.read_tide import read_drafts
 from tide.config.rules import RULES
-from tide.config.seeds import read_seed
 from tide.config.sniffing import holds_only_players
-from tide.config.times import read_moment
 from tide.config.world import GameTime, Player, Targets, World
 from tide.schedule import Change
-from tide.source import BadValue, ConfigError, Document, Finding, Section, place_findings
+from tide.source import ConfigError, Document, Finding, Section, place_findings
 from tide.source.rules import BAD_VALUE, MISSING_KEY, NOT_PORTABLE, TOML_SYNTAX, UNKNOWN_KEY
 from tide.source.silencing import read_warning_name
 from tide.source.spreadsheets import is_spreadsheet
-from tide.source.values import quoted, read_choice, read_integer, read_name, read_number
-
-WALL_TARGETS = Targets(round_length=9 * DAY, worst_case=15 * DAY, visible_violet=4 * HOUR)
+from tide.source.values import quoted, read_integer, read_name
 
 _TOP_KEYS = (*keys.TOP, *keys.TABLES)
 
@@ -42,21 +40,23 @@ def read_world(document: Document) -> World:
     _check_format(document)
     _refuse_other_kind(document)
     root = document.root
-    root.allow(_TOP_KEYS, keys.SPELLINGS, keys.HOMES)
-    name = root.get("name", read_name, None)
-    seed = _read_seed(root)
+    keys.allow_only(root, _TOP_KEYS)
+    top = keys.read(root, keys.TOP)
+    _check_seed_is_portable(root, top["seed"])
     clock = read_clock(root)
     targets = _read_targets(root.table("targets"), clock.units)
-    drafts = read_drafts(root, clock.origin, clock.units) if _has_tide(root, clock) else []
-    if drafts:
-        document.problems += lint(drafts, targets, clock.units or WALL_UNITS)
+    tunings = read_drafts(root, clock.origin, clock.units) if _has_tide(root, clock) else []
+    if tunings:
+        document.problems += lint(tunings, targets, clock.units or WALL_UNITS)
+    if clock.game:
+        _check_pacing(document, clock.game, targets)
     world = World(
-        name=name,
-        seed=seed,
+        name=top["name"],
+        seed=top["seed"],
         origin=clock.origin or 0,
-        tuning=drafts[0].tuning if drafts else None,
-        changes=tuple(Change(draft.at, draft.tuning) for draft in drafts[1:]),
-        labels=_read_labels(root, drafts),
+        tuning=tunings[0].tuning if tunings else None,
+        changes=tuple(Change(each.at, each.tuning) for each in tunings[1:]),
+        labels=_read_labels(root, tunings),
         targets=targets,
         players=() if clock.kind == "ticks" else read_players(root),
         game=clock.game,
@@ -111,7 +111,7 @@ def _refuse_other_kind(document: Document) -> None:
 
 def _read_ignored(root: Section) -> frozenset[str]:
     table = root.table("lint")
-    table.allow(keys.LINT, keys.SPELLINGS, keys.HOMES)
+    keys.allow_only(table, keys.LINT)
     return frozenset(table.items("ignore", partial(read_warning_name, rules=RULES)))
 
 
@@ -122,51 +122,42 @@ def _warnings(document: Document, ignored: frozenset[str]) -> tuple[Finding, ...
     return findings
 
 
-def _read_seed(root: Section) -> int | None:
-    seed = root.get("seed", read_seed, None)
+def _check_seed_is_portable(root: Section, seed: int | None) -> None:
     written = root.data.get("seed")
     if seed is not None and isinstance(written, int) and written >= 1 << 63:
         message = f"The seed {seed} is 2^63 or more, past TOML's own integers."
-        root.problems.append(NOT_PORTABLE.at(("seed",), message, f'Quote it: seed = "{seed}"'))
-    return seed
+        root.warn(NOT_PORTABLE, "seed", message, f'Quote it: seed = "{seed}"')
 
 
 def read_clock(root: Section) -> _Clock:
     table = root.table("clock")
-    table.allow(keys.CLOCK, keys.SPELLINGS, keys.HOMES)
-    kind = table.get("kind", partial(read_choice, choices=("wall", "ticks")), "wall")
+    keys.allow_only(table, keys.CLOCK)
+    kind = keys.read(table, {"kind": keys.CLOCK["kind"]})["kind"]
     if "kind" in table.unusable or "clock" in root.unusable:
         return _Clock(None, None, None, None)
 
     if kind == "wall":
-        _refuse_other_clock(table, "ticks_per_second", "game", "ticks")
-        _refuse_other_clock(root, "calendar", "game", "ticks")
+        _refuse_other_clock(table, "ticks_per_second", "ticks")
+        _refuse_other_clock(root, "calendar", "ticks")
         if "calendar" in root:
             return _Clock(None, None, None, None)
-        origin = table.get("origin", read_moment, 0)
+        origin = keys.read(table, keys.CLOCK)["origin"]
         check_bare_time(table, "origin")
         return _Clock(kind, None if "origin" in table.unusable else origin, WALL_UNITS, None)
 
-    _refuse_other_clock(table, "origin", "wall", "wall")
-    _refuse_other_clock(root, "player", "wall", "wall")
-    game = read_game_time(root.table("calendar"), table.get("ticks_per_second", _read_rate, 10.0))
+    _refuse_other_clock(table, "origin", "wall")
+    _refuse_other_clock(root, "player", "wall")
+    game = read_game_time(root.table("calendar"), keys.read(table, keys.CLOCK)["ticks_per_second"])
     known = game and "calendar" not in root.unusable
     return _Clock(kind, 0, game_units(game.calendar) if game and known else None, game)
 
 
-def _refuse_other_clock(table: Section, key: str, clock: str, kind: str) -> None:
+def _refuse_other_clock(table: Section, key: str, kind: str) -> None:
     if key in table:
+        clock = "game" if kind == "ticks" else "wall"
         message = f"{quoted(key)} is only for a world on a {clock} clock."
         help = f'Remove it, or set kind = "{kind}" under [clock].'
         table.report(UNKNOWN_KEY, key, message, help, on_key=True)
-
-
-def _read_rate(value: object) -> float:
-    rate = read_number(value)
-    if not 1e-6 <= rate <= 1e9:
-        message = f"Found {quoted(value)}; it must be from 0.000001 to 1,000,000,000."
-        raise BadValue(message, "The usual rate is 10.")
-    return rate
 
 
 def _has_tide(root: Section, clock: _Clock) -> bool:
@@ -181,24 +172,28 @@ def _has_tide(root: Section, clock: _Clock) -> bool:
 
 
 def _read_targets(table: Section, units: Units | None) -> Targets:
-    table.allow(keys.TARGETS, keys.SPELLINGS, keys.HOMES)
-    if units is None:
-        return Targets()
-    defaults = asdict(WALL_TARGETS if units is WALL_UNITS else Targets())
-    targets = {
-        name: table.get(name, partial(read_length, units, key.schema["minimum"]), defaults[name])
-        for name, key in keys.TARGETS.items()
-    }
+    keys.allow_only(table, keys.TARGETS)
+    if units is WALL_UNITS:
+        for key in keys.PACING_TARGETS:
+            _refuse_other_clock(table, key, "ticks")
+    targets = keys.read(table, keys.TARGETS, units)
     return Targets(**{name: value for name, value in targets.items() if name not in table.unusable})
 
 
-def _read_labels(root: Section, drafts: list[TuningAsRead]) -> dict[str, str]:
+def _check_pacing(document: Document, game: GameTime, targets: Targets) -> None:
+    """It stands aside while any of the calendar is wrong, and so read as its default."""
+    errors = (problem for problem in document.problems if problem.rule.severity == "error")
+    if not any(error.key[:1] == ("calendar",) for error in errors):
+        document.problems += PacingCheck(game, targets, game_units(game.calendar)).problems()
+
+
+def _read_labels(root: Section, tunings: list[TuningAsRead]) -> dict[str, str]:
     table = root.table("labels")
     if not table.data:
         return {}
     pools_known = root.unusable.isdisjoint(("tide", "change", "pool"))
-    if pools_known and not any("pool" in draft.unusable for draft in drafts):
-        pools = {id(draft.tuning.pool): draft.tuning.pool for draft in drafts}
+    if pools_known and not any("pool" in each.unusable for each in tunings):
+        pools = {id(each.tuning.pool): each.tuning.pool for each in tunings}
         table.allow({land: None for pool in pools.values() for land in pool}, homes=keys.HOMES)
     known = [land for land in table.data if land not in table.unusable]
     return {land: table.get(land, read_name, land) for land in known}

@@ -1,14 +1,15 @@
-"""Moments and time zones as people write them. Nothing here reads the real clock."""
+"""Moments as people write them. Nothing here reads the real clock."""
 
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from tide.config.durations import DAY
+from tide.config.zones import read_zone as read_zone
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue
 from tide.source.rules import OVER_LIMIT
-from tide.source.values import closest, quoted
+from tide.source.values import quoted
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 UNIX_ZERO = datetime(1970, 1, 1, tzinfo=UTC)
@@ -23,11 +24,6 @@ _ISO_TIME = re.compile(
     re.ASCII,
 )
 _EXAMPLE = "2027-01-01T17:00:00Z"
-# Zones of these names exist, but most people who write them move their clocks in summer.
-_WINTER_ONLY = {
-    "EST": ("America/New_York", "America/Panama"),
-    "MST": ("America/Denver", "America/Phoenix"),
-}
 
 
 def to_seconds(moment: datetime) -> int:
@@ -56,33 +52,6 @@ def time_of_day(seconds: int) -> str:
 def time_of_week(seconds: int) -> str:
     """ "Tue 19:30", from seconds since Monday began."""
     return f"{WEEKDAYS[seconds // DAY % 7]} {time_of_day(seconds)}"
-
-
-def read_zone(value: object) -> tzinfo:
-    """An IANA zone such as "Europe/Amsterdam"."""
-    if isinstance(value, str) and value.upper() in ("UTC", "Z"):
-        return UTC
-    if isinstance(value, str) and value in _WINTER_ONLY:
-        shifting, fixed = _WINTER_ONLY[value]
-        raise BadValue(
-            f"{quoted(value)} could mean a zone with daylight saving, or one without.",
-            f'Write "{shifting}", or for none "{fixed}".',
-        )
-    import zoneinfo
-
-    # "localtime" is a file in some zone folders, and means something else on every machine.
-    if isinstance(value, str) and value != "localtime":
-        try:
-            return zoneinfo.ZoneInfo(value)
-        except (zoneinfo.ZoneInfoNotFoundError, ValueError, OSError, ImportError, TypeError):
-            pass
-    zones = sorted(zoneinfo.available_timezones() - {"localtime"})
-    cities = {zone.rpartition("/")[2]: zone for zone in zones if "/" in zone and "Etc" not in zone}
-    city = closest(str(value).rpartition("/")[2], cities) if isinstance(value, str) else None
-    raise BadValue(
-        f"{quoted(value)} is not a time zone.",
-        f'Did you mean "{cities[city]}"?' if city else 'Use a name such as "Europe/Amsterdam".',
-    )
 
 
 def read_tick(value: object) -> int:

@@ -71,8 +71,8 @@ class GameTime:
     events: tuple[RecurringEvent, ...]
     ticks_per_second: float
     threats: tuple[RecurringEvent, ...] = ()
-    day_events: tuple[RecurringEvent, ...] = ()
-    night_events: tuple[RecurringEvent, ...] = ()
+    day_events: frozenset[RecurringEvent] = frozenset()
+    night_events: frozenset[RecurringEvent] = frozenset()
 
     @property
     def landing_months(self) -> range:
@@ -87,9 +87,12 @@ class GameTime:
     def marks(self, event: RecurringEvent) -> dict[str, object]:
         """An event's `threat` and `needs`, where the config gives them."""
         marks: dict[str, object] = {"threat": True} if event in self.threats else {}
-        if event in self.day_events or event in self.night_events:
-            marks["needs"] = "day" if event in self.day_events else "night"
-        return marks
+        return marks | {"needs": light} if (light := self.light_needed(event)) else marks
+
+    def light_needed(self, event: RecurringEvent) -> Literal["day", "night"] | None:
+        if event in self.day_events:
+            return "day"
+        return "night" if event in self.night_events else None
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,10 @@ class Section:
         self.unusable.add(key)
         self.problems.append(rule.at((*self.path, key), message, help, on_key=on_key))
 
+    def warn(self, rule: Rule, key: str, message: str, help: str) -> None:
+        """Unlike `report`, this leaves the value usable."""
+        self.problems.append(rule.at((*self.path, key), message, help))
+
     def allow(
         self,
         keys: Collection[str],
@@ -37,7 +41,7 @@ class Section:
     ) -> None:
         """Report any other key. `spellings` maps other names to ours; `homes` places strays."""
         for key in self.data:
-            if key in keys:
+            if key in keys or key in self.unusable:
                 continue
             guess = (spellings or {}).get(key.casefold().replace("_", "").replace("-", ""))
             home = (homes or {}).get(key)

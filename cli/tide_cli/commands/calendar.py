@@ -1,70 +1,76 @@
-from dataclasses import replace
-from fractions import Fraction
 from typing import Annotated
 
-from tide.config.arguments import at_most_one, reading
-from tide.config.game_dates import parse_game_date
-from tide.planning.asking.question import ask
-from tide.source.values import quoted
+import typer
+
+from tide.config.arguments import at_most_one
+from tide.planning.contract.moment import game_moment
+from tide.planning.contract.pacing import pacing as pacing_of
 from tide_cli.commands.asking import context_of
-from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import WorldOptions
 from tide_cli.inputs.when import WhenOptions
 from tide_cli.output.destination import choose_output
+from tide_cli.output.progress import work_and_show
 from tide_cli.reports.calendar import CalendarReport
+from tide_cli.reports.pacing import PacingReport
 
 
 def calendar(
     *,
     named: WorldOptions,
     seed: options.Seed = None,
+    pacing: Annotated[
+        bool,
+        typer.Option("--pacing", help="Show a contract's threats and lulls, for every landing."),
+    ] = False,
     until_day: Annotated[
         int | None, options.number_option("--until-day", "DAY", "Count the ticks to this run day.")
     ] = None,
     span: Annotated[
-        str | None, options.text_option("--for", "DURATION", "Print an almanac of this long.")
+        str | None,
+        options.text_option("--for", "DURATION", "List what happens over this long: an almanac."),
     ] = None,
     speed: Annotated[
         str, options.text_option("--speed", "X", "The game speed for real play times. Default: 1.")
     ] = "1",
     date: Annotated[
         str | None,
-        options.text_option("--date", "DATE", 'When: an absolute date, such as "Y2 M3 D4 6h".'),
+        options.text_option("--date", "DATE", 'When: a calendar date, such as "Y2 M3 D4 6h".'),
     ] = None,
     when: WhenOptions,
     format: options.Format = None,
     output_path: options.OutputPath = None,
 ) -> None:
-    """Show the game date at a tick, or an almanac.
+    """Show the game date, an almanac, or how a contract is paced.
 
     \b
     Examples:
       tide calendar --tick 24000 --until-day 45
       tide calendar --for 60d --speed 2
+      tide calendar --pacing
     """
     output = choose_output(format, output_path, inputs=[named.path])
-    at_most_one(at=when.at, tick=when.tick, day=when.day, date=date)
     opened = named.open(fallback="colony")
-    question = ask(opened.world, seed, when.at, when.keywords, early=True)
-    run = question.world.run(question.seed)
-    if date is not None:
-        with reading("date"):
-            question = replace(
-                question, asked=parse_game_date(date, run.calendar), is_assumed=False
-            )
-    length = None if span is None else question.duration("span", span)
-    context = context_of(opened, question)
-    output.show(CalendarReport(context, run, _read_speed(speed), until_day, length))
+    if not pacing:
+        moment = game_moment(
+            opened.world,
+            seed=seed,
+            at=when.at,
+            date=date,
+            until_day=until_day,
+            span=span,
+            speed=speed,
+            **when.keywords,
+        )
+        output.show(CalendarReport(context_of(opened, moment.question), moment))
+        return
 
-
-def _read_speed(text: str) -> Fraction:
-    try:
-        if 0.001 <= (speed := float(text.lower().removesuffix("x"))) <= 1_000_000:
-            return Fraction(str(speed))
-    except ValueError:
-        pass
-    raise CommandError(
-        f"--speed: {quoted(text)} is not a speed from 0.001 to 1,000,000.",
-        "Write it as in 2 or 1.5x.",
+    times = {"at": when.at, "tick": when.tick, "day": when.day, "date": date}
+    at_most_one(pacing=True, span=span, until_day=until_day, **times)
+    work_and_show(
+        "landings",
+        lambda progress: pacing_of(
+            opened.world, seed=seed, landing=when.landing, speed=speed, progress=progress
+        ),
+        lambda paced: output.show(PacingReport(context_of(opened, paced.question), paced)),
     )

@@ -24,6 +24,7 @@ def almanac(
     """Lazily and in order of start, all that overlaps [start, stop)."""
     calendar = run.calendar
     contract_end = run.absolute(RunTick(run.contract_ticks))
+    ending = Entry("contract-end", "", contract_end, contract_end)
     span = (AbsoluteTick(start), AbsoluteTick(stop))
 
     def each(length: int) -> Iterator[tuple[int, int, int]]:
@@ -31,7 +32,7 @@ def almanac(
             yield calendar.date_at(AbsoluteTick(begins)).month, begins, begins + length
 
     streams: list[Iterable[Entry]] = [
-        [Entry("contract-end", "", contract_end, contract_end)] * (start <= contract_end <= stop),
+        [ending] if start <= contract_end <= stop else [],
         (
             Entry("season", calendar.season_of(m)[1], begins, ends)
             for m, begins, ends in each(calendar.ticks_per_season)

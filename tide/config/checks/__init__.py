@@ -1,0 +1,1 @@
+"""The lint rules of a world, by subject. Each rule stands with its reason and its check."""
