@@ -1,0 +1,1 @@
+"""From a log of play, as any tool saved it, to arrays."""

@@ -1,0 +1,163 @@
+"""Many players' stretches of play as arrays, and the dockings that they catch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+
+from tide.planning.players.arrays import Flags, Integers, opens_group, read_only
+from tide.planning.players.hours import Stretch
+
+# Beyond any date, and yet two of them add up within 64 bits.
+_FAR = 1 << 61
+
+
+@dataclass(frozen=True, eq=False)
+class Play:
+    """An entry for each stretch, by player and then by time. One player's never touch."""
+
+    player: Integers
+    start: Integers
+    end: Integers
+    players: int
+
+    def __post_init__(self) -> None:
+        for array in (self.player, self.start, self.end):
+            read_only(array)
+
+    @classmethod
+    def of(cls, everyone: Sequence[Sequence[Stretch]]) -> "Play":
+        times = np.fromiter(chain.from_iterable(chain.from_iterable(everyone)), np.int64)
+        player = np.repeat(np.arange(len(everyone)), [len(each) for each in everyone])
+        return cls(player, times[::2].copy(), times[1::2].copy(), len(everyone))
+
+    @cached_property
+    def edges(self) -> Integers:
+        """Player n has the entries from `edges[n]` up to `edges[n + 1]`."""
+        return np.searchsorted(self.player, np.arange(self.players + 1))
+
+    @cached_property
+    def spans(self) -> "Play":
+        """One stretch for each who has played, from their first login to their last logout."""
+        who = np.flatnonzero(np.diff(self.edges))
+        first, last = self.start[self.edges[who]], self.end[self.edges[who + 1] - 1]
+        return Play(who, first, last, self.players)
+
+    def stretches_of(self, player: int) -> list[Stretch]:
+        own = slice(*self.edges[player : player + 2])
+        return list(map(Stretch, self.start[own].tolist(), self.end[own].tolist()))
+
+    def where(self, kept: Flags | slice) -> "Play":
+        return Play(self.player[kept], self.start[kept], self.end[kept], self.players)
+
+    def of_players(self, kept: Flags) -> "Play":
+        """Only these players, numbered afresh."""
+        some = self.where(kept[self.player])
+        return Play((np.cumsum(kept) - 1)[some.player], some.start, some.end, int(kept.sum()))
+
+    def lasting(self, least: int) -> "Play":
+        long_enough = self.end - self.start >= min(max(least, 1), _FAR)
+        return self if long_enough.all() else self.where(long_enough)
+
+    def sum_by_player(self, values: Integers | Flags) -> Integers:
+        sums = np.zeros(len(values) + 1, np.int64)
+        np.cumsum(values, out=sums[1:])
+        return np.diff(sums[self.edges])
+
+
+def merged(player: Integers, start: Integers, end: Integers, players: int) -> Play:
+    """Rows in any order, with those of one player that overlap or touch joined into one."""
+    # With each player on a time line of their own, one sort orders all. Starts and ends may be
+    # sorted apart: play pauses just where the nth end comes before the next start.
+    earliest = int(start.min())
+    bits = (int(end.max()) - earliest + 1).bit_length()
+    base = (player << bits) - earliest
+    starts, ends = base + start, base + end
+    starts.sort()
+    ends.sort()
+    pauses = ends[:-1] < starts[1:]
+    starts, ends = starts[np.append(True, pauses)], ends[np.append(pauses, True)]
+    time = (1 << bits) - 1
+    return Play(starts >> bits, (starts & time) + earliest, (ends & time) + earliest, players)
+
+
+class Stays:
+    """When some dockings begin and end, made ready to hold any amount of play against.
+
+    A stretch catches a stay if the two overlap by `min_visit`. Among stays that leave in the order
+    in which they came, those that it catches are a range, which two searches find.
+    """
+
+    def __init__(self, starts: Sequence[int], ends: Sequence[int], min_visit: int) -> None:
+        self.least = min(max(min_visit, 1), _FAR)
+        self.starts, self.ends = _times(starts), _times(ends)
+        order = np.argsort(self.starts, kind="stable")
+        self._queues = _in_leaving_order(
+            order[(self.ends - self.starts)[order] >= self.least], self
+        )
+
+    def count(self, play: Play) -> Integers:
+        """How many of them each player catches. `play` has no stretch under `min_visit`."""
+        caught = np.zeros(play.players, np.int64)
+        for _, first, stop in self._fresh_ranges(play):
+            caught += play.sum_by_player(stop - first)
+        return caught
+
+    def pairs(self, play: Play) -> tuple[Integers, Integers]:
+        """The player and the stay of each catch, by player and then by stay."""
+        players, stays = [], []
+        for queue, first, stop in self._fresh_ranges(play):
+            sizes = stop - first
+            players.append(np.repeat(play.player, sizes))
+            places = np.repeat(stop - np.cumsum(sizes), sizes)
+            stays.append(queue[places + np.arange(len(places))])
+        player, stay = np.concatenate(players), np.concatenate(stays)
+        if len(self._queues) == 1 and (np.diff(self._queues[0]) > 0).all():
+            return player, stay
+        order = np.lexsort((stay, player))
+        return player[order], stay[order]
+
+    def catchers(self, play: Play) -> Integers:
+        """How many players catch each of them."""
+        counts = np.zeros(len(self.starts), np.int64)
+        for queue, first, stop in self._fresh_ranges(play):
+            begun, ended = (np.bincount(side, minlength=len(queue) + 1) for side in (first, stop))
+            counts[queue] = np.cumsum(begun - ended)[:-1]
+        return counts
+
+    def are_all_away(self, play: Play) -> Flags:
+        """For each stretch, whether no stay overlaps it. One of no length is an instant."""
+        order = np.argsort(self.starts)
+        all_gone = np.append(-_FAR, np.maximum.accumulate(self.ends[order]))
+        come = np.searchsorted(self.starts[order], np.maximum(play.end, play.start + 1))
+        away: Flags = all_gone[come] <= play.start
+        return away
+
+    def _fresh_ranges(self, play: Play) -> Iterator[tuple[Integers, Integers, Integers]]:
+        """For each stretch, the stays of a queue that it is its player's first to catch."""
+        for queue in self._queues:
+            first = np.searchsorted(self.ends[queue] - self.least, play.start)
+            stop = np.searchsorted(self.starts[queue] + self.least, play.end, "right")
+            caught_before = np.where(opens_group(play.player)[1:], 0, stop[:-1])
+            np.maximum(first[1:], caught_before, out=first[1:])
+            yield queue, np.minimum(first, stop), stop
+
+
+def _times(times: Sequence[int]) -> Integers:
+    try:
+        return np.minimum(np.array(times, np.int64), _FAR)
+    except OverflowError:
+        return np.array([min(t, _FAR) for t in times], np.int64)
+
+
+def _in_leaving_order(order: Integers, stays: Stays) -> list[Integers]:
+    """One queue, unless a change shortens the window so that a later land leaves first."""
+    queues = []
+    while True:
+        ends = stays.ends[order]
+        in_turn = ends == np.maximum.accumulate(ends)
+        queues.append(order[in_turn])
+        if not len(order := order[~in_turn]):
+            return queues

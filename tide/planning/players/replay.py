@@ -1,0 +1,127 @@
+"""A log of play, laid on a world's time line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tide.config.durations import WEEK
+from tide.config.times import to_datetime
+from tide.config.world import World
+from tide.planning.players.arrays import Flags, Integers, read_only
+from tide.planning.players.hours import Stretch
+from tide.planning.players.play import Play, Stays
+from tide.planning.players.reading import PlayLog
+from tide.planning.players.shares import Audience
+from tide.planning.players.stays import LONGEST_SPAN, overlapping
+from tide.schedule import QuestionError
+
+
+@dataclass(frozen=True, eq=False)
+class Catches:
+    """For each player, the stays within their first login and last logout, and those caught."""
+
+    stays: Stays
+    play: Play
+
+    @cached_property
+    def total(self) -> Integers:
+        return self.stays.count(self.play.spans.lasting(self.stays.least))
+
+    @cached_property
+    def caught(self) -> Integers:
+        return self.stays.count(self.play.lasting(self.stays.least))
+
+    def pairs(self) -> tuple[Integers, Integers]:
+        """The player and the stay of each catch, by player and then by stay."""
+        return self.stays.pairs(self.play.lasting(self.stays.least))
+
+
+@dataclass(frozen=True, eq=False)
+class Replay:
+    """A regular's first login and last logout are at least `regular` seconds apart."""
+
+    log: PlayLog
+    play: Play = field(repr=False)
+    weeks_moved: int
+    regular: int
+
+    @classmethod
+    def of(cls, log: PlayLog, regular: int, *, origin: int, move_to: int | None) -> "Replay":
+        play = log.play
+        first, last = int(play.start.min()), int(play.end.max())
+        if last - first > LONGEST_SPAN:
+            message = "The log's rows lie over 100 years apart, which is past the limit."
+            raise QuestionError(message, "Remove the rows whose dates are wrong.", "sessions")
+        if move_to is None and first < origin:
+            move_to = origin
+        weeks = 0 if move_to is None else -((first - move_to) // WEEK)
+        if weeks:
+            shift = weeks * WEEK
+            if not to_datetime(first + shift - WEEK) or not to_datetime(last + shift + WEEK):
+                message = "A log of play needs dates in the years 1 to 9999."
+                raise QuestionError(message, "Ask about those.")
+            play = Play(play.player, play.start + shift, play.end + shift, play.players)
+        return cls(log, play, weeks, regular)
+
+    @property
+    def player(self) -> Integers:
+        return self.play.player
+
+    @property
+    def start(self) -> Integers:
+        return self.play.start
+
+    @property
+    def end(self) -> Integers:
+        return self.play.end
+
+    @property
+    def first(self) -> Integers:
+        return self.play.spans.start
+
+    @property
+    def last(self) -> Integers:
+        return self.play.spans.end
+
+    @cached_property
+    def is_regular(self) -> Flags:
+        return read_only(self.last - self.first >= self.regular)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.log.names
+
+    @property
+    def players(self) -> int:
+        return self.play.players
+
+    @property
+    def regulars(self) -> int:
+        return int(self.is_regular.sum())
+
+    @cached_property
+    def span(self) -> Stretch:
+        return Stretch(int(self.first.min()), int(self.last.max()))
+
+    def stretches_of(self, player: int) -> list[Stretch]:
+        return self.play.stretches_of(player)
+
+    def catches(self, starts: Sequence[int], ends: Sequence[int], min_visit: int) -> Catches:
+        return Catches(Stays(starts, ends, min_visit), self.play)
+
+    def audience(self, world: World, min_visit: int) -> Audience:
+        found = self.catches(*overlapping(world.epochs, self.span), min_visit)
+        return Audience(found.total, found.caught, self.is_regular, None, self.log.skipped_rows)
+
+    def json_keys(self) -> dict[str, object]:
+        """What was read, and how. It names no player."""
+        log = self.log
+        return {
+            "rows": log.rows,
+            "columns": dict(log.columns),
+            "date_order": log.date_order,
+            "zone": log.zone and str(log.zone),
+            "skipped": [some._asdict() for some in log.skipped],
+            "weeks_moved": self.weeks_moved,
+            "regular": self.regular,
+        }
