@@ -1,53 +1,175 @@
 import os
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 import typer
 
 import tide
+from tide.config.read_world import read_world
+from tide.config.rules import RULES
+from tide.source import ConfigError, Document
 from tide_cli.commands.asking import context_of
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.files import read_input
-from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.git import find_merge_base
+from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, with_settings
+from tide_cli.inputs.versions import Versions, find_versions
 from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.console import tell, tell_warnings
 from tide_cli.output.destination import choose_output
 from tide_cli.output.files import STANDARD_STREAM
+from tide_cli.output.formats import FINDING_FORMATS, REPORT_FORMATS
+from tide_cli.output.progress import progress_line
+from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
+from tide_cli.reports.diff_against import AgainstReport, WorldEdit
+
+_WAYS = (
+    "Write `tide diff OLD NEW`, `tide diff WORLD --set KEY=VALUE`, or `tide diff --against main`."
+)
 
 
 def diff(
     *,
-    old_path: Annotated[
-        str, typer.Argument(metavar="OLD", help="The config that players have, or -.")
-    ],
-    new_path: Annotated[str, typer.Argument(metavar="NEW", help="The edited config, or -.")],
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[OLD] [NEW]",
+            help="The config that players have, and the edited one; - is standard input. With "
+            "--against, any worlds or folders of them.",
+            show_default=False,
+        ),
+    ] = None,
+    preset: options.Preset = None,
+    settings: options.Settings = None,
+    against: Annotated[
+        str | None,
+        options.text_option("--against", "REF", "Compare with where this branch left REF in git."),
+    ] = None,
     check: Annotated[bool, typer.Option("--check", help="Exit 1 if the edit is breaking.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 if it is breaking, or raises a concern.")
+    ] = False,
     lead: Annotated[
         str | None,
         options.text_option("--lead", "DURATION", "How long a release takes to reach players."),
     ] = None,
     seed: options.Seed = None,
     when: WhenOptions,
-    format: options.Format = None,
+    format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
 ) -> None:
     """Show what a config edit does to a live world.
 
     An edit is breaking if it alters a docking that has begun, or the rest of the round in
-    flight, other than through a [[change]] that is dated in the future.
+    flight, other than through a [[change]] that is dated in the future. Other harm, such as a
+    wait past your target, is listed as a concern.
 
     \b
     Examples:
       tide diff old.toml tide.toml
-      git show main:tide.toml | tide diff - tide.toml --check --lead 2d
+      tide diff tide.toml --set dock_window=40h
+      tide diff --against origin/main --check --lead 2d
     """
-    output = choose_output(format, output_path, inputs=[old_path, new_path])
+    paths, settings = paths or [], settings or []
+    output = choose_output(format, output_path, FINDING_FORMATS, inputs=paths)
+
+    def compare(old: Opened, new: Opened) -> DiffReport:
+        asked = when if against is None else _as_far_as_it_fits(when, old.world)
+        with progress_line("steps") as progress:
+            result = tide.diff(
+                old.world,
+                new.world,
+                seed=seed,
+                at=asked.at,
+                lead=lead,
+                progress=progress,
+                **asked.keywords,
+            )
+        return DiffReport(context_of(old, result.question), new, result)
+
+    report: DiffReport | AgainstReport
+    if against is None:
+        report = compare(*_open_both(paths, preset, settings))
+    elif preset is not None or STANDARD_STREAM in paths:
+        message = "--against compares files in a git repository, not a preset or standard input."
+        raise CommandError(message, _WAYS)
+    else:
+        paths = paths or [DEFAULT_CONFIG]
+        base = find_merge_base(against, near=paths[0])
+        judge = partial(_judge, ref=against, settings=settings, compare=compare)
+        worlds = [judge(versions) for versions in find_versions(base, paths)]
+        report = AgainstReport(against, base.commit, worlds, RULES)
+
+    output.show(report)
+    if output.format not in (*REPORT_FORMATS, "xlsx"):
+        for line in report.summary():
+            tell(line)
+    is_rejected = isinstance(report, AgainstReport) and report.with_status("rejected")
+    if is_rejected or ((check or strict) and report.breaking) or (strict and report.concerns):
+        raise typer.Exit(FOUND_SOMETHING)
+
+
+def _open_both(paths: list[str], preset: str | None, settings: list[str]) -> tuple[Opened, Opened]:
+    named = len(paths) + (preset is not None)
+    if named > 2:
+        raise CommandError(f"diff compares two worlds, and {named} are named.", _WAYS)
+    if named < 2 and not settings:
+        raise CommandError("There is nothing to compare the world with.", _WAYS)
+    if named < 2:
+        new = WorldOptions(paths[0] if paths else None, preset, settings).open()
+        if new.unset is None:
+            message = f"Without --set, {new.source} is rejected, so there is no old world."
+            raise CommandError(message, "`tide validate` says why.", FOUND_SOMETHING)
+        return replace(new, world=new.unset, settings=(), unset=None), new
+
+    old_path, new_path = None if preset else paths[0], paths[-1]
     if old_path == new_path == STANDARD_STREAM:
         raise CommandError("Only one of OLD and NEW can be standard input.", "Name a file.")
     if new_path != STANDARD_STREAM and not os.path.exists(new_path):
         read_input(new_path)  # a file that cannot be read outranks a rejected one
-    old, new = WorldOptions(old_path).open(), WorldOptions(new_path).open()
-    result = tide.diff(old.world, new.world, seed=seed, at=when.at, lead=lead, **when.keywords)
-    output.show(DiffReport(context_of(old, result.question), new, result))
-    if check and result.breaking:
-        raise typer.Exit(FOUND_SOMETHING)
+    return WorldOptions(old_path, preset).open(), WorldOptions(new_path, None, settings).open()
+
+
+def _judge(
+    versions: Versions,
+    *,
+    ref: str,
+    settings: Sequence[str],
+    compare: Callable[[Opened, Opened], DiffReport],
+) -> WorldEdit:
+    old, new = versions
+    old_path = old.path if old else None
+    if new is None:
+        return WorldEdit(old_path or "", old_path, "deleted")
+    edit = partial(WorldEdit, new.path, old_path)
+    try:
+        after = replace(_opened(with_settings(new, settings), new.path), settings=tuple(settings))
+    except ConfigError as rejection:
+        return edit("rejected", errors=rejection.findings)
+    if old is not None and old.text == after.world.text:
+        return edit("unchanged")
+    tell_warnings(after.world.warnings)
+    if old is None:
+        return edit("new")
+    try:
+        before = _opened(old, old.path, f" at {ref}")
+    except ConfigError:
+        return edit("repaired")
+    return edit("edited", compare(before, after))
+
+
+def _opened(document: Document, path: str, version: str = "") -> Opened:
+    world = read_world(document)
+    described = f"{world.name} ({path}{version})" if world.name else f"{path}{version}"
+    return Opened(world, path, described, is_preset=False)
+
+
+def _as_far_as_it_fits(when: WhenOptions, world: tide.World) -> WhenOptions:
+    """A folder may hold both kinds of world. A date is for one, and a landing for the other."""
+    if world.game is None:
+        return replace(when, landing=None)
+    return when if (when.at or "").lstrip("@").isdecimal() else replace(when, at=None)

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -47,7 +48,7 @@ def sarif_log(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> dict[st
             "id": rule.name,
             "shortDescription": {"text": rule.summary},
             "fullDescription": {"text": f"{rule.summary} {rule.why}"},
-            "help": {"text": f"{rule.why} Run `tide rules {rule.name}` for more."},
+            "help": {"text": _help(rule)},
             "defaultConfiguration": {"level": rule.severity},
         }
         for rule in rules.values()
@@ -59,6 +60,11 @@ def sarif_log(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> dict[st
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+
+
+def _help(rule: Rule) -> str:
+    """`tide rules` explains the rules for one file, each by its example."""
+    return f"{rule.why} Run `tide rules {rule.name}` for more." if rule.example else rule.why
 
 
 def _sarif_result(finding: Finding, fingerprint: str) -> dict[str, Any]:
@@ -76,7 +82,8 @@ def _sarif_result(finding: Finding, fingerprint: str) -> dict[str, Any]:
         "level": finding.severity,
         "message": {"text": f"{finding.message} {finding.help}"},
         "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"tide/v1": fingerprint},
+        # GitHub's code scanning reads only the second.
+        "partialFingerprints": {"tide/v1": fingerprint, "primaryLocationLineHash": fingerprint},
     }
 
 
@@ -90,8 +97,21 @@ def _fingerprinted(findings: Sequence[Finding]) -> Iterator[tuple[Finding, str]]
 
 
 def _repository_path(path: str) -> str:
-    """Relative to the current folder, which in CI is the repository's root."""
+    """From the repository's root, wherever the command is run."""
+    if path.startswith("<"):  # standard input
+        return path
+    folders = Path(os.path.abspath(path)).parents
+    root = _root_among(folders) or os.curdir
     try:
-        return os.path.relpath(path).replace(os.sep, "/")
+        return os.path.relpath(path, root).replace(os.sep, "/")
     except ValueError:  # on another Windows drive
         return path
+
+
+def _root_among(folders: Sequence[Path]) -> Path | None:
+    """A job's folder may hold the clone in a subfolder. A submodule has a .git file."""
+    named = (os.environ.get(name) for name in ("GITHUB_WORKSPACE", "CI_PROJECT_DIR"))
+    job_folders = {os.path.realpath(folder) for folder in named if folder}
+    job_folder = next((f for f in folders if os.path.realpath(f) in job_folders), None)
+    is_repository = os.path.isdir if job_folder else os.path.exists
+    return next((f for f in folders if f == job_folder or is_repository(f / ".git")), None)

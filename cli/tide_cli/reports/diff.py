@@ -1,23 +1,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from tide.common.wording import counted, some
 from tide.config.world import World
-from tide.planning.changes.compare import Comparison
+from tide.planning.changes.concerns import Concern
 from tide.planning.changes.diff import Diff, last_bounds
+from tide.planning.changes.knobs import KnobChange, PoolEdit
 from tide.planning.changes.remedy import NoRemedy
 from tide.planning.changes.timelines import Parting
-from tide.planning.waits.dealing import SAMPLE_SEEDS
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at
-from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text
-from tide_cli.reports.common import seed_range, socket_name
+from tide.source import Finding
+from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Moment, Table, Text
+from tide_cli.reports import diff_verdict
+from tide_cli.reports.common import seed_range, socket_name, world_facts
 from tide_cli.reports.context import Context, Opened
-
-_BOUNDS = {
-    "best_case": "Shortest wait",
-    "round_length": "Average wait (a round)",
-    "worst_case": "Longest wait",
-}
+from tide_cli.reports.diff_effects import at_most, effects
+from tide_cli.reports.diff_verdict import CONCERNS, no_remedy_words, remedy_words, verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,108 +25,116 @@ class DiffReport:
     new: Opened
     diff: Diff
 
+    rules = diff_verdict.RULES
+
     @property
-    def result(self) -> Comparison:
-        return self.diff.comparison
+    def breaking(self) -> bool:
+        return self.diff.breaking
+
+    @property
+    def concerns(self) -> Sequence[Concern]:
+        return self.diff.concerns
+
+    @property
+    def findings(self) -> list[Finding]:
+        return diff_verdict.findings(
+            self.diff, "<stdin>" if self.new.source == "-" else self.new.source
+        )
 
     def json(self) -> Mapping[str, object]:
         return self.context.json(self.diff) | {"new_world": self.new.source}
 
     def csv(self) -> Iterator[Sequence[object]]:
+        diff, parts = self.diff, self.diff.first_difference
         yield ("key", "old", "new")
-        yield ("breaking", None, self.result.breaking)
-        yield ("first_difference", None, self.result.first_difference)
-        yield from ((key, _shown(old, ""), _shown(new, "")) for key, old, new in self.result.knobs)
-        before, after = last_bounds(self.context.world) or {}, last_bounds(self.new.world) or {}
-        yield from ((name, before.get(name), after.get(name)) for name in _BOUNDS)
+        yield ("breaking", None, diff.breaking)
+        yield ("first_difference", None, None if parts is None else Moment(parts))
+        yield from ((key, _shown(old, ""), _shown(new, "")) for key, old, new in diff.knobs)
+        before, after = last_bounds(self.context.world) or {}, last_bounds(diff.new) or {}
+        for name in ("best_case", "round_length", "worst_case"):
+            yield (name, before.get(name), after.get(name))
+
+    def summary(self) -> Iterator[str]:
+        """For a job's log, beside findings that are meant for a code host."""
+        yield verdict(self.diff).text
 
     def page(self) -> Iterator[Block]:
-        context, result = self.context, self.result
-        lead = (
-            f" (with a lead of {context.world.units.spell(self.diff.lead)})"
-            if self.diff.lead
-            else ""
-        )
-        yield Facts(
-            [
-                ("Old", context.opened.described),
-                ("New", self.new.described),
-                ("Seed", self._seeds()),
-                ("Now", context.clock.full(context.asked) + lead),
-            ]
-        )
-        yield Text(self._verdict(), "error" if result.breaking else "good")
-        yield from (Text(caution, "warning") for caution in result.cautions)
-        if result.knobs:
-            yield Heading("What the edit changes")
-            columns = [Column(title, wrap=True) for title in ("Key", "Old", "New")]
-            yield Table(
-                columns, [(key, _shown(old), _shown(new)) for key, old, new in result.knobs]
-            )
-            yield from self._figures()
+        yield verdict(self.diff)
+        yield from self.details()
+
+    def details(self) -> Iterator[Block]:
+        diff, result = self.diff, self.diff.comparison
+        if diff.concerns:
+            shown, more = at_most(diff.concerns, "concern")
+            yield Facts([(CONCERNS[concern.kind].label, concern.message) for concern in shown])
+            yield from more
+        yield self._header()
+        if diff.knobs:
+            edits = {edit.key: edit for edit in diff.pool_edits}
+            rows = [self._knob_row(knob, edits.get(knob.key)) for knob in diff.knobs]
+            yield Table([Column(title, wrap=True) for title in ("Edited", "Old", "New")], rows)
+        yield from effects(self.context, diff)
         if result.first_altered and result.first_altered != result.first_parting:
             yield Heading("The first docking that it rewrites")
             yield self._pair(result.first_altered)
-        if result.cut_short:
+        if diff.impact.cut_short:
             yield Heading("Dockings cut short")
-            yield from (Text(self._described(self.new.world, d)) for d in result.cut_short)
+            cut, more = at_most(diff.impact.cut_short, "docking")
+            yield Facts([(diff.new.label(d.land), self._place(diff.new, d)) for d in cut])
+            yield from more
         if result.first_parting:
-            yield Heading("The first docking that differs, from now on")
-            yield self._pair(result.first_parting)
+            yield Heading("Where the schedules part, from now on")
             yield self._side_by_side()
-        yield from self._remedy()
+        if isinstance(diff.remedy, NoRemedy):
+            yield Text(no_remedy_words(diff.remedy), "strong")
+        elif diff.remedy:
+            yield Heading("To make the same edit without rewriting the past")
+            yield Text(remedy_words(diff, diff.remedy))
+            yield Code(diff.remedy.block, "toml")
+
+    def _header(self) -> Facts:
+        context = self.context
+        now = context.clock.full(context.asked)
+        if self.diff.lead:
+            now += f" (with a lead of {context.world.units.spell(self.diff.lead)})"
+        worlds = [*world_facts(context.opened, "Old"), *world_facts(self.new, "New")]
+        return Facts([*worlds, ("Seed", self._seeds()), ("Now", now)])
 
     def _seeds(self) -> str:
-        old, new = self.result.seeds
+        old, new = self.diff.comparison.seeds
         shown = str(old) if old == new else f"{old} in the old, {new} in the new"
-        if self.result.is_sampled:
-            return f"{seed_range(SAMPLE_SEEDS)}; dockings are shown for {shown}"
-        return f"{shown} ({'from the config' if self.context.world.seed == old else 'from --seed'})"
+        if (sample := self.diff.sample) is None:
+            source = "the config" if self.context.world.seed == old else "--seed"
+            return f"{shown} (from {source})"
+        if len(sample) == 1:
+            return f"a sample of only seed {shown}, since this deck is slow to deal"
+        return f"{seed_range(sample)}; dockings are shown for {shown}"
 
-    def _verdict(self) -> str:
-        result = self.result
-        if result.breaking:
-            return "Breaking: this edit alters dockings that have begun, or the round in flight."
-        if not result.knobs and result.first_difference is None:
-            return "No difference: the two configs mean the same."
-        if result.first_difference is None:
-            return "Safe: no docking changes from now on."
-        parts = f"The schedules part at {self.context.clock.full(result.first_difference)}."
-        if not result.is_live:
-            return f"Safe: the old world is not live yet. {parts}"
-        return f"Safe: only a scheduled change alters what docks. {parts}"
-
-    def _figures(self) -> Iterator[Block]:
-        worlds = (self.context.world, self.new.world)
-        if all(world.tuning for world in worlds):
-            last = (
-                ", once every change is in force" if any(world.changes for world in worlds) else ""
-            )
-            yield Heading(f"The promise (F8), dock to dock{last}")
-            yield Table(
-                [Column("Wait"), Column("Old", right=True), Column("New", right=True)],
-                [
-                    (title, *(w.units.spell(getattr(w.periods[-1].tuning, name)) for w in worlds))
-                    for name, title in _BOUNDS.items()
-                ],
-            )
-        lost, gained = self.result.lost, self.result.gained
-        if lost or gained:
-            yield Heading("Guarantees")
-            yield Facts(
-                [*(("Lost", text) for text in lost), *(("Gained", text) for text in gained)]
-            )
+    def _knob_row(self, knob: KnobChange, edit: PoolEdit | None) -> tuple[str, str, str]:
+        if edit is None:
+            return knob.key, _shown(knob.old), _shown(knob.new)
+        old, new = (
+            counted(len(pool), "land") if isinstance(pool, list) else "-"
+            for pool in (knob.old, knob.new)
+        )
+        if knob.new is None:  # say what the change did, before it was taken out
+            undone = edit._replace(added=edit.removed, removed=edit.added)
+            return knob.key, f"{old}: {_pool_words(undone)}", new
+        return knob.key, old, f"{new}: {_pool_words(edit)}"
 
     def _pair(self, parting: Parting) -> Facts:
-        sides = zip(("Old", "New"), (self.context.world, self.new.world), parting, strict=True)
-        return Facts([(side, self._described(world, docking)) for side, world, docking in sides])
+        sides = zip(("Old", "New"), (self.context.world, self.diff.new), parting, strict=True)
+        return Facts(
+            [
+                (side, f"{world.label(d.land)} {self._place(world, d)}" if d else "no such docking")
+                for side, world, d in sides
+            ]
+        )
 
-    def _described(self, world: World, docking: Docking | None) -> str:
-        if docking is None:
-            return "no such docking"
+    def _place(self, world: World, docking: Docking) -> str:
         return (
-            f"{world.label(docking.land)} at socket {_socket(world, docking)}, "
-            f"{self.context.clock.full(docking.start)}, for {self._stay(docking)}"
+            f"at socket {_socket(world, docking)}, {self.context.clock.full(docking.start)}, "
+            f"for {self._stay(docking)}"
         )
 
     def _stay(self, docking: Docking) -> str:
@@ -135,11 +142,8 @@ class DiffReport:
         return self.context.world.units.spell(docking.end - docking.start)
 
     def _side_by_side(self) -> Table:
-        clock = self.context.clock
-        sides = (
-            (self.context.world, self.result.old_timeline),
-            (self.new.world, self.result.new_timeline),
-        )
+        clock, result = self.context.clock, self.diff.comparison
+        sides = ((self.context.world, result.old_timeline), (self.diff.new, result.new_timeline))
         cells: dict[tuple[int, int], list[str]] = {}
         names: dict[tuple[int, int], str] = {}
         for side, (world, dockings) in enumerate(sides):
@@ -162,20 +166,10 @@ class DiffReport:
             ],
         )
 
-    def _remedy(self) -> Iterator[Block]:
-        remedy = self.result.remedy
-        if isinstance(remedy, NoRemedy):
-            yield Text(f"There is no safe change for this edit: {remedy.reason}.", "strong")
-        elif remedy:
-            where = f"before change {remedy.before}" if remedy.before else "at the end"
-            how = "as a new epoch" if remedy.period.opens_epoch else "as the next round begins"
-            yield Heading("To make the same edit safely")
-            yield Text(
-                f"Undo it, and add this block {where}. It takes effect "
-                f"{self.context.clock.full(remedy.period.start)}, {how}, and must reach players "
-                "before then."
-            )
-            yield Code(remedy.block, "toml")
+
+def _pool_words(edit: PoolEdit) -> str:
+    lands = {"added": edit.added, "removed": edit.removed, "moved": edit.moved}
+    return "; ".join(f"{verb} {some(lands[verb])}" for verb in lands if lands[verb])
 
 
 def _socket(world: World, docking: Docking) -> str:

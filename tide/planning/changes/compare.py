@@ -1,144 +1,115 @@
-"""Compare two configs of one live world."""
+"""Compare the dockings of two configs of one live world."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 
 from tide.config.world import World
-from tide.planning.changes.knobs import KnobChange, guarantees, knob_changes
-from tide.planning.changes.remedy import NoRemedy, Remedy, find_remedy
+from tide.planning.changes.breaking import first_altered, settled_until
 from tide.planning.changes.timelines import (
+    Doubt,
     Parting,
     Timeline,
-    as_of,
+    decks_agree_until,
+    find_doubts,
     first_difference,
-    first_parting,
+    partings,
 )
-from tide.planning.dockings.stays import leaves_early
-from tide.planning.waits.dealing import SAMPLE_SEEDS
+from tide.planning.waits.crossings import affordable_seeds
+from tide.planning.waits.dealing import SAMPLE_SEEDS, rounds_looked_back
 from tide.schedule import Docking
-from tide.schedule.epochs import period_at
+from tide.schedule.epochs import NEVER, period_at
 from tide.schedule.errors import LATEST_TIME
 
-_ROWS_BEFORE = 2
-_ROWS_SHOWN = 8
+SeedPair = tuple[int, int]
+
+_ROWS_BEFORE = 1
+_ROWS_SHOWN = 5
+_CARDS_IN_A_SAMPLE = 500_000
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """`seeds` is the (old, new) pair that shows the edit best; the dockings are under it."""
+    """`seeds` is the (old, new) pair that shows the edit best; the dockings are under it.
 
-    knobs: list[KnobChange]
-    lost: list[str]
-    gained: list[str]
+    `holds_for_any_seed` is whether seeds that were not tried must give the same verdict.
+    """
+
+    seeds: SeedPair
     is_live: bool
-    is_sampled: bool
-    seeds: tuple[int, int]
-    cautions: list[str]
-    breaking: bool = False
-    remedy: Remedy | NoRemedy | None = None
-    first_difference: int | None = None
+    breaking: bool
+    first_difference: int | None
+    holds_for_any_seed: bool = True
     first_altered: Parting | None = None
     first_parting: Parting | None = None
-    cut_short: list[Docking] = field(default_factory=list)
     old_timeline: list[Docking] = field(default_factory=list)
     new_timeline: list[Docking] = field(default_factory=list)
 
 
-def compare(old: World, new: World, now: int, seed: int | None = None) -> Comparison:
-    """`seed` stands in for both configs' own. A config with none is tried under a sample."""
-    own = [world.seed if seed is None else seed for world in (old, new)]
-    pairs = list(dict.fromkeys((_or(own[0], s), _or(own[1], s)) for s in SAMPLE_SEEDS))
-    kept_before, kept_after = guarantees(old, old.targets), guarantees(new, old.targets)
-    result = Comparison(
-        knobs=knob_changes(old, new),
-        lost=sorted(kept_before - kept_after),
-        gained=sorted(kept_after - kept_before),
-        is_live=old.tuning is not None and now >= old.origin,
-        is_sampled=None in own,
-        seeds=pairs[0],
-        cautions=list(_cautions(old, new, seed)),
-    )
+def affordable_sample(old: World, new: World, now: int) -> range:
+    """Seeds 1 to 100, or fewer where a deck is so large or dense that they would take long."""
+    cards, sample = 1, SAMPLE_SEEDS
+    for world in (old, new):
+        if world.tuning:
+            sample = affordable_seeds(world, sample)
+            coming = (period.start for period in world.periods if period.start > now)
+            for t in {max(now, world.origin), next(coming, world.origin)}:
+                period = period_at(world.periods, t)
+                number, _ = period.round_boundary_from(t)
+                rounds = rounds_looked_back(world.epochs[period.epoch], number)
+                cards += len(period.tuning.pool) * rounds
+    return sample[: max(_CARDS_IN_A_SAMPLE // cards, 1)]
+
+
+def compare(
+    old: World, new: World, now: int, pairs: Sequence[SeedPair], advance: Callable[[], None]
+) -> Comparison:
+    """`advance` is called once for each pair of seeds."""
+    is_live = old.tuning is not None and now >= old.origin
     if old.tuning is None or new.tuning is None or old.clock != new.clock:
         origins = [world.origin for world in (old, new) if world.tuning]
         begins = max(now, min(origins)) if origins else None
-        result = replace(result, breaking=result.is_live, first_difference=begins)
-    else:
-        result = _compare_tides(result, old, new, now, pairs)
-    if result.breaking:
-        return replace(result, remedy=find_remedy(old, new, now, reseeded=own[0] != own[1]))
-    return result
+        return Comparison(pairs[0], is_live, breaking=is_live, first_difference=begins)
 
+    doubts = {
+        is_reseeded: find_doubts(old, new, reseeded=is_reseeded)
+        for is_reseeded in {before != after for before, after in pairs}
+    }
 
-def _cautions(old: World, new: World, seed: int | None) -> Iterator[str]:
-    """What players would notice, but the verdict does not cover."""
-    if seed is not None and old.seed != new.seed:
-        yield "The edit changes the seed, which --seed overrides here. A new seed is a new world."
-    if old.game and new.game:
-        before, after = ((game.calendar, game.landing_month) for game in (old.game, new.game))
-        if before != after:
-            yield (
-                "The edit changes the calendar or the landing. Dockings are compared by absolute "
-                "tick, and the same tick may now fall on another date or run day."
-            )
+    def sides(pair: SeedPair) -> tuple[Timeline, Timeline, list[Doubt]]:
+        before, after = Timeline(old, old.schedule(pair[0])), Timeline(new, new.schedule(pair[1]))
+        return before, after, doubts[pair[0] != pair[1]]
 
+    soonest, seeds = None, pairs[0]
+    for pair in pairs:
+        stop = LATEST_TIME + 1 if soonest is None else soonest
+        if (t := first_difference(*sides(pair), now, stop)) is not None:
+            soonest, seeds = t, pair
+        advance()
 
-def _compare_tides(
-    result: Comparison, old: World, new: World, now: int, pairs: Sequence[tuple[int, int]]
-) -> Comparison:
-    differences = [
-        (t, pair)
-        for pair in pairs
-        if (t := first_difference(*_timelines(old, new, pair), now)) is not None
-    ]
-    soonest, seeds = min(differences, default=(None, pairs[0]))
     altered = None
-    if result.is_live:
-        so_far = (as_of(old, now), as_of(new, now))
-        _, round_ends = period_at(so_far[0].periods, now).round_boundary_from(now + 1)
-        # One tick more, since an epoch that begins as the round ends cuts its last dockings.
-        span = (min(old.origin, new.origin), min(round_ends, LATEST_TIME) + 1)
-        for pair in (seeds, *pairs):
-            found = first_parting(*_timelines(*so_far, pair), *span)
-            if found and found.start < round_ends:
-                altered, seeds = found, pair
-                break
+    for pair in dict.fromkeys((seeds, *pairs)) if is_live else ():
+        if altered := first_altered(*sides(pair), now):
+            seeds = pair
+            break
 
-    before, after = _timelines(old, new, seeds)
-    parting = first_parting(before, after, now, LATEST_TIME + 1)
+    before, after, in_doubt = sides(seeds)
+    parting = next(partings(before, after, in_doubt, now, LATEST_TIME + 1), None)
     shown = _around(before, after, parting) if parting else ([], [])
-    return replace(
-        result,
-        seeds=seeds,
+    agreed = old.origin if True in doubts else decks_agree_until(old, new)
+    is_past_proved = not is_live or agreed >= settled_until(old, new, now)
+    is_future_proved = parting is not None or agreed == NEVER
+    return Comparison(
+        seeds,
+        is_live,
         breaking=altered is not None,
         first_difference=soonest,
+        holds_for_any_seed=altered is not None or (is_past_proved and is_future_proved),
         first_altered=altered,
         first_parting=parting,
-        cut_short=[
-            docking for docking in _cut(after, now) if docking not in _cut(before, now, docking.end)
-        ],
         old_timeline=shown[0],
         new_timeline=shown[1],
     )
-
-
-def _or(seed: int | None, sampled: int) -> int:
-    return sampled if seed is None else seed
-
-
-def _timelines(old: World, new: World, seeds: tuple[int, int]) -> tuple[Timeline, Timeline]:
-    return Timeline(old, old.schedule(seeds[0])), Timeline(new, new.schedule(seeds[1]))
-
-
-def _cut(side: Timeline, now: int, only_at: int | None = None) -> list[Docking]:
-    """The dockings that an epoch still to come sends away early."""
-    return [
-        docking
-        for epoch in side.world.epochs
-        if now < epoch.end <= LATEST_TIME and only_at in (None, epoch.end)
-        for docking in side.dockings(epoch.end - 1, epoch.end)
-        if leaves_early(side.world, docking)
-    ]
 
 
 def _around(old: Timeline, new: Timeline, parting: Parting) -> tuple[list[Docking], list[Docking]]:
@@ -151,5 +122,6 @@ def _around(old: Timeline, new: Timeline, parting: Parting) -> tuple[list[Dockin
 
     before, after = near(old, parting.start), near(new, parting.start)
     # Stop both where the shorter stops, or its next docking would seem to be missing.
-    last = max(min(side[-1].start for side in (before, after) if side), parting.start)
+    ends = (side[-1].start for side in (before, after) if side)
+    last = max(min(ends, default=parting.start), parting.start)
     return [d for d in before if d.start <= last], [d for d in after if d.start <= last]

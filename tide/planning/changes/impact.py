@@ -3,7 +3,7 @@
 Only the rounds next to each change are dealt, so many edits can be weighed against one another.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -20,7 +20,7 @@ from tide.planning.changes.concerns import (
 from tide.planning.changes.debuts import Debut, debuts, first_dockings, newcomers
 from tide.planning.dockings.stays import leaves_early, tint_times
 from tide.planning.waits.crossings import Crossing, measure_crossing, promise_at
-from tide.schedule import Docking, Schedule
+from tide.schedule import Docking, Schedule, ScheduleError
 from tide.schedule.errors import LATEST_TIME
 
 
@@ -43,32 +43,33 @@ def impact(
     clock: Clock,
     sampled: bool,
     old_seeds: Sequence[int] | None = None,
+    advance: Callable[[], None] = lambda: None,
 ) -> Impact:
     """Only what the edit brings in or worsens is a concern.
 
     `seeds` is the world's one seed, or a sample of those that it may get. `old_seeds` is for an
-    edit that changes them.
+    edit that changes them. `advance` is called for each change that is measured.
     """
     old_seeds = old_seeds or seeds
     schedules = [new.schedule(seed) for seed in seeds]
     old_schedule = old.schedule(old_seeds[0]) if old.tuning else None
-    crossings = [
-        measure_crossing(new, place, seeds)
-        for place, period in enumerate(new.periods)
-        if place and period.start > now
-    ]
+    crossings = []
+    for place, period in enumerate(new.periods):
+        if place and period.start > now:
+            crossings.append(measure_crossing(new, place, seeds))
+            advance()
     cut = _cut(new, schedules[0], now)
     cut_before = _cut(old, old_schedule, now, {d.end for d in cut}) if old_schedule else []
     newly_cut = [docking for docking in cut if docking not in cut_before]
     unwarned_before = {(d.start, d.end) for d in cut_before if _is_unwarned(old, d)}
     unwarned = [d for d in cut if _is_unwarned(new, d) and (d.start, d.end) not in unwarned_before]
 
-    lands = newcomers(old, new, now)
-    found = debuts(new, schedules, lands, now)
-    if old_schedule and found:
-        planned = first_dockings(old, old_schedule, lands, now)
-        if set(lands) <= set(old.lands) and all(planned.get(d.land) == d.start for d in found):
-            found = []
+    unproved = []
+    try:
+        found = _new_debuts(old, new, now, old_schedule, schedules)
+    except ScheduleError as refusal:
+        found = []
+        unproved.append(Concern("unproved", f"When the new lands dock is not known. {refusal}"))
 
     concerns = (
         *targets_passed(old, new, now, clock),
@@ -79,15 +80,24 @@ def impact(
         ),
         *_cut_concerns(new, unwarned, clock, sampled),
         *guarantees_lost(old, new, now, clock),
+        *unproved,
     )
     return Impact(concerns, tuple(found), tuple(crossings), tuple(newly_cut))
 
 
-def cut_short(old: World, new: World, now: int, seed: int) -> list[Docking]:
-    """The dockings that the new world sends away early, and the old one does not."""
-    cut = _cut(new, new.schedule(seed), now)
-    before = _cut(old, old.schedule(seed), now, {docking.end for docking in cut})
-    return [docking for docking in cut if docking not in before]
+def _new_debuts(
+    old: World, new: World, now: int, old_schedule: Schedule | None, schedules: list[Schedule]
+) -> list[Debut]:
+    """None, if the old world brings in the same lands at the same times."""
+    lands = newcomers(old, new, now)
+    if old_schedule and (old.periods, old_schedule.seed) == (new.periods, schedules[0].seed):
+        return []
+    found = debuts(new, schedules, lands, now)
+    if old_schedule and set(lands) <= set(old.lands):
+        planned = first_dockings(old, old_schedule, lands, now)
+        if all(planned.get(debut.land) == debut.start for debut in found):
+            return []
+    return found
 
 
 def _cut(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict
+from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from tide.config.durations import Units
 from tide.config.times import spell_time
 from tide.config.world import Targets, World
 from tide.config.writing import changed_knobs, knobs_of
-from tide.schedule import Tuning
+from tide.schedule import Change, Tuning
+from tide.schedule.deck import Deck
 
 
 class KnobChange(NamedTuple):
@@ -20,6 +22,17 @@ class KnobChange(NamedTuple):
     new: object
 
 
+class PoolEdit(NamedTuple):
+    """What happens to the pool under a `KnobChange`'s key. A side that lacks the key has the
+    pool that it inherits.
+    """
+
+    key: str
+    added: list[str]
+    removed: list[str]
+    moved: list[str]
+
+
 def knob_changes(old: World, new: World) -> list[KnobChange]:
     before, after = dict(_settings(old)), dict(_settings(new))
     return [
@@ -27,6 +40,28 @@ def knob_changes(old: World, new: World) -> list[KnobChange]:
         for key in before | after
         if before.get(key) != after.get(key)
     ]
+
+
+def pool_edits(old: World, new: World) -> list[PoolEdit]:
+    pools, new_pools = dict(_pools(old)), dict(_pools(new))
+    edits = []
+    for key, (inherited, _) in (pools | new_pools).items():
+        before, after = (side[key][1] if key in side else inherited for side in (pools, new_pools))
+        if before != after:
+            had, has = set(before), set(after)
+            kept = [land for land in after if land in had]
+            matcher = SequenceMatcher(None, kept, [land for land in before if land in has], False)
+            runs = matcher.get_matching_blocks()
+            in_order = {land for run in runs for land in kept[run.a : run.a + run.size]}
+            edits.append(
+                PoolEdit(
+                    key,
+                    added=[land for land in after if land not in had],
+                    removed=[land for land in before if land not in has],
+                    moved=[land for land in kept if land not in in_order],
+                )
+            )
+    return edits
 
 
 def guarantees(world: World, targets: Targets) -> set[str]:
@@ -93,6 +128,20 @@ def _tunings(world: World, base: Tuning) -> Iterator[tuple[str, object]]:
     yield from ((f"tide.{knob}", value) for knob, value in knobs_of(base, world.units).items())
     tunings = pairwise([base, *(change.tuning for change in world.changes)])
     for change, (before, after) in zip(world.changes, tunings, strict=True):
-        when = change.at if world.game else spell_time(change.at)
         for knob, value in changed_knobs(before, after, world.units).items():
-            yield f"change at {when}: {knob}", value
+            yield _change_key(world, change, knob), value
+
+
+def _pools(world: World) -> Iterator[tuple[str, tuple[Deck, Deck]]]:
+    """Each key that sets a pool, with the pool before it and its own."""
+    if world.tuning:
+        pool = world.tuning.pool
+        yield "tide.pool", ((), pool)
+        for change in world.changes:
+            if change.tuning.pool != pool:
+                yield _change_key(world, change, "pool"), (pool, change.tuning.pool)
+            pool = change.tuning.pool
+
+
+def _change_key(world: World, change: Change, knob: str) -> str:
+    return f"change at {change.at if world.game else spell_time(change.at)}: {knob}"

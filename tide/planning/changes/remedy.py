@@ -1,4 +1,4 @@
-"""The [[change]] that would make a breaking edit safely."""
+"""The [[change]] that would make the same edit without rewriting the past."""
 
 import tomllib
 from typing import NamedTuple
@@ -8,8 +8,8 @@ import tomli_w
 from tide.config.loading import loads
 from tide.config.world import World
 from tide.config.writing import change_block, changed_knobs
-from tide.planning.changes.timelines import as_of
-from tide.schedule.epochs import Period
+from tide.planning.changes.breaking import asked_for
+from tide.schedule.epochs import Period, period_at
 from tide.source import ConfigError
 
 
@@ -20,6 +20,14 @@ class Remedy(NamedTuple):
     at: int
     period: Period
     before: int | None
+
+    def json_keys(self) -> dict[str, object]:
+        return {
+            "toml": self.block,
+            "at": self.at,
+            "takes_effect": self.period.start,
+            "new_epoch": self.period.opens_epoch,
+        }
 
 
 class NoRemedy(NamedTuple):
@@ -35,16 +43,13 @@ def find_remedy(old: World, new: World, now: int, reseeded: bool) -> Remedy | No
         return NoRemedy(f"a new {'seed' if reseeded else 'origin'} makes a different world")
     if old.game and new.game and old.units != new.units:
         return NoRemedy("no change can alter the length of the calendar's hours, days or months")
-    old_so_far = as_of(old, now)
-    asked = [as_of(world, now).periods[-1].tuning for world in (old, new)]
-    knobs = changed_knobs(asked[0], asked[1], old.units)
+    knobs = changed_knobs(asked_for(old, now), asked_for(new, now), old.units)
     if not knobs:
         return NoRemedy("the edit rewrites the past and leaves today's knobs as they are")
 
     # The end of the round in flight: as late as can be without making players wait longer.
-    place = len(old_so_far.changes)
-    in_force = next(period for period in old_so_far.periods if period.end > now)
-    _, at = in_force.round_boundary_from(now + 1)
+    place = sum(change.at <= now for change in old.changes)
+    _, at = period_at(old.periods, now).round_boundary_from(now + 1)
     has_later = place < len(old.changes)
     if has_later and at >= old.changes[place].at:
         at = old.changes[place].at - 1

@@ -1,0 +1,166 @@
+"""`diff --against`: one verdict for every world that a branch touches."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from tide.common.wording import counted, some
+from tide.planning.changes.concerns import Concern
+from tide.source import Finding, Rule
+from tide.source.document import place_findings
+from tide_cli.render.blocks import Block, Facts, Findings, Heading, Text
+from tide_cli.reports import diff_verdict
+from tide_cli.reports.diff import DiffReport
+from tide_cli.reports.diff_verdict import CONCERNS, not_breaking, verdict
+
+Status = Literal["unchanged", "edited", "new", "repaired", "deleted", "rejected"]
+
+_NOTES: dict[Status, str] = {
+    "unchanged": "Unchanged.",
+    "new": "A new world: it has no past to rewrite.",
+    "repaired": "Repaired: the old version was rejected, so there is nothing to compare it with.",
+    "deleted": "This world is deleted. If it is live, its players lose it.",
+    "rejected": "Rejected: fix its errors, and it can be compared.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class WorldEdit:
+    """Only an edited world has a `report`, and only a rejected one `errors`."""
+
+    path: str
+    old_path: str | None
+    status: Status
+    report: DiffReport | None = None
+    errors: Sequence[Finding] = ()
+
+    @property
+    def breaking(self) -> bool:
+        return self.report is not None and self.report.diff.breaking
+
+    @property
+    def concerns(self) -> Sequence[Concern]:
+        if self.status == "deleted":
+            return [Concern("deleted", f"{self.path} is deleted.")]
+        return self.report.diff.concerns if self.report else ()
+
+    @property
+    def name(self) -> str:
+        is_renamed = self.old_path not in (None, self.path)
+        return f"{self.path} (renamed from {self.old_path})" if is_renamed else self.path
+
+    @property
+    def verdict(self) -> Text:
+        return verdict(self.report.diff) if self.report else Text(_NOTES[self.status])
+
+    @property
+    def findings(self) -> Sequence[Finding]:
+        if self.status == "deleted":
+            words = CONCERNS["deleted"]
+            return place_findings(self.path, "", [words.rule.at((), self.verdict.text, words.help)])
+        return self.report.findings if self.report else self.errors
+
+    def json(self) -> Mapping[str, object]:
+        return {
+            "path": self.path,
+            "old_path": self.old_path,
+            "status": self.status,
+            "verdict": self.verdict.text,
+            "breaking": self.breaking,
+            "concerns": [concern.json_keys() for concern in self.concerns],
+            "errors": [str(error) for error in self.errors],
+            **(self.report.json() if self.report else {}),
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class AgainstReport:
+    """`config_rules` are those that a rejected world may break."""
+
+    ref: str
+    commit: str
+    worlds: Sequence[WorldEdit]
+    config_rules: Mapping[str, Rule]
+
+    @property
+    def breaking(self) -> bool:
+        return any(world.breaking for world in self.worlds)
+
+    @property
+    def concerns(self) -> list[Concern]:
+        return [concern for world in self.worlds for concern in world.concerns]
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for world in self.worlds for finding in world.findings]
+
+    @property
+    def rules(self) -> Mapping[str, Rule]:
+        return {**diff_verdict.RULES, **self.config_rules}
+
+    def with_status(self, status: Status) -> list[WorldEdit]:
+        return [world for world in self.worlds if world.status == status]
+
+    def json(self) -> Mapping[str, object]:
+        return {
+            "against": self.ref,
+            "merge_base": self.commit,
+            "breaking": self.breaking,
+            "concerns": [
+                concern.json_keys() | {"path": world.path}
+                for world in self.worlds
+                for concern in world.concerns
+            ],
+            "worlds": [world.json() for world in self.worlds],
+        }
+
+    def csv(self) -> Iterator[Sequence[object]]:
+        yield ("path", "old_path", "status", "breaking", "concerns", "verdict")
+        for each in self.worlds:
+            counts = (each.breaking, len(each.concerns))
+            yield (each.path, each.old_path, each.status, *counts, each.verdict.text)
+
+    def summary(self) -> Iterator[str]:
+        yield self.verdict.text
+        for world in self.worlds:
+            if world.status != "unchanged" and world.verdict != self.verdict:
+                yield f"In {world.name}: {world.verdict.text}"
+
+    def page(self) -> Iterator[Block]:
+        yield self.verdict
+        yield Facts([("Against", f"{self.ref}, from the merge base {self.commit[:10]}")])
+        for world in self.worlds:
+            if world.status == "unchanged" and world.name == world.path:
+                continue
+            yield Heading(world.name)
+            if len(self.worlds) > 1 or not world.report:
+                yield world.verdict
+            if world.report:
+                yield from world.report.details()
+            elif world.errors:
+                yield Findings(world.errors)
+
+    @property
+    def verdict(self) -> Text:
+        worlds = self.worlds
+        if len(worlds) == 1 and worlds[0].report:
+            return worlds[0].verdict
+        if breaking := [world.path for world in worlds if world.breaking]:
+            return Text(
+                f"Breaking: dockings that players have are altered in {some(breaking)}.", "error"
+            )
+        if rejected := [world.path for world in self.with_status("rejected")]:
+            return Text(f"Rejected: there are errors in {some(rejected)}.", "error")
+        if self.concerns:
+            return Text(not_breaking([concern.kind for concern in self.concerns]), "warning")
+        counts = ", ".join(
+            f"{counted(len(alike), 'world')} {status}"
+            for status in ("edited", "new", "repaired", "unchanged")
+            if (alike := self.with_status(status))
+        )
+        if len(self.with_status("unchanged")) == len(worlds):
+            return Text(f"No difference: {counts or 'no file named is a world'}.", "good")
+        is_qualified = any(w.report and w.report.diff.is_what_if for w in worlds)
+        if is_qualified or self.with_status("new") or self.with_status("repaired"):
+            return Text(f"Passed: {counts}.", "good")
+        return Text(f"Safe: {counts}.", "good")

@@ -1,0 +1,126 @@
+"""What an edit does to the waits, the new lands, the run and the players."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from tide.common.wording import counted
+from tide.config.world import World
+from tide.planning.asking.clocks import Clock
+from tide.planning.changes.debuts import Debut
+from tide.planning.changes.diff import Diff, new_clock
+from tide.planning.changes.runs import Meeting, RunChange
+from tide.planning.waits.crossings import Crossing
+from tide.schedule.epochs import NEVER, Period, periods_in
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
+from tide_cli.reports.context import Context
+
+Item = TypeVar("Item")
+
+_MOST_ROWS = 10
+_MEETINGS_SHOWN = 4
+
+
+def at_most(items: Sequence[Item], noun: str) -> tuple[Sequence[Item], list[Text]]:
+    """Those that fit a page, and a line about any others."""
+    if len(items) <= _MOST_ROWS + 1:
+        return items, []
+    more = counted(len(items) - _MOST_ROWS, f"more {noun}")
+    return items[:_MOST_ROWS], [Text(f"And {more}: --format json lists them all.", "dim")]
+
+
+def effects(context: Context, diff: Diff) -> Iterator[Block]:
+    old, new = context.world, diff.new
+    clock = new_clock(context, new, diff.comparison.seeds[1])
+    if diff.run and diff.run.first_day is not None:
+        yield from _run(diff.run, old, new)
+    if new.tuning and (diff.comparison.first_difference is not None or diff.impact.concerns):
+        yield from _periods(context, new, clock)
+        if diff.impact.crossings:
+            yield from _crossings(diff, clock)
+    if diff.debuts:
+        yield Heading("New lands first dock")
+        debuts, more = at_most(diff.debuts, "land")
+        yield Facts([(new.label(debut.land), _debut(debut, diff, clock)) for debut in debuts])
+        yield from more
+
+
+def _periods(context: Context, new: World, clock: Clock) -> Iterator[Block]:
+    def row(side: str, world: World, period: Period, clock: Clock) -> tuple[str, ...]:
+        tuning = period.tuning
+        since = clock.cell(period.start) if period.start > context.asked else "now"
+        lengths = (tuning.dock_window, tuning.gap, tuning.round_length, tuning.worst_case)
+        counts = (len(tuning.pool), tuning.sockets)
+        return side, since, *map(str, counts), *map(world.units.spell, lengths)
+
+    yield Heading("Each period: the average and the guaranteed longest wait, dock to dock")
+    rows: list[tuple[str, ...]] = []
+    more: list[Text] = []
+    for side, world, its_clock in (("Old", context.world, context.clock), ("New", new, clock)):
+        coming = periods_in(world.periods, context.asked, NEVER) if world.tuning else []
+        periods, others = at_most(coming, f"{side.lower()} period")
+        rows += [row(side, world, period, its_clock) for period in periods]
+        more += others
+    figures = ("Lands", "Sockets", "Window", "Gap", "Average", "Longest")
+    columns = [Column(""), Column(f"From{clock.in_titles}")]
+    yield Table([*columns, *(Column(title, right=True) for title in figures)], rows)
+    yield from more
+
+
+def _crossings(diff: Diff, clock: Clock) -> Iterator[Block]:
+    spell = diff.new.units.spell
+    is_sampled = diff.sample is not None and diff.new.seed is None
+
+    def cells(crossing: Crossing) -> tuple[str, ...]:
+        longest = "-" if crossing.seeds else "not sampled"
+        if example := crossing.longest:
+            who = f"seed {example.seed}" if is_sampled else diff.new.label(example.land)
+            longest = f"{spell(example.wait)} ({who})"
+        proved = "-" if crossing.at_most is None else spell(crossing.at_most)
+        return clock.cell(crossing.after.start), spell(crossing.promise), longest, proved
+
+    crossings, more = at_most(diff.impact.crossings, "change")
+    yield Heading("The longest wait across each change")
+    columns = [
+        Column(f"Change{clock.in_titles}"),
+        Column("Promised", right=True),
+        Column("In the sample" if is_sampled else "With this seed", wrap=True),
+        Column("Any seed, at most", right=True),
+    ]
+    yield Table(columns, [cells(crossing) for crossing in crossings])
+    yield from more
+
+
+def _debut(debut: Debut, diff: Diff, clock: Clock) -> str:
+    is_sampled = diff.sample is not None and diff.new.seed is None
+    if debut.earliest is None or debut.latest is None:
+        return "in none of the sampled seeds" if is_sampled else "never, with this seed"
+    if not is_sampled:
+        return clock.full(debut.earliest)
+    if debut.earliest == debut.latest:
+        return f"{clock.full(debut.earliest)}, in the sample"
+    return f"{clock.cell(debut.earliest)} to {clock.full(debut.latest)}, in the sample"
+
+
+def _run(run: RunChange, old: World, new: World) -> Iterator[Block]:
+    yield Heading("What a player meets, by run day")
+    if run.is_shifted:
+        yield Text("The same tick now falls on another date or run day.")
+    sides = (run.old, run.new)
+    rows = [
+        ("Landing", *(f"month {side.calendar.date_at(side.epoch_tick).month}" for side in sides)),
+        ("Contract", *(counted(side.contract_days, "day") for side in sides)),
+        *((name, counted(was, "time"), counted(now, "time")) for name, was, now in run.events),
+    ]
+    if run.differing:
+        worlds = ((old, run.old_dockings), (new, run.new_dockings))
+        for place in range(min(_MEETINGS_SHOWN, max(len(met) for _, met in worlds))):
+            cells = (_meeting(world, met[place]) if met[place:] else "-" for world, met in worlds)
+            rows.append((f"Docking {place + 1}", *cells))
+    title = "" if run.old.epoch_tick == run.new.epoch_tick == 0 else f"Seed {run.seeds[1]}"
+    yield Table([Column(title), Column("Old", wrap=True), Column("New", wrap=True)], rows)
+
+
+def _meeting(world: World, docking: Meeting) -> str:
+    first, last = int(docking.start) + 1, -(-docking.end // 1)
+    days = f"day {first}" if first == last else f"days {first} to {last}"
+    return f"{world.label(docking.name)}, {days}"

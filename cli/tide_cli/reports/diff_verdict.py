@@ -1,0 +1,237 @@
+"""A diff's verdict, as a sentence and as findings on the edited lines."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from tide.common.wording import counted, listed
+from tide.planning.changes.concerns import RHYTHM, Kind
+from tide.planning.changes.diff import Diff
+from tide.planning.changes.edited_keys import edited_keys, likeliest
+from tide.planning.changes.remedy import NoRemedy, Remedy
+from tide.schedule.epochs import period_at
+from tide.source import Finding, Problem, Rule
+from tide.source.document import place_findings
+from tide_cli.render.blocks import Text
+
+BREAKING = Rule(
+    "breaking-edit",
+    "error",
+    "The edit alters dockings that have begun, or the round in flight.",
+    "The whole schedule comes from the config, so saves would no longer match it.",
+)
+
+
+class ConcernWords(NamedTuple):
+    """`label` heads a concern in a list; `one` and `many` count its kind in the verdict."""
+
+    label: str
+    one: str
+    many: str
+    rule: Rule
+    help: str
+
+
+def _warning(name: str, summary: str, why: str) -> Rule:
+    return Rule(name, "warning", summary, why)
+
+
+CONCERNS: dict[Kind, ConcernWords] = {
+    "target": ConcernWords(
+        "Target",
+        "a target missed",
+        "targets missed",
+        _warning(
+            "target-missed",
+            "The edit takes the world past one of its targets.",
+            "A target is the most that you said players should put up with.",
+        ),
+        "Change the edit, or move the target under [targets] if you mean it.",
+    ),
+    "promise": ConcernWords(
+        "Wait",
+        "a wait past the promise",
+        "changes with a wait past the promise",
+        _warning(
+            "promise-broken",
+            "Across a change, a land can stay away past the guaranteed longest wait.",
+            "The guarantee holds between changes, but not always across one.",
+        ),
+        "`tide plan` looks for a date that keeps the promise.",
+    ),
+    "cut": ConcernWords(
+        "Cut short",
+        "lands sent away unwarned",
+        "times that lands are sent away unwarned",
+        _warning(
+            "cut-before-violet",
+            "A change sends a land away before its violet shows.",
+            "Violet is the only warning that players get before a land leaves.",
+        ),
+        "`tide plan` looks for the date that cuts the least.",
+    ),
+    "guarantee": ConcernWords(
+        "Guarantee",
+        "a guarantee lost",
+        "guarantees lost",
+        _warning(
+            "guarantee-lost",
+            "Something that held for every seed no longer does.",
+            "Players, or the game's code, may have come to count on it.",
+        ),
+        "Check that you mean to give it up.",
+    ),
+    "run": ConcernWords(
+        "Run",
+        "other dockings in the run",
+        "changes to the run's dockings",
+        _warning(
+            "run-differs",
+            "Counting days from the landing, a player meets other dockings.",
+            "The calendar and the landing decide which ticks a run covers.",
+        ),
+        "Check that you mean to change runs that are under way.",
+    ),
+    "event": ConcernWords(
+        "Event",
+        "events lost from the run",
+        "kinds of event lost from the run",
+        _warning(
+            "event-lost",
+            "An event comes fewer times in the contract.",
+            "A contract's pace depends on how many events fall in it.",
+        ),
+        "`tide calendar --pacing` shows the contract for each landing.",
+    ),
+    "unproved": ConcernWords(
+        "Not proved",
+        "something not proved",
+        "things not proved",
+        _warning(
+            "not-proved",
+            "Part of the edit could not be checked.",
+            "What was not looked at may still do harm.",
+        ),
+        "Check that part before you merge.",
+    ),
+    "deleted": ConcernWords(
+        "Deleted",
+        "a world deleted",
+        "worlds deleted",
+        _warning(
+            "world-deleted",
+            "A world's config is gone.",
+            "If the world is live, its players' saves depend on that file.",
+        ),
+        "If it was renamed, commit the rename apart from the edit, so that git can follow it.",
+    ),
+}
+RULES = {rule.name: rule for rule in (BREAKING, *(words.rule for words in CONCERNS.values()))}
+
+
+def verdict(diff: Diff) -> Text:
+    if diff.breaking:
+        text = "Breaking: this edit alters dockings that have begun, or the round in flight."
+        return Text(text, "error")
+    if diff.concerns:
+        return Text(not_breaking([concern.kind for concern in diff.concerns]), "warning")
+    if not diff.knobs and not diff.comparison.first_parting and diff.first_difference is None:
+        return Text("No difference: the two configs mean the same.", "good")
+    return Text(f"Safe{_as_given(diff)}: {' '.join(_why_safe(diff))}", "good")
+
+
+def not_breaking(kinds: list[Kind]) -> str:
+    harms = (
+        CONCERNS[kind].one if count == 1 else f"{count} {CONCERNS[kind].many}"
+        for kind, count in Counter(kinds).items()
+    )
+    return f"Not breaking, but {counted(len(kinds), 'concern')}: {listed(harms)}."
+
+
+def _as_given(diff: Diff) -> str:
+    if not diff.is_what_if:
+        return ""
+    return " with this seed and landing" if diff.new.game else " with this seed"
+
+
+def _why_safe(diff: Diff) -> Iterator[str]:
+    result, run = diff.comparison, diff.run
+    parts = result.first_difference
+    if parts is None and result.first_parting:
+        parts = result.first_parting.start
+    run_day = None if run is None or run.first_day is None else int(run.first_day) + 1
+    if parts is None:
+        yield "no docking moves." if run_day else "no docking changes from now on."
+    else:
+        if result.is_live:
+            yield "only a scheduled change alters what docks."
+        else:
+            yield "the old world is not live yet."
+        when = diff.question.clock.full(parts)
+        if diff.sample:
+            yield f"In the sampled seeds, the schedules part at {when} or later."
+        else:
+            yield f"The schedules part at {when}."
+    if run_day:
+        yield f"The run's events or its length differ, from run day {run_day}."
+
+
+def findings(diff: Diff, path: str) -> list[Finding]:
+    """`path` is the new config's."""
+    edited = edited_keys(diff.question.world, diff.new)
+    problems = [
+        CONCERNS[concern.kind].rule.at(
+            likeliest(edited, concern.keys, concern.change),
+            concern.message,
+            CONCERNS[concern.kind].help,
+        )
+        for concern in diff.concerns
+    ]
+    if diff.breaking:
+        keys = ("kind", "seed", "origin", *RHYTHM, "at", "calendar")
+        problems.insert(0, BREAKING.at(likeliest(edited, keys, _to_blame(diff)), *_broken(diff)))
+    return list(place_findings(path, diff.new.text, _on_lines(diff.new.text, problems)))
+
+
+def _to_blame(diff: Diff) -> int | None:
+    """The change in the new world, if any, under which the first docking is rewritten."""
+    altered = diff.comparison.first_altered
+    if altered is None:
+        return None
+    t = altered.start
+    if altered.old and altered.new and altered.old.end != altered.new.end:
+        t = min(altered.old.end, altered.new.end)
+    in_force = (period_at(world.periods, t) for world in (diff.question.world, diff.new))
+    return max((place for period in in_force for place in period.changes), default=None)
+
+
+def _broken(diff: Diff) -> tuple[str, str]:
+    message = "This edit alters dockings that have begun, or the round in flight."
+    if altered := diff.comparison.first_altered:
+        message += f" The first docks {diff.question.clock.full(altered.start)}."
+    if isinstance(diff.remedy, Remedy):
+        return message, f"{remedy_words(diff, diff.remedy)}\n{diff.remedy.block.rstrip()}"
+    return message, no_remedy_words(diff.remedy) if diff.remedy else ""
+
+
+def remedy_words(diff: Diff, remedy: Remedy) -> str:
+    where = f"before change {remedy.before}" if remedy.before else "at the end"
+    how = "and restarts the schedule" if remedy.period.opens_epoch else "as the next round begins"
+    return (
+        f"Undo it, and add this block {where}. It takes effect "
+        f"{diff.question.clock.full(remedy.period.start)}, {how}. It must reach players by then."
+    )
+
+
+def no_remedy_words(remedy: NoRemedy) -> str:
+    return f"There is no safe change for this edit: {remedy.reason}."
+
+
+def _on_lines(text: str, problems: list[Problem]) -> list[Problem]:
+    if not problems:
+        return []
+    from tide.source.positions import Positions
+
+    positions = Positions(text)
+    return [replace(problem, span=positions.find(problem.key, False)) for problem in problems]
