@@ -11,7 +11,7 @@ import pytest
 import vobject
 from rich.cells import cell_len
 
-from tests.worlds import EXAMPLES, HOUR, NEW_YEAR, config
+from tests.worlds import EXAMPLES, config
 from tide_cli.output.files import write_file
 
 AWKWARD = ["[red]x", "<script>", "=1+1", "a|b", "a,b;c", "潮の島", "*a*_b_", "a\\nb & c"]
@@ -115,9 +115,7 @@ def test_a_second_parser_reads_the_calendar_back(run):
     assert [
         (e.summary.value, e.dtstart.value.timestamp(), e.dtend.value.timestamp()) for e in read
     ] == [(d["land"], d["start"], d["end"]) for d in dockings]
-    trigger = read[0].valarm.trigger
-    assert (trigger.value, trigger.params["RELATED"]) == (timedelta(seconds=-2 * HOUR), ["END"])
-    assert read[0].dtstamp.value.timestamp() == NEW_YEAR
+    assert all(e.valarm.trigger.value == e.dtend.value - timedelta(hours=2) for e in read)
     assert all(len(line) <= 75 and b"\n" not in line for line in result.out.encode().split(b"\r\n"))
     assert run(*CALLS[0], "--format", "ics", "--remind", "2h") == result
 

@@ -41,8 +41,8 @@ def test_an_hour_that_occurs_twice_shows_its_offset(run):
     table = run(
         "forecast", "--preset", "mvp", "--seed", 1, "--at", 1792886400, "--tz", "Europe/Amsterdam"
     )
-    assert "Sun 2026-10-25 02:00 +02:00 Mon 16:36" in table.words
-    assert "Mon 2026-10-26 21:00 +01:00" in table.words
+    assert "Times are in Europe/Amsterdam." in table.words
+    assert "Sun 25 Oct 02:00 +02:00 Mon 26 Oct 21:00 Mon 16:36" in table.words
 
 
 def test_past_the_year_9999_tables_show_t(run):
@@ -100,7 +100,7 @@ def test_next_ends_when_nothing_more_can_match(run, write):
 
 def test_a_change_and_its_cuts_are_marked(run):
     forecast = run("forecast", UPGRADE, "--at", "2027-03-01", "--for", "3d")
-    assert "Change 1 takes effect Tue 2027-03-02 12:00 UTC, as epoch 1" in forecast.words
+    assert "Change 1 takes effect Tue 2027-03-02 12:00 UTC, and restarts the schedule" in forecast.words
     assert forecast.out.count("Tue 2027-03-02 12:00*") == 2
     deck = run("deck", UPGRADE, "--at", "2027-03-01", "--rounds", 2)
     assert "Change 1 takes effect" in deck.words
@@ -123,7 +123,7 @@ def test_large_seeds_are_exact(run, seed):
 def test_status_says_what_comes_next(run):
     status = run("status", "--preset", "mvp", "--seed", 42, "--at", 0)
     assert "0 Fri 1970-01-02 20:00 salt-flats Sun 1970-01-04 00:00" in status.words
-    assert "in 44h, when tin-highlands leaves" in status.words
+    assert "In 44h, at Fri 1970-01-02 20:00 UTC, tin-highlands leaves" in status.words
 
 
 def test_deck_explains_each_swap(run):
@@ -134,7 +134,7 @@ def test_deck_explains_each_swap(run):
     swaps = Counter(swap["rule"] for r in rounds for swap in r["swaps"])
     words = run("deck", "--seed", 33, "--round", -1, "--rounds", 30, "--explain").words
     assert swaps["a"] == words.count("no land docks twice running") > 0
-    assert swaps["b"] == words.count("no land is docked twice at once") > 0
+    assert swaps["b"] == words.count("must not be in twice at once") > 0
 
 
 @pytest.mark.parametrize(("position", "choices"), list(enumerate([5, 6, 5, 4, 3, 2, 1, 6])))

@@ -1,6 +1,7 @@
 """`--format` and `-o`: which form a result takes, and where it goes."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -31,6 +32,16 @@ class Output:
     @property
     def screen(self) -> Screen:
         return Screen() if self.path else screen_of(sys.stdout)
+
+    @property
+    def shares_terminal(self) -> bool:
+        """Whether a moving line on standard error could land in the middle of the result."""
+        if self.path or not sys.stderr.isatty():
+            return False
+        try:
+            return not stat.S_ISREG(os.fstat(sys.stdout.fileno()).st_mode)
+        except (OSError, ValueError):
+            return True
 
     def write(self, content: Content) -> None:
         if self.path:

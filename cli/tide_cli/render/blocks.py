@@ -1,6 +1,6 @@
 """What a report hands to the renderers."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -103,6 +103,10 @@ class Findings:
 Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Findings
 
 
+# Pairs are asked for one at a time, so a value may depend on a list streamed before it.
+JsonKeys = Mapping[str, object] | Iterator[tuple[str, object]]
+
+
 class Moment(int):
     """A time in a row of `csv()`. CSV prints the integer, and a workbook has a date."""
 
@@ -120,7 +124,7 @@ class FindingsSource(Protocol):
 
 
 class Report(Protocol):
-    def json(self) -> Mapping[str, object]:
+    def json(self) -> JsonKeys:
         """The keys that follow "format". A value that is an iterator is streamed as a list."""
 
     def csv(self) -> Iterable[Sequence[object]]:

@@ -9,6 +9,7 @@ from tide_cli.render.screen import Screen, Style, pad, width_of, wrap
 
 _MOST_STRIPS = 4
 _AXIS_LABEL_COLUMNS = 8
+_TOO_FAR_OFF = "The first docking is too far off to chart."
 # For each thing drawn: its character, the same in ASCII, and its style.
 _GLYPHS: dict[str, tuple[str, str, Style]] = {
     "amber": ("▒", "+", "amber"),
@@ -86,10 +87,12 @@ class _Strip:
             if mark.kind != "now":
                 bars.draw(mark.kind, self._inner_column(mark.t), self._inner_column(mark.t) + 1)
         own = [bar for bar in self.bars if bar.socket == socket]
+        since = 0
         for bar, following in zip_longest(own, own[1:]):
             self._draw(bars, bar)
             until = self._column(following.start) - 1 if following else self._width
-            self._name(names, bar, until, keys)
+            self._name(names, bar, range(since, until), keys)
+            since = self._column(bar.end)
         return names, bars
 
     def _mark_rows(self) -> list[_Row]:
@@ -125,11 +128,12 @@ class _Strip:
         if bar.cut_end and bar.end <= self.stop:
             row.draw("cut", last - 1, last)
 
-    def _name(self, row: _Row, bar: Bar, until: int, keys: Keys) -> None:
+    def _name(self, row: _Row, bar: Bar, room: range, keys: Keys) -> None:
         label, first = self._screen.safe(bar.label), self._inner_column(bar.start)
-        # At the right edge a name may slide left, so long as it still reaches its bar.
+        # At the right edge a name may slide left, but never over the bar before.
         column = min(first, self._width - width_of(label))
-        if column + width_of(label) > until or not row.has_room(column, width_of(label)):
+        fits = min(room.start, first) <= column <= room.stop - width_of(label)
+        if not fits or not row.has_room(column, width_of(label)):
             label = keys.key_for(label)
             column = min(first, self._width - len(label))
         if all(cell == (" ", None) for cell in row.cells[column : column + width_of(label)]):
@@ -146,7 +150,7 @@ class _Strip:
         return min(self._column(t), self._width - 1)
 
 
-def draw_chart(picture: Picture, screen: Screen) -> Iterator[Line]:
+def draw_chart(picture: Picture, screen: Screen, goes_on: bool = False) -> Iterator[Line]:
     lanes = {socket: screen.safe(name) for socket, name in picture.lanes.items()}
     if max(map(width_of, lanes.values())) > screen.width // 5:
         lanes = {socket: str(socket) for socket in lanes}
@@ -156,8 +160,13 @@ def draw_chart(picture: Picture, screen: Screen) -> Iterator[Line]:
     columns_a_cycle = min(max(longest_label + 1, 8), 16)
 
     keys, drawn, stop = Keys(), {"amber", "neutral", "violet"}, picture.stop
-    for start, length in islice(picture.strips(width / columns_a_cycle), _MOST_STRIPS):
-        strip = _Strip(picture, screen, width, start, length)
+    spans = islice(picture.strips(width / columns_a_cycle), _MOST_STRIPS)
+    strips = [_Strip(picture, screen, width, start, length) for start, length in spans]
+    if not any(strip.bars for strip in strips):
+        for line in wrap(_TOO_FAR_OFF, screen.width):
+            yield [(line, "dim")]
+        return
+    for strip in strips:
         yield from (row.line(" " * gutter) for row in strip.axis())
         for socket, name in lanes.items():
             names, bars = strip.lane(socket, keys)
@@ -170,7 +179,7 @@ def draw_chart(picture: Picture, screen: Screen) -> Iterator[Line]:
 
     yield from _legend(screen, drawn)
     remarks = [", ".join(keys.legend())]
-    if stop < picture.stop:
+    if goes_on or stop < picture.stop:
         remarks.append(f"The chart stops at {picture.when(stop)}; the table goes on.")
     for remark in filter(None, remarks):
         for line in wrap(remark, screen.width):
@@ -179,10 +188,10 @@ def draw_chart(picture: Picture, screen: Screen) -> Iterator[Line]:
 
 def _legend(screen: Screen, drawn: set[str]) -> Iterator[Line]:
     meanings = {
-        "amber": "amber",
+        "amber": "amber: arriving",
         "neutral": "docked",
-        "violet": "violet",
-        "cut": "cut short",
+        "violet": "violet: leaving",
+        "cut": "stay cut short",
         "round": "new round",
         "change": "change",
     }

@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from tide.source.values import visible
-from tide_cli.render.screen import wrap
+from tide_cli.render.blocks import Figure
+from tide_cli.render.screen import Screen, wrap
 from tide_cli.render.svg import WIDTH
 
 # Valid in a TOML string, but not in XML.
 _NOT_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
+# A time as a sentence has it. page.js looks for the same in tips.
+_FULL_TIME = re.compile(r"\b[A-Z][a-z]{2} (\d{4}-\d\d-\d\d) ([\d:]{5,8}) (UTC|[+-]\d\d:\d\d(?!:))")
 
 
 def render_template(name: str, **values: object) -> Iterator[str]:
@@ -24,7 +28,12 @@ def render_template(name: str, **values: object) -> Iterator[str]:
         keep_trailing_newline=True,
         finalize=_writable,
     )
-    environment.filters |= {"kind": lambda block: type(block).__name__, "lines": wrap}
+    environment.filters |= {
+        "kind": lambda block: type(block).__name__,
+        "lines": wrap,
+        "timed": _timed,
+        "drawn": _drawn,
+    }
     environment.globals["WIDTH"] = WIDTH
     return environment.get_template(name).generate(**values)
 
@@ -35,6 +44,19 @@ def light_style() -> str:
     light, _, rest = css.partition("@media")
     colours = dict(re.findall(r"(--[a-z]+): (#\w+)", light))
     return re.sub(r"var\((.*?)\)", lambda name: colours[name[1]], rest[rest.index("svg text") :])
+
+
+def _timed(text: str) -> Markup:
+    """Escaped, with each time marked so that the page can show it in the reader's zone."""
+
+    def marked(time: re.Match[str]) -> str:
+        return f'<time datetime="{time[1]}T{time[2]}{time[3].replace("UTC", "Z")}">{time[0]}</time>'
+
+    return Markup(_FULL_TIME.sub(marked, str(escape(_writable(text)))))
+
+
+def _drawn(figure: Figure) -> str:
+    return "\n".join("".join(text for text, _ in line).rstrip() for line in figure.draw(Screen()))
 
 
 def _writable(value: object) -> object:

@@ -11,13 +11,14 @@ class Bar(NamedTuple):
     socket: int
     land: str
     label: str
+    land_number: int
     start: int
     amber_ends: int
     violet_begins: int
     end: int
     cut_start: bool
     cut_end: bool
-    details: str
+    details: Callable[[], str]
 
 
 class Mark(NamedTuple):

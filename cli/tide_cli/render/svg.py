@@ -1,12 +1,13 @@
 """Lay the timeline out in pixels, a strip at a time, for the SVG template."""
 
+import colorsys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
 from tide_cli.render.picture import Band, Bar, Keys, Picture
-from tide_cli.render.screen import width_of
+from tide_cli.render.screen import width_of, wrap
 
 WIDTH = 960
 
@@ -16,7 +17,16 @@ _AXIS_HEIGHT = 22
 _MARK_HEIGHT = 15
 _BAND_LANE_HEIGHT = 22
 _SOCKET_LANE_HEIGHT = 38
-_LETTER_WIDTH = 7.2  # a generous mean for a 12 px sans-serif
+# Names at the left stay in view as a phone scrolls the rest, so they must leave it room.
+_LETTERS_IN_LANE_NAME = 15
+_LEAST_TOUCHABLE = 14
+# Room for the key letter of a bar that starts at a strip's very end.
+_RIGHT_MARGIN = 12
+# None of these is near amber or violet.
+_LAND_COLOURS = (
+    *("#6fb7a8", "#e8929c", "#7fb0e0", "#9cc56b", "#a9aeb4", "#3b8a62", "#c4525f"),
+    *("#38799f", "#bfe6cf", "#f3cbd3", "#75863f", "#55d3e3", "#666f77", "#c3dcf5"),
+)
 NIGHT = ""  # no player or event can have this name
 
 
@@ -31,12 +41,21 @@ class Box(NamedTuple):
     x: float
     y: float
     width: float
-    text: str = ""
-    details: str = ""
+
+
+class BandShape(NamedTuple):
+    """`touch` is a box wide enough for a finger."""
+
+    lane: str
+    box: Box
+    touch: Box
+    text: str
+    details: str
 
 
 class Shape(NamedTuple):
     bar: Bar
+    colour: str
     whole: Box
     amber: Box
     violet: Box
@@ -54,12 +73,22 @@ class Gridline(NamedTuple):
 
 @dataclass(slots=True)
 class Strip:
+    """Times from `start` up to `stop`, on a scale that fits `length` from `left` to `right`."""
+
+    start: int
+    stop: int
+    length: int
     caption: str
+    left: float
+    right: float = WIDTH - _RIGHT_MARGIN
     height: float = 0
+    ticks: list[Label] = field(default_factory=list)
+    lane_names: list[Label] = field(default_factory=list)
+    keys: dict[str, str] = field(default_factory=dict)
     labels: list[Label] = field(default_factory=list)
     rules: list[Gridline] = field(default_factory=list)
     nights: list[Box] = field(default_factory=list)
-    bands: list[Box] = field(default_factory=list)
+    bands: list[BandShape] = field(default_factory=list)
     shapes: list[Shape] = field(default_factory=list)
 
 
@@ -80,6 +109,16 @@ def lay_out(
     return Drawing(strips, keys.legend())
 
 
+def land_colour(number: int) -> str:
+    """By a land's place in the config, so that it is the same for any seed, span or filter."""
+    if number < len(_LAND_COLOURS):
+        return _LAND_COLOURS[number]
+    # Greens to blues, stepped by the golden ratio so that neighbours differ most.
+    hue, lightness = 85 + 125 * (number * 0.618034 % 1), 0.38 + 0.42 * (number * 0.41421 % 1)
+    channels = colorsys.hls_to_rgb(hue / 360, lightness, 0.45)
+    return "#" + "".join(f"{round(255 * channel):02x}" for channel in channels)
+
+
 class _Plotter:
     def __init__(
         self, picture: Picture, band_lanes: Sequence[str], keys: Keys, start: int, length: int
@@ -91,9 +130,11 @@ class _Plotter:
         self._stop = min(start + length, picture.stop)
         self._length = length
         self._lanes = {s: f"Socket {n}" if n == str(s) else n for s, n in picture.lanes.items()}
-        longest = max(map(_text_width, [*self._lanes.values(), *band_lanes]))
-        self._left = min(longest, WIDTH / 5) + 12
-        self._strip = Strip(f"From {picture.when(start)}")
+        names = [*self._lanes.values(), *band_lanes]
+        lines = [line for name in names for line in _lane_lines(name, most=2) or ["A"]]
+        self._left = round(max(map(_text_width, lines))) + 10
+        caption = f"From {picture.when(start)}"
+        self._strip = Strip(start, self._stop, length, caption=caption, left=self._left)
 
     def plot(self, bands: Callable[[int, int], Iterable[Band]]) -> Strip:
         strip, span = self._strip, (self._start, self._stop)
@@ -115,9 +156,8 @@ class _Plotter:
     def _axis(self) -> None:
         most = max(int(self._x(self._stop) - self._left) // _AXIS_LABEL_WIDTH, 1)
         for t, name in self._picture.axis(self._start, self._stop, most):
-            self._strip.rules.append(Gridline(self._x(t), 4, "day"))
-            if self._x(t) + _text_width(name) <= WIDTH:
-                self._strip.labels.append(Label(self._x(t) + 3, 14, name, "axis"))
+            fits = self._x(t) + _text_width(name) <= WIDTH
+            self._strip.ticks.append(Label(self._x(t), 14, name if fits else ""))
         self._strip.height = _AXIS_HEIGHT
 
     def _marks(self) -> None:
@@ -133,57 +173,79 @@ class _Plotter:
             strip.rules.append(Gridline(x, top, mark.kind))
             if is_named:
                 row_ends[row : row + 1] = [text_x + width]
-                strip.labels.append(Label(text_x, top + 11, mark.text, mark.kind))
+                strip.labels.append(Label(round(text_x, 1), top + 11, mark.text, mark.kind))
         strip.height += len(row_ends) * _MARK_HEIGHT + 2
 
     def _band_lane(self, lane: str, bands: list[Band]) -> None:
         strip = self._strip
-        self._lane_name(lane, strip.height + 15)
+        self._lane_name(lane, strip.height + 15, most_lines=1)
         for band in bands:
             box = self._box(band.start, band.end, strip.height + 3)
             text = band.text if _text_width(band.text) + 4 < box.width else ""
             start, end = map(self._picture.when, (band.start, band.end))
-            details = f"{band.text or lane}\n{start}\nto {end}"
-            strip.bands.append(box._replace(width=max(box.width, 2), text=text, details=details))
+            details = f"{band.text or lane}\nFrom {start}\nUntil {end}"
+            margin = max(_LEAST_TOUCHABLE - box.width, 0) / 2
+            touch = Box(round(box.x - margin, 1), box.y, round(box.width + 2 * margin, 1))
+            shown = box._replace(width=max(box.width, 2))
+            strip.bands.append(BandShape(lane, shown, touch=touch, text=text, details=details))
         strip.height += _BAND_LANE_HEIGHT
 
     def _socket_lane(self, name: str, bars: list[Bar]) -> None:
         strip = self._strip
         y = strip.height + 17
-        self._lane_name(name, y + 13)
-        taken = self._left
+        self._lane_name(name, y + 13, most_lines=2)
+        # A name may slide left from the strip's end, but not over the name or the bar before.
+        taken: float = self._left
         for bar, following in zip_longest(bars, bars[1:]):
             whole = self._box(bar.start, bar.end, y)
             until = self._x(following.start) if following else WIDTH
             text, x = bar.label, min(whole.x, WIDTH - _text_width(bar.label))
             if x < taken or x + _text_width(text) > until:
-                text = self._keys.key_for(bar.label)
-                x = min(whole.x, WIDTH - _text_width(text))
-            taken = x + _text_width(text)
-            edges = [*[bar.start] * bar.cut_start, *[bar.end] * bar.cut_end]
+                text, x = self._key_for(bar.label), whole.x
+            taken = max(x + _text_width(text), self._x(bar.end))
+            edges = [
+                t for t, is_cut in ((bar.start, bar.cut_start), (bar.end, bar.cut_end)) if is_cut
+            ]
             strip.shapes.append(
                 Shape(
                     bar,
-                    whole._replace(width=max(whole.width, 1)),
+                    colour=land_colour(bar.land_number),
+                    whole=whole._replace(width=max(whole.width, 1)),
                     amber=self._box(bar.start, bar.amber_ends, y),
                     violet=self._box(bar.violet_begins, bar.end, y),
                     cuts=[self._x(t) for t in edges if self._start <= t <= self._stop],
-                    name=Label(x, y - 4, text),
+                    name=Label(round(x, 1), y - 4, text),
                 )
             )
         strip.height += _SOCKET_LANE_HEIGHT
 
-    def _lane_name(self, name: str, y: float) -> None:
-        text = name if _text_width(name) < self._left else self._keys.key_for(name)
-        self._strip.labels.append(Label(0, y, text, "lane"))
+    def _lane_name(self, name: str, y: float, most_lines: int) -> None:
+        lines = _lane_lines(name, most_lines) or [self._key_for(name)]
+        for above, line in enumerate(reversed(lines)):
+            self._strip.lane_names.append(Label(0, y - 13 * above, line))
+
+    def _key_for(self, name: str) -> str:
+        key = self._keys.key_for(name)
+        self._strip.keys[key] = name
+        return key
 
     def _box(self, start: int, end: int, y: float) -> Box:
         return Box(self._x(start), y, round(self._x(end) - self._x(start), 1))
 
     def _x(self, t: int) -> float:
         within = min(max(t, self._start), self._stop) - self._start
-        return round(self._left + within / self._length * (WIDTH - self._left - 1), 1)
+        return round(self._left + within / self._length * (self._strip.right - self._left), 1)
+
+
+def _lane_lines(name: str, most: int) -> list[str]:
+    """Nothing, if it does not fit."""
+    lines = wrap(name, _LETTERS_IN_LANE_NAME)
+    return (
+        lines if len(lines) <= most and max(map(width_of, lines)) <= _LETTERS_IN_LANE_NAME else []
+    )
 
 
 def _text_width(text: str) -> float:
-    return width_of(text) * _LETTER_WIDTH
+    """Generous for a 12 px sans-serif, whichever the reader has."""
+    broad, capitals = sum(map(text.count, "MWmw@%")), sum(map(str.isupper, text))
+    return 7 * width_of(text) + 4.5 * broad + 1.8 * capitals

@@ -1,38 +1,123 @@
-"""A forecast as events for a calendar."""
+"""A forecast as events for a calendar, which update those of the export that it replaces."""
 
 import hashlib
+import re
 from collections.abc import Iterator
-from datetime import datetime
+from dataclasses import dataclass
 
-from tide.config.times import to_datetime
+from tide.config.durations import DAY
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.dockings.stays import tint_times
-from tide.schedule import Docking
-from tide.schedule.epochs import periods_in
-from tide_cli.errors import CommandError
-from tide_cli.render.ics import CalendarEvent, render_ics
+from tide.schedule import Docking, ScheduleError
+from tide.schedule.epochs import NEVER
+from tide_cli.render.ics import CalendarEvent, EventContent, Export, LeftOut, render_ics
+from tide_cli.reports import forecast_words as words
 from tide_cli.reports.common import socket_name
 from tide_cli.reports.context import Context
 
-
-def calendar_file(context: Context, forecast: Forecast, remind: int | None) -> Iterator[str]:
-    world = context.world
-    windows = (
-        p.tuning.dock_window for p in periods_in(world.periods, forecast.start, forecast.stop)
-    )
-    reach = max([*windows, remind or 0])
-    if not (to_datetime(forecast.start - reach) and to_datetime(forecast.stop + reach)):
-        raise CommandError("A calendar file holds only the years 1 to 9999.", "Ask about those.")
-    identity = _identity(context, forecast.schedule.seed)
-    events = (_event(context, forecast, identity, docking) for docking in forecast)
-    name = f"{world.name or 'Tide'} (seed {forecast.schedule.seed})"
-    return render_ics(name, _moment(context.now), events, remind)
+_UID = re.compile(r"(?P<world>tide-(?P<public>public-)?\w+)-e(?P<epoch>\d+)-d(?P<index>-?\d+)")
 
 
-def _identity(context: Context, seed: int) -> str:
+@dataclass(frozen=True, slots=True)
+class CalendarOptions:
+    remind: int | None = None
+    real_time: int = NEVER
+    earlier: Export | None = None
+
+
+def calendar_file(context: Context, forecast: Forecast, options: CalendarOptions) -> Iterator[str]:
+    return render_ics(_Revision(context, forecast, options).export())
+
+
+class _Revision:
+    def __init__(self, context: Context, forecast: Forecast, options: CalendarOptions) -> None:
+        self._context = context
+        self._forecast = forecast
+        self._options = options
+        name = context.world.name or "Tide"
+        self._name = name if forecast.public else f"{name} (seed {forecast.schedule.seed})"
+        self._identity = _identity(forecast)
+        # A stamp may not lie in the future. Today's start keeps the file the same all day.
+        today = options.real_time - options.real_time % DAY
+        self._stamp = context.now if context.now <= options.real_time else today
+        earlier = options.earlier or Export("", (), {})
+        self._earlier = {e.uid: e for e in earlier.events if self._is_ours(e.uid, earlier.name)}
+        self._left_out = {
+            uid: note for uid, note in earlier.left_out.items() if self._is_ours(uid, earlier.name)
+        }
+
+    def export(self) -> Export:
+        if not self._earlier and not self._left_out:
+            return Export(self._name, map(self._event, self._forecast), {})
+        events = [self._event(docking) for docking in self._forecast]
+        listed = {event.uid for event in events}
+        left_out = {uid: note for uid, note in self._left_out.items() if uid not in listed}
+        for old in (old for uid, old in self._earlier.items() if uid not in listed):
+            if self._is_gone(old):
+                cancelled = old.content._replace(is_cancelled=True, alarm=None)
+                events.append(self._revised(old.uid, cancelled))
+            else:
+                left_out[old.uid] = LeftOut(old.sequence, old.content.end)
+        past = min(self._forecast.start, self._options.real_time)
+        return Export(self._name, events, {u: n for u, n in left_out.items() if n.end > past})
+
+    def _is_ours(self, uid: str, calendar_name: str) -> bool:
+        """A private UID is made from the seed, so none may pass into a public file."""
+        parts = _UID.fullmatch(uid)
+        if parts is None or bool(parts["public"]) != self._forecast.public:
+            return False
+        is_retuned = bool(self._context.world.name) and calendar_name == self._name
+        return parts["world"] == self._identity or is_retuned
+
+    def _is_gone(self, old: CalendarEvent) -> bool:
+        """Within the span, and no longer as it was. One that is only filtered out still happens."""
+        forecast, content = self._forecast, old.content
+        search = forecast.search
+        stop = NEVER if search and search.why_none else forecast.stop
+        if content.end <= forecast.start or content.start >= stop:
+            return False
+        docking = self._docking(old.uid)
+        if content.is_cancelled or docking is None:
+            return True
+        if search and docking.start < forecast.start < docking.end:
+            return False  # in already, which a list of the next dockings does not speak of
+        now = (self._context.world.label(docking.land), docking.start, docking.end)
+        return now != (content.title, content.start, content.end)
+
+    def _docking(self, uid: str) -> Docking | None:
+        parts = _UID.fullmatch(uid)
+        if parts is None or parts["world"] != self._identity:
+            return None
+        try:
+            return self._forecast.schedule.docking(int(parts["index"]), int(parts["epoch"]))
+        except ScheduleError:  # its epoch is no more
+            return None
+
+    def _event(self, docking: Docking) -> CalendarEvent:
+        context, forecast, remind = self._context, self._forecast, self._options.remind
+        content = EventContent(
+            title=context.world.label(docking.land),
+            place=f"Socket {socket_name(forecast.schedule.tuning_of(docking), docking.socket)}",
+            notes="\n".join(words.remarks(context, forecast, docking)),
+            start=docking.start,
+            end=docking.end,
+            alarm=None if remind is None else max(docking.end - remind, docking.start),
+        )
+        return self._revised(f"{self._identity}-e{docking.epoch}-d{docking.index}", content)
+
+    def _revised(self, uid: str, content: EventContent) -> CalendarEvent:
+        real_time = self._options.real_time
+        if (old := self._earlier.get(uid)) and old.content == content:
+            return old._replace(stamp=old.stamp if old.stamp <= real_time else self._stamp)
+        if before := old or self._left_out.get(uid):
+            return CalendarEvent(uid, content, real_time, before.sequence + 1)
+        return CalendarEvent(uid, content, self._stamp)
+
+
+def _identity(forecast: Forecast) -> str:
     """Labels and later changes are left out, so that an edited world updates its old events."""
-    world = context.world
+    world = forecast.world
     first = world.periods[0].tuning
+    seed = None if forecast.public else forecast.schedule.seed
     facts = (
         world.name,
         seed,
@@ -42,29 +127,5 @@ def _identity(context: Context, seed: int) -> str:
         first.dock_window,
         first.gap,
     )
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
-
-
-def _event(context: Context, forecast: Forecast, identity: str, docking: Docking) -> CalendarEvent:
-    world = context.world
-    tuning = forecast.schedule.tuning_of(docking)
-    _, violet = tint_times(world, docking)
-    notes = [
-        *([] if violet is None else [f"Violet from {context.clock.full(violet)}."]),
-        f"Round {docking.round}, card {docking.position + 1} of {len(tuning.pool)}.",
-        *(["Cut short by the start or end of an epoch."] * docking.cut),
-    ]
-    return CalendarEvent(
-        uid=f"tide-{identity}-e{docking.epoch}-d{docking.index}",
-        title=world.label(docking.land),
-        place=f"Socket {socket_name(tuning, docking.socket)}",
-        notes="\n".join(notes),
-        start=_moment(docking.start),
-        end=_moment(docking.end),
-    )
-
-
-def _moment(t: int) -> datetime:
-    moment = to_datetime(t)
-    assert moment is not None
-    return moment
+    digest = hashlib.sha256(ascii(facts).encode()).hexdigest()[:20]
+    return f"tide-public-{digest}" if forecast.public else f"tide-{digest}"

@@ -1,185 +1,159 @@
-"""A forecast to share: one HTML page, or its timeline alone as SVG."""
+"""A forecast to share, as one HTML page that needs no network."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from game_calendar import AbsoluteTick, GameCalendar
+from game_calendar import AbsoluteTick
+from tide.common.stopping import Progress
 from tide.config.world import Player
-from tide.planning.asking.clocks import TickClock
-from tide.planning.contract.almanac import almanac
+from tide.planning.asking.clocks import TickClock, WallClock
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.players.coverage import coverage
-from tide.planning.players.hours import stretches
-from tide.planning.waits.recurrence import recurrence
-from tide.schedule.epochs import periods_in
-from tide_cli.errors import CommandError
-from tide_cli.render.blocks import Block, Column, Table, Text
-from tide_cli.render.html import light_style, render_template
-from tide_cli.render.picture import Band
-from tide_cli.render.shell import command_line
-from tide_cli.render.svg import NIGHT, Drawing, lay_out
-from tide_cli.reports.common import change_notice
+from tide.planning.dockings.stays import leaves_early, tint_times
+from tide.planning.players.coverage import Coverage
+from tide.planning.waits.recurrence import Recurrence
+from tide.schedule import Docking
+from tide_cli.render.blocks import Block, Column, Facts, Note, Table, Text
+from tide_cli.render.html import render_template
+from tide_cli.render.svg import land_colour
+from tide_cli.reports import forecast_words as words
+from tide_cli.reports import timeline
+from tide_cli.reports.common import change_notice, socket_name
 from tide_cli.reports.context import Context
 from tide_cli.reports.coverage import CoverageReport
-from tide_cli.reports.forecast import ForecastReport
-from tide_cli.reports.picture import picture_of
+from tide_cli.reports.docking_table import with_notes
 from tide_cli.reports.recurrence import RecurrenceReport
+from tide_cli.reports.round_words import round_name
 
-MOST_SHAPES = 20_000
 
-_ROUNDS_MEASURED = 1000
-_CARDS_MEASURED = 100_000
-# Past this many in one strip, nights or evenings would be a blur.
-_MOST_DAYS_SHADED = 120
+class Land(NamedTuple):
+    id: str
+    label: str
+    colour: str
+
+
+class Time(NamedTuple):
+    """`iso` is empty where the reader's zone has no say."""
+
+    text: str
+    iso: str
+    is_cut: bool = False
+
+
+class DockingRow(NamedTuple):
+    land: Land
+    socket: str
+    docks: Time
+    leaves: Time
+    violet: Time | None
+    card: str
 
 
 @dataclass(frozen=True, slots=True)
 class SharedPage:
+    """A public page has no `command`, `players`, `waits` or `coverage`."""
+
     context: Context
     forecast: Forecast
+    command: str
     players: Sequence[Player]
-    min_visit: int
-    arguments: Sequence[str]
+    waits: Recurrence | None
+    coverage: Coverage | None
 
-    def html(self) -> Iterator[str]:
-        context, world = self.context, self.context.world
-        values, report = self._timeline(), ForecastReport(context, self.forecast)
-        decks = list(self._decks())
-        dealt = {land for _, deck in decks for land in deck}
+    def html(self, progress: Progress | None) -> Iterator[str]:
+        context, forecast, world = self.context, self.forecast, self.context.world
+        lands = {
+            land: Land(land, world.label(land), land_colour(number))
+            for number, land in enumerate(world.lands)
+        }
+        listed = [lands[land] for land in {docking.land for docking in forecast}]
+        drawing = timeline.draw(context, forecast, self.players)
         sections = {
-            "Waits": self._waits(),
-            "Players": self._players(),
+            "Events": self._events(),
+            "Waits": RecurrenceReport(context, self.waits).overview() if self.waits else (),
+            "Players": self._players(self.coverage) if self.coverage else (),
             "Warnings": self._warnings(),
         }
-        if not self.players:
-            del sections["Players"]
         return render_template(
             "page.html.jinja",
-            **values,
-            facts=report.header(),
-            lands={land: world.label(land) for land in world.lands if land in dealt},
-            notices=[
-                Text(change_notice(context, *change), "warning") for change in self.forecast.changes
+            title=words.title(context, forecast),
+            command=self.command,
+            facts=self._facts(),
+            zone=str(context.clock.zone) if isinstance(context.clock, WallClock) else None,
+            verdict=words.shortfall(context, forecast)
+            if listed
+            else words.answer(context, forecast),
+            changes=[
+                (after.start, change_notice(context, before, after))
+                for before, after in forecast.changes
             ],
-            table=report.table(),
-            decks=decks,
-            sections={name: list(page) for name, page in sections.items()},
+            lands=sorted(listed, key=lambda land: (land.label.casefold(), land.id)),
+            drawing=drawing,
+            legend=timeline.legend(drawing),
+            rows=(
+                each if isinstance(each, Note) else self._row(each, lands[each.land])
+                for each in with_notes(context, replace(forecast, progress=progress))
+            ),
+            has_cards=not forecast.public,
+            cut_notes=words.cut_notes(forecast),
+            decks=[(name, [lands[land] for land in deck]) for name, deck in self._decks()],
+            sections={name: page for name, blocks in sections.items() if (page := list(blocks))},
         )
 
-    def svg(self) -> Iterator[str]:
-        facts = ForecastReport(self.context, self.forecast).header().pairs
-        caption = ". ".join(f"{label}: {value}" for label, value in facts if label != "World")
-        return render_template(
-            "timeline.svg.jinja", **self._timeline(), caption=caption, plain_style=light_style()
+    def _facts(self) -> Facts:
+        """It is read long after "now", and perhaps in another zone."""
+        start = ("From", self.context.clock.full(self.forecast.start))
+        pairs = words.facts(self.context, self.forecast).pairs
+        return Facts([start if pair[0] == "Now" else pair for pair in pairs if pair[0] != "Zone"])
+
+    def _row(self, docking: Docking, land: Land) -> DockingRow:
+        world, tuning = self.context.world, self.forecast.schedule.tuning_of(docking)
+        _, violet = tint_times(world, docking)
+        return DockingRow(
+            land,
+            socket=socket_name(tuning, docking.socket),
+            docks=self._time(docking.start, is_cut=docking.index < 0),
+            leaves=self._time(docking.end, is_cut=leaves_early(world, docking)),
+            violet=None if violet is None else self._time(violet),
+            card=f"{docking.position + 1}/{len(tuning.pool)}",
         )
 
-    def _timeline(self) -> dict[str, object]:
-        context = self.context
-        self._check_size()
-        drawing = lay_out(picture_of(context, self.forecast), self._band_lanes(), self._bands)
-        pinned = ["--at", context.clock.option(context.now)] * context.is_assumed
-        return {
-            "title": f"Tide forecast: {context.world.name or context.opened.source}",
-            "command": command_line(["tide", *self.arguments, *pinned]),
-            "drawing": drawing,
-            "legend": _legend(drawing),
-        }
-
-    def _check_size(self) -> None:
-        world, start, stop = self.context.world, self.forecast.start, self.forecast.stop
-        periods = periods_in(world.periods, start, stop)
-        shapes = sum((min(stop, p.end) - max(start, p.start)) // p.tuning.slot for p in periods)
-        if game := world.game:
-            steps = (game.calendar.ticks_per_month, *(event.every for event in game.events))
-            shapes += sum((stop - start) // step for step in steps)
-        if shapes > MOST_SHAPES:
-            raise CommandError(
-                f"That span holds {shapes:,} things to draw, and the limit is {MOST_SHAPES:,}.",
-                "Shorten it with --for, or use --format csv.",
-            )
-
-    def _band_lanes(self) -> list[str]:
-        if game := self.context.world.game:
-            return list(dict.fromkeys(["Season", "Month", *(event.name for event in game.events)]))
-        return [player.name for player in self.players]
-
-    def _bands(self, start: int, stop: int) -> Iterator[Band]:
-        world, clock = self.context.world, self.context.clock
-        days_show = stop - start <= _MOST_DAYS_SHADED * world.units.day
-        if world.game and isinstance(clock, TickClock):
-            for entry in almanac(clock.run, world.game.events, None, start, stop):
-                if entry.kind == "event":
-                    yield Band(entry.name, "", entry.start, entry.end)
-                elif entry.kind == "season":
-                    yield Band("Season", entry.name, entry.start, entry.end)
-                elif entry.kind == "month":
-                    date = clock.run.calendar.date_at(AbsoluteTick(entry.start))
-                    text = f"Y{date.year} M{date.month}, {entry.name}"
-                    yield Band("Month", text, entry.start, entry.end)
-            yield from _nights(clock.run.calendar, start, stop) if days_show else ()
-        for player in self.players if days_show else ():
-            yield from (Band(player.name, "", *hours) for hours in stretches(player, start, stop))
+    def _time(self, t: int, is_cut: bool = False) -> Time:
+        clock = self.context.clock
+        if isinstance(clock, TickClock):
+            return Time(clock.iso(t), "", is_cut)
+        return Time(clock.local(t), clock.iso(t), is_cut)
 
     def _decks(self) -> Iterator[tuple[str, Sequence[str]]]:
-        several_epochs = len(self.context.world.epochs) > 1
+        if self.forecast.public:
+            return
         for epoch, number in dict.fromkeys((d.epoch, d.round) for d in self.forecast):
-            name = f"Epoch {epoch}, round {number}" if several_epochs else f"Round {number}"
+            name = round_name(self.context.world, epoch, number).capitalize()
             yield name, self.forecast.schedule.round(number, epoch).deck
 
-    def _waits(self) -> Iterator[Block]:
-        context, seed = self.context, self.forecast.schedule.seed
-        rounds = min(_ROUNDS_MEASURED, _CARDS_MEASURED // len(context.world.lands) + 2)
-        waits = recurrence(context.world, seed=seed, at=context.now, rounds=rounds)
-        return RecurrenceReport(context, waits).overview()
+    def _events(self) -> Iterator[Block]:
+        game, forecast, when = self.context.world.game, self.forecast, self.context.clock.iso
+        if game is None or forecast.public:
+            return
+        span = AbsoluteTick(forecast.start), AbsoluteTick(forecast.stop)
+        times = [each for event in game.events for each in event.between(*span)]
+        if times:
+            yield Table(
+                [Column(title, wrap=True) for title in ("Event", "Starts", "Ends")],
+                [(name, when(t), when(end)) for name, t, end in sorted(times, key=lambda e: e[1])],
+            )
 
-    def _players(self) -> Iterator[Block]:
-        context, forecast = self.context, self.forecast
+    def _players(self, coverage: Coverage) -> Iterator[Block]:
+        if only := words.narrowing(self.forecast):
+            yield Text(f"These figures count every docking, not only {only}.", "warning")
         yield Table(
-            [Column("Player"), Column("Time zone"), Column("Plays", wrap=True)],
+            [Column("Player", wrap=True), Column("Time zone"), Column("Plays", wrap=True)],
             [(p.name, str(p.zone), ", ".join(map(str, p.hours))) for p in self.players],
         )
-        length = max(forecast.stop - forecast.start, 1)
-        result = coverage(
-            context.world,
-            seed=context.seed,
-            at=forecast.start,
-            span=length,
-            min_visit=self.min_visit,
-            players=self.players,
-            tz=context.need_wall_clock("Players' hours").zone,
-        )
-        report = CoverageReport(context, result)
+        report = CoverageReport(self.context, coverage)
         yield from report.catches()
         yield from report.locks()
 
     def _warnings(self) -> Iterator[Block]:
-        warnings = self.context.world.warnings
-        if not warnings:
-            yield Text("The linter has none.")
-        for found in warnings:
+        for found in () if self.forecast.public else self.context.world.warnings:
             yield Text(f"{found.rule}, line {found.line}: {found.message} {found.help}", "warning")
-
-
-def _nights(calendar: GameCalendar, start: int, stop: int) -> Iterator[Band]:
-    day = calendar.ticks_per_day
-    dawn, dusk = (hour * calendar.ticks_per_hour for hour in calendar.daylight)
-    for midnight in range(start - start % day, stop + day, day):
-        yield Band(NIGHT, "", midnight - day + dusk, midnight + dawn)
-
-
-def _legend(drawing: Drawing) -> list[tuple[str, str]]:
-    drawn = {"amber", "stay", "violet"}
-    for strip in drawing.strips:
-        drawn.update(rule.kind for rule in strip.rules)
-        drawn.update("cut" for shape in strip.shapes if shape.cuts)
-        drawn.update("night" for _ in strip.nights)
-    meanings = {
-        "amber": "amber: arriving",
-        "stay": "docked",
-        "violet": "violet: leaving",
-        "round": "new round",
-        "change": "change",
-        "cut": "cut short",
-        "night": "night",
-    }
-    return [(kind, meaning) for kind, meaning in meanings.items() if kind in drawn]

@@ -11,6 +11,7 @@ from tide.schedule import Docking
 from tide.schedule.epochs import periods_in
 from tide.schedule.errors import LATEST_TIME
 from tide_cli.render.picture import Bar, Mark, Picture
+from tide_cli.reports import forecast_words as words
 from tide_cli.reports.axis import axis
 from tide_cli.reports.common import change_names, socket_name
 from tide_cli.reports.context import Context
@@ -19,12 +20,27 @@ from tide_cli.reports.context import Context
 def picture_of(context: Context, forecast: Forecast) -> Picture:
     world = context.world
     periods = periods_in(world.periods, forecast.start, forecast.stop)
-    sockets = forecast.filter.sockets
+    numbers = {land: number for number, land in enumerate(world.lands)}
 
-    def bars(start: int, stop: int) -> Iterator[Bar]:
-        return (_bar(context, forecast, docking) for docking in forecast.between(start, stop))
+    def bar(docking: Docking) -> Bar:
+        amber_ends, violet = tint_times(world, docking)
+        return Bar(
+            socket=docking.socket,
+            land=docking.land,
+            label=world.label(docking.land),
+            land_number=numbers[docking.land],
+            start=docking.start,
+            amber_ends=amber_ends,
+            violet_begins=docking.end if violet is None else violet,
+            end=docking.end,
+            cut_start=docking.index < 0,
+            cut_end=leaves_early(world, docking),
+            details=partial(_details, context, forecast, docking),
+        )
 
     def marks(start: int, stop: int) -> Iterator[Mark]:
+        if forecast.public:
+            return
         if start <= context.now < stop:
             yield Mark("now", context.now, "now")
         for period, number, t in round_starts(world, start, stop):
@@ -35,6 +51,7 @@ def picture_of(context: Context, forecast: Forecast) -> Picture:
 
     calendar = world.game and world.game.calendar
     lanes = {s: socket_name(p.tuning, s) for p in periods for s in range(p.tuning.sockets)}
+    sockets = sorted(forecast.filter.sockets or lanes)
     return Picture(
         start=forecast.start,
         stop=min(forecast.stop, LATEST_TIME + 1),
@@ -42,36 +59,22 @@ def picture_of(context: Context, forecast: Forecast) -> Picture:
         round_lengths=(calendar.ticks_per_month, calendar.ticks_per_day)
         if calendar
         else (WEEK, DAY),
-        lanes={socket: lanes.get(socket, str(socket)) for socket in sorted(sockets or lanes)},
+        lanes={socket: lanes.get(socket, str(socket)) for socket in sockets},
         labels=[world.label(land) for land in forecast.filter.lands or world.lands],
-        bars=bars,
+        bars=lambda start, stop: map(bar, forecast.between(start, stop)),
         marks=marks,
         axis=partial(axis, context.clock),
         when=context.clock.full,
     )
 
 
-def _bar(context: Context, forecast: Forecast, docking: Docking) -> Bar:
-    world, when = context.world, context.clock.full
-    tuning = forecast.schedule.tuning_of(docking)
-    amber_ends, violet = tint_times(world, docking)
-    details = [
-        f"{world.label(docking.land)}, socket {socket_name(tuning, docking.socket)}",
+def _details(context: Context, forecast: Forecast, docking: Docking) -> str:
+    when = context.clock.full
+    socket = socket_name(forecast.schedule.tuning_of(docking), docking.socket)
+    lines = (
+        f"{context.world.label(docking.land)}, socket {socket}",
         f"Docks {when(docking.start)}",
-        *([] if violet is None else [f"Violet from {when(violet)}"]),
         f"Leaves {when(docking.end)}",
-        f"Round {docking.round}, card {docking.position + 1} of {len(tuning.pool)}",
-        *(["Cut short by the start or end of an epoch"] * docking.cut),
-    ]
-    return Bar(
-        docking.socket,
-        docking.land,
-        world.label(docking.land),
-        docking.start,
-        amber_ends,
-        docking.end if violet is None else violet,
-        docking.end,
-        cut_start=docking.index < 0,
-        cut_end=leaves_early(world, docking),
-        details="\n".join(details),
+        *(remark.removesuffix(".") for remark in words.remarks(context, forecast, docking)),
     )
+    return "\n".join(lines)

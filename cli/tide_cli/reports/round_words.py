@@ -12,17 +12,19 @@ def round_name(world: World, epoch: int, number: int) -> str:
     return f"{name} after {_opener(world, epoch)}" if epoch else name
 
 
-def cut_reasons(world: World, docking: Docking) -> list[str]:
+def cut_reasons(world: World, docking: Docking, name_changes: bool = True) -> list[str]:
     """A sentence for each end of a stay that is cut short."""
+
+    def restart(epoch: int) -> str:
+        cause = f" with {_opener(world, epoch)}" if name_changes else ""
+        return f"the schedule restarts{cause}"
+
     reasons = []
     if docking.index < 0:
-        start = "the world opens"
-        if docking.epoch:
-            start = f"the schedule restarts with {_opener(world, docking.epoch)}"
+        start = restart(docking.epoch) if docking.epoch else "the world opens"
         reasons.append(f"A short stay: it is already part-way through when {start}.")
     if docking.cut and leaves_early(world, docking):
-        change = _opener(world, docking.epoch + 1)
-        reasons.append(f"A short stay: it leaves early, when the schedule restarts with {change}.")
+        reasons.append(f"A short stay: it leaves early, when {restart(docking.epoch + 1)}.")
     return reasons
 
 

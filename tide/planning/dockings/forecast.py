@@ -1,53 +1,31 @@
 """The dockings that a forecast lists."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import SupportsIndex, Unpack
 
 from game_calendar import RunTick
 from tide.common.answer import Answer
-from tide.config.arguments import Duration, as_count, one_or_many
+from tide.common.stopping import Progress
+from tide.config.arguments import Duration, as_count, at_most_one, one_or_many, wrong_type
 from tide.config.world import Player, World
 from tide.planning.asking.clocks import TickClock
 from tide.planning.asking.names import find_land, find_player, find_socket
 from tide.planning.asking.question import Players, Question, Seed, When, ask
+from tide.planning.dockings.filters import Filter
+from tide.planning.dockings.search import REMEMBERED, Search, SearchEnd, Walk, slots_in
 from tide.planning.dockings.stays import docking_keys
-from tide.planning.players.hours import Availability, stretches
-from tide.schedule import Docking, Schedule, Time, Tuning
+from tide.planning.players.hours import stretches
+from tide.schedule import Docking, QuestionError, Schedule, Time
 from tide.schedule.dealer import check_reach
-from tide.schedule.epochs import Period
+from tide.schedule.epochs import Period, periods_in
 from tide.schedule.errors import LATEST_TIME
 
-# A land meets a given socket about once in N rounds. In this many times that long, a
-# pairing that can happen has all but surely happened; a fixed rotation may never make it.
-_PATIENCE = 50
-_HOURS_IN_WEEK = 168
 _DEFAULT_DAYS = 14
-
-
-@dataclass(frozen=True, slots=True)
-class Filter:
-    """An empty set lets every land, or socket, through."""
-
-    lands: frozenset[str] = frozenset()
-    sockets: frozenset[int] = frozenset()
-    player: Player | None = None
-    min_visit: int = 0
-
-    def keeps(self, docking: Docking) -> bool:
-        if self.lands and docking.land not in self.lands:
-            return False
-        if self.sockets and docking.socket not in self.sockets:
-            return False
-        if self.player is None:
-            return True
-        stay = (docking.start, docking.end)
-        return Availability(stretches(self.player, *stay), self.min_visit).catches(*stay)
-
-    def could_keep(self, tuning: Tuning) -> bool:
-        has_land = not self.lands or not self.lands.isdisjoint(tuning.pool)
-        return has_land and min(self.sockets, default=0) < tuning.sockets
+# At a few million seeds a second, trying this many takes weeks.
+_HARD_TO_GUESS = 10**13
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,80 +33,121 @@ class Forecast(Answer):
     """What `tide.forecast` gives. Iterate over it, or over `dockings`: they are dealt lazily.
 
     They overlap the span from `start` up to `stop`, or with a `count` are the first to start.
+    Then `search` says how the search for them ended; reading it, or `stop`, runs it to its end.
     """
 
-    question: Question
-    schedule: Schedule = field(compare=False, repr=False)
+    question: Question = field(repr=False)
+    walk: Walk = field(repr=False, compare=False)
     start: int
-    stop: int
+    until: int | None
+    count: int | None
     filter: Filter
-    count: int | None = None
-    found: int = 0
-    last: Docking | None = None
+    public: bool = False
+    progress: Progress | None = field(default=None, repr=False, compare=False)
+    _search: Search | None = field(default=None, repr=False, compare=False)
 
     @property
     def world(self) -> World:
         return self.question.world
 
     @property
+    def schedule(self) -> Schedule:
+        return self.walk.schedule
+
+    @property
     def dockings(self) -> Iterator[Docking]:
         return iter(self)
 
     @property
-    def changes(self) -> list[tuple[Period, Period]]:
-        """Each period that begins in the span, after the one before it."""
-        periods = pairwise(self.world.periods)
-        return [
-            (before, after) for before, after in periods if self.start <= after.start < self.stop
-        ]
+    def search(self) -> SearchEnd | None:
+        end = self._search.end(self.progress) if self._search else None
+        if end and end.last and self.public:
+            return replace(end, last=_without_seed(end.last))
+        return end
 
-    def json_keys(self) -> dict[str, object]:
-        return self.question.json_keys() | {
-            "from": self.start,
-            "to": self.stop,
-            "labels": self.world.labels,
-            "changes": [
-                {
-                    "changes": p.changes,
-                    "from": p.start,
-                    "epoch": p.epoch,
-                    "new_epoch": p.opens_epoch,
-                }
-                for _, p in self.changes
-            ],
-            "dockings": map(docking_keys, self),
-        }
+    @property
+    def stop(self) -> int:
+        return search.stop if (search := self.search) else self.until or 0
+
+    @property
+    def least_stop(self) -> int:
+        """Internal: a time that it is sure to reach, known without a search."""
+        if self.count is None:
+            return self.stop
+        stop, count = self.start + 1, self.count
+        for period in periods_in(self.world.periods, self.start, LATEST_TIME):
+            if count <= 0 or not self.filter.is_open:
+                break
+            since, tuning = max(self.start, period.start), period.tuning
+            stop = max(stop, min(since + (count - tuning.sockets) * tuning.slot, period.end))
+            count -= slots_in(self.world, since, period.end) + tuning.sockets
+        return min(stop, LATEST_TIME + 1)
+
+    @property
+    def has_given_up(self) -> bool:
+        """Internal: whether a search has ended so. It never runs one."""
+        return bool(self._search and self._search.ended and self._search.ended.gave_up)
+
+    @property
+    def changes(self) -> list[tuple[Period, Period]]:
+        """Each period that begins in the span, after the one before it; none if it is public."""
+        periods, stop = pairwise(() if self.public else self.world.periods), self.stop
+        return [(before, after) for before, after in periods if self.start <= after.start < stop]
 
     def __iter__(self) -> Iterator[Docking]:
-        if self.count is not None:
-            return (
-                docking for _, docking in zip(range(self.count), self._upcoming(), strict=False)
-            )
-        return filter(self.filter.keeps, self.schedule.dockings(self.start, self.stop))
+        if self._search:
+            dockings = self._search.dockings(self.progress)
+        else:
+            dockings = self.walk.overlapping(self.start, self.stop, self.progress)
+        return map(_without_seed, dockings) if self.public else dockings
 
     def between(self, start: int, stop: int) -> Iterator[Docking]:
-        """Those of its dockings that overlap a part of its span."""
-        stop = min(stop, LATEST_TIME + 1)
-        dockings = filter(self.filter.keeps, self.schedule.dockings(start, stop))
-        if self.count is None:
+        """Internal: those of its dockings that overlap a part of its span."""
+        dockings = self.walk.overlapping(start, min(stop, LATEST_TIME + 1))
+        if (search := self.search) is None:
             return dockings
-        return (d for d in dockings if d.start >= self.start and self.last and d <= self.last)
+        last = search.last
+        return (d for d in dockings if last and self.start <= d.start and d[:2] <= last[:2])
 
-    def _upcoming(self) -> Iterator[Docking]:
-        for period in self.world.periods:
-            tuning, since = period.tuning, max(self.start, period.start)
-            if since >= min(period.end, LATEST_TIME + 1) or not self.filter.could_keep(tuning):
-                continue
-            patience = _PATIENCE * len(tuning.pool) * tuning.sockets
-            if self.filter.player:
-                patience += _PATIENCE * _HOURS_IN_WEEK
-            misses = 0
-            for docking in self.schedule.dockings(since, min(period.end, LATEST_TIME + 1)):
-                if docking.start >= since and self.filter.keeps(docking):
-                    misses = 0
-                    yield docking
-                elif (misses := misses + 1) > patience:
-                    break
+    def beginning(self) -> "Forecast":
+        """Internal: itself, or for a long search its first dockings, whose span is soon known."""
+        if self.count is None or len(list(islice(self, REMEMBERED + 1))) <= REMEMBERED:
+            return self
+        return replace(self, count=REMEMBERED, _search=Search(self.walk, self.start, REMEMBERED))
+
+    def json_keys(self) -> dict[str, object]:
+        return dict(self.json_items())
+
+    def json_items(self) -> Iterator[tuple[str, object]]:
+        """Internal: a search's dockings come before the keys that depend on how it ends."""
+        keys = self.question.json_keys()
+        if self.public:
+            del keys["seed"]
+            keys["public"] = True
+        yield from keys.items()
+        yield "from", self.start
+        dockings = map(_public_keys if self.public else docking_keys, self)
+        if self._search:
+            yield "dockings", dockings
+        yield "to", self.stop
+        yield "labels", self._labels_listed() if self.public else self.world.labels
+        yield "changes", [_change_keys(period) for _, period in self.changes]
+        if search := self.search:
+            names = ("wanted", "found", "why_none", "gave_up", "looked_until")
+            yield "search", {name: getattr(search, name) for name in names}
+        else:
+            yield "dockings", dockings
+
+    def _labels_listed(self) -> dict[str, str]:
+        """A land that is yet to be seen stays a secret too."""
+        labels = self.world.labels
+        unseen = wanted = labels.keys() & (self.filter.lands or self.world.lands)
+        for docking in replace(self, progress=None):
+            if docking.land in unseen:
+                unseen = unseen - {docking.land}
+            if not unseen:
+                break
+        return {land: labels[land] for land in sorted(wanted - unseen)}
 
 
 def forecast(
@@ -137,27 +156,38 @@ def forecast(
     seed: Seed | None = None,
     at: Time | None = None,
     span: Duration | None = None,
+    until: Time | None = None,
     next: SupportsIndex | None = None,
     land: str | Iterable[str] | None = None,
     socket: int | str | Iterable[int | str] | None = None,
     player: str | Player | None = None,
     players: Players | None = None,
     min_visit: Duration = "30m",
+    public: bool = False,
+    progress: Progress | None = None,
     **when: Unpack[When],
 ) -> Forecast:
     """Which land docks where, and when.
 
     It lists the dockings that overlap `span` (14 days, or the rest of the contract), or the
-    `next` to start, 1 or more. `land`, `socket` and `player` narrow the list. It needs a seed,
-    and on a wall clock a time from the origin on; raises `QuestionError` if it is asked wrongly.
+    time up to `until`, or the `next` to start, 1 or more. `land`, `socket` and `player` narrow
+    the list. If it is `public`, `to_dict()` holds nothing that gives the seed away, and each
+    docking's `variation_seed` is 0. `progress` is called as the dockings are read.
+
+    It needs a seed, and on a wall clock a time from the origin up to 2^62. Raises
+    `QuestionError` if it is asked wrongly, and `ScheduleError` for a time out of reach.
 
     >>> import tide
-    >>> found = tide.forecast(tide.preset("mvp"), seed=42, at="2027-01-01", span="10d")
+    >>> found = tide.forecast(tide.preset("mvp"), seed=42, at="2027-01-01", until="2027-01-11")
     >>> [docking.land for docking in found]
     ['tin-highlands', 'kelp-forest', 'tin-highlands']
     """
+    at_most_one(span=span, until=until)
+    at_most_one(next=next, until=until)
+    if progress is not None and not callable(progress):
+        raise wrong_type("progress", progress, "a function of two numbers, done and total")
     question = ask(world, seed, at, when)
-    known = question.players(players)
+    world, known = question.world, question.players(players)
     if player is not None:
         question.need_wall_clock("Players' hours")
     wanted = Filter(
@@ -166,20 +196,38 @@ def forecast(
         player=None if player is None else find_player(known, player),
         min_visit=0 if world.game else question.duration("min_visit", min_visit, least=0),
     )
-    schedule, start = question.schedule(), question.now
-    stop = _default_stop(question) if span is None else question.span_end(span)
-    if next is None:
-        _check_span(world, start, stop)
-        return Forecast(question, schedule, start, stop, wanted)
+    walk, start = Walk(world, question.schedule(), wanted), question.now
+    stop = _stop(question, span, until)
+    count = None if next is None else as_count("next", next, least=1)
+    if count is not None and span is not None:
+        question.notes.append("`span=` is not used, since `next=` looks however far it must.")
+    if public:
+        question.notes.extend(_about_secrecy(world, walk.schedule.seed))
+        question = replace(question, seed=None)
+    found = Forecast(
+        question,
+        walk,
+        start=start,
+        until=stop if count is None else None,
+        count=count,
+        filter=wanted,
+        public=bool(public),
+        progress=progress,
+        _search=None if count is None else Search(walk, start, count),
+    )
+    _check_span(walk, start, found.least_stop)
+    return found
 
-    upcoming = Forecast(question, schedule, start, start, wanted, as_count("next", next, least=1))
-    found, last, stop = 0, None, start
-    for last in upcoming:
-        found, stop = found + 1, max(stop, last.end)
-    return replace(upcoming, stop=stop, found=found, last=last)
 
-
-def _default_stop(question: Question) -> int:
+def _stop(question: Question, span: Duration | None, until: Time | None) -> int:
+    if span is not None:
+        return question.span_end(span)
+    if until is not None:
+        if (stop := question.time("until", until, early=True)) <= question.now:
+            when = question.clock.full
+            message = f"{when(stop)} is not after the forecast's start, {when(question.now)}."
+            raise QuestionError(message, "Give a later time, or start earlier with `at=`.", "until")
+        return stop
     if isinstance(question.clock, TickClock):
         run = question.clock.run
         contract_ends = run.absolute(RunTick(run.contract_ticks))
@@ -188,9 +236,40 @@ def _default_stop(question: Question) -> int:
     return min(question.now + _DEFAULT_DAYS * question.world.units.day, LATEST_TIME + 1)
 
 
-def _check_span(world: World, start: int, stop: int) -> None:
+def _check_span(walk: Walk, start: int, stop: int) -> None:
     """Refuses at once, rather than part of the way through, a span that is out of reach."""
-    for period in world.periods:
-        if period.start < stop and period.end > start:
-            last = world.epochs[period.epoch].index_at(min(stop, period.end) - 1)
-            check_reach(period, period.place_of(last)[0])
+    for period in periods_in(walk.world.periods, start, stop):
+        until, window = min(stop, period.end), period.tuning.dock_window
+        check_reach(period, period.place_of(walk.world.epochs[period.epoch].index_at(until - 1))[0])
+        if walk.filter.player:
+            for t in (max(start - window, period.origin), until + window):
+                stretches(walk.filter.player, t, t)
+
+
+def _about_secrecy(world: World, seed: int) -> Iterator[str]:
+    if min(seed, 2**64 - seed) < _HARD_TO_GUESS:
+        yield (
+            "This seed is small enough for `tide seeds` to find from the dockings, and it gives "
+            "away the whole future. To keep that secret, give the world a random seed of 18 "
+            "digits or more before it goes live."
+        )
+    spelt = rf"(?<![0-9])({seed}|{2**64 - seed}|0x0*{seed:x})(?![0-9])"
+    if seed >= 10 and re.search(spelt, world.name or "", re.IGNORECASE):
+        yield "The world's name holds its seed, and a public forecast shows that name. Rename it."
+
+
+def _without_seed(docking: Docking) -> Docking:
+    return Docking(*docking[:-1], 0)
+
+
+def _public_keys(docking: Docking) -> dict[str, object]:
+    return dict(zip(Docking._fields[:-1], docking, strict=False))
+
+
+def _change_keys(period: Period) -> dict[str, object]:
+    return {
+        "changes": period.changes,
+        "from": period.start,
+        "epoch": period.epoch,
+        "new_epoch": period.opens_epoch,
+    }

@@ -1,0 +1,50 @@
+"""A forecast as posts for Discord."""
+
+from collections.abc import Iterable, Iterator
+
+from tide.config.times import WEEKDAYS, to_datetime
+from tide.planning.asking.clocks import MONTHS, WallClock
+from tide.planning.dockings.forecast import Forecast
+from tide.schedule import Docking
+from tide_cli.render.discord import plain, render_posts, timestamp
+from tide_cli.reports import forecast_words as words
+from tide_cli.reports.context import Context
+
+
+def chat_posts(context: Context, forecast: Forecast, by_land: bool) -> Iterator[str]:
+    return render_posts(_lines(context, forecast, by_land))
+
+
+def _lines(context: Context, forecast: Forecast, by_land: bool) -> Iterator[tuple[str | None, str]]:
+    world, clock = context.world, context.need_wall_clock("Discord's times")
+    seed = "" if forecast.public else f" (seed {context.seed})"
+    yield None, f"**{plain(words.title(context, forecast))}**{seed}"
+    if only := words.narrowing(forecast):
+        yield None, f"Only: {plain(only)}"
+
+    dockings: Iterable[Docking] = forecast
+    if by_land:
+        dockings = sorted(forecast, key=lambda d: (world.label(d.land).casefold(), d.land))
+    heading = None
+    for docking in dockings:
+        if heading is None and not by_land:
+            yield None, f"Times are in your own zone. Days are grouped by {plain(str(clock.zone))}."
+        label = plain(world.label(docking.land))
+        heading = f"**{label}**" if by_land else f"**{_day(clock, forecast, docking)}**"
+        stay = f"{timestamp(docking.start)} to {timestamp(docking.end)}"
+        remark = " (a short stay)" if docking.cut else ""
+        place = plain(words.place_name(forecast, docking))
+        yield heading, f"- {label}, {place}: {stay}{remark}"
+    if heading is None:
+        yield None, words.answer(context, forecast)
+    elif shortfall := words.shortfall(context, forecast):
+        yield None, shortfall
+
+
+def _day(clock: WallClock, forecast: Forecast, docking: Docking) -> str:
+    if docking.start < forecast.start:
+        return "In already"
+    day = to_datetime(docking.start, clock.zone)
+    if day is None:
+        return "After the year 9999"
+    return f"{WEEKDAYS[day.weekday()]} {day.day} {MONTHS[day.month - 1]} {day.year}"

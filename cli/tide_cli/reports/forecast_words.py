@@ -1,0 +1,139 @@
+"""What every form of a forecast says beside its dockings."""
+
+from collections.abc import Iterator
+
+from tide.common.wording import counted, listed
+from tide.planning.asking.clocks import WallClock
+from tide.planning.dockings.forecast import Forecast
+from tide.planning.dockings.stays import tint_times
+from tide.schedule import Docking
+from tide.schedule.epochs import period_at, periods_in
+from tide_cli.render.blocks import Facts
+from tide_cli.reports.common import change_names, header, rhythm, socket_name
+from tide_cli.reports.context import Context
+from tide_cli.reports.round_words import cut_reasons, round_name
+
+_MOST_TUNINGS_LISTED = 4
+_WHY_NONE = {
+    "not-in-pool": "the pool has no such land",
+    "no-such-socket": "there is no such socket",
+    "fixed-rotation": "so few lands keep one order, which never brings that land to that socket",
+    "short-window": "no land stays for as long as the minimum visit",
+    "hours": "the player is never on for the minimum visit while such a land is in",
+}
+
+
+def answer(context: Context, forecast: Forecast) -> str:
+    """The first line."""
+    in_already = 0
+    for docking in forecast:
+        if docking.start >= forecast.start:
+            lead = "Next to dock" if forecast.filter.is_open else "Next match"
+            wait = context.world.units.spell(docking.start - forecast.start)
+            soon = f", in {wait}" if docking.start > forecast.start else ""
+            label = context.world.label(docking.land)
+            return f"{lead}: {label}, on {context.clock.full(docking.start)}{soon}."
+        in_already += 1
+    if in_already:
+        what = "No land" if forecast.filter.is_open else "No match"
+        return f"{what} docks in this span, but {counted(in_already, 'is', 'are')} in already."
+    nothing = "No land is in during" if forecast.filter.is_open else "No docking matches in"
+    return shortfall(context, forecast) or f"{nothing} this span."
+
+
+def shortfall(context: Context, forecast: Forecast) -> str | None:
+    """Why a search found fewer than were asked for, if it did."""
+    search = forecast.search
+    if search is None or search.found == search.wanted:
+        return None
+    if search.looked_until is not None:
+        found = counted(search.found, "match", "matches") if search.found else "no match"
+        return (
+            f"The search gave up, with {found}. It looked as far as "
+            f"{context.clock.full(search.looked_until)}; there may be more after that."
+        )
+    verdict = "No more will ever match" if search.found else "No docking will ever match"
+    if forecast.public or search.why_none is None:
+        return f"{verdict}."
+    last = context.world.periods[-1]
+    since = f"after {change_names(last)}, " if last.start > forecast.start else ""
+    return f"{verdict}: {since}{_WHY_NONE[search.why_none]}."
+
+
+def title(context: Context, forecast: Forecast) -> str:
+    name = context.world.name or (None if forecast.public else context.opened.source)
+    return f"Tide forecast: {name}" if name else "Tide forecast"
+
+
+def facts(context: Context, forecast: Forecast, known: Forecast | None = None) -> Facts:
+    """`known` is the forecast's beginning, where its end is not yet known."""
+    world, clock = context.world, context.clock
+    if forecast.count is None:
+        length = world.units.spell(forecast.stop - forecast.start)
+        span = f"{length}, until {clock.full(forecast.stop)}"
+    else:
+        span = f"the next {forecast.count:,} dockings" if forecast.count > 1 else "the next docking"
+    only = ("Only", narrowing(forecast))
+    if forecast.public:
+        pairs = [("World", world.name), ("From", clock.full(forecast.start)), ("Span", span), only]
+        if isinstance(clock, WallClock) and not clock.in_titles:
+            pairs.append(("Zone", str(clock.zone)))
+        return Facts([(label, value) for label, value in pairs if value])
+    return header(context, ("Span", span), *_tunings(context, known or forecast), only)
+
+
+def narrowing(forecast: Forecast) -> str | None:
+    world, wanted = forecast.world, forecast.filter
+    parts = []
+    if wanted.lands:
+        parts.append(listed(map(world.label, sorted(wanted.lands))))
+    if wanted.sockets:
+        tuning = period_at(world.periods, forecast.start).tuning
+        names = (
+            socket_name(tuning, s) if s < tuning.sockets else str(s) for s in sorted(wanted.sockets)
+        )
+        parts.append(f"socket {listed(names)}")
+    if wanted.player:
+        parts.append(f"what {'one player' if forecast.public else wanted.player.name} can catch")
+    return "; ".join(parts) or None
+
+
+def _tunings(context: Context, forecast: Forecast) -> Iterator[tuple[str, str]]:
+    shown = rhythm(context, period_at(context.world.periods, forecast.start).tuning)
+    yield "Tide", shown
+    later = [period for _, period in forecast.changes if period.start > forecast.start]
+    for period in later[:_MOST_TUNINGS_LISTED]:
+        before, shown = shown, rhythm(context, period.tuning)
+        what = "the same rhythm" if shown == before else shown
+        yield "Then", f"{what}, from {context.clock.full(period.start)} ({change_names(period)})"
+    if more := len(later[_MOST_TUNINGS_LISTED:]):
+        yield "Then", counted(more, "more change")
+
+
+def place_name(forecast: Forecast, docking: Docking) -> str:
+    tuning = forecast.schedule.tuning_of(docking)
+    name = socket_name(tuning, docking.socket)
+    return name if tuning.socket_names else f"socket {name}"
+
+
+def remarks(context: Context, forecast: Forecast, docking: Docking) -> Iterator[str]:
+    """What there is to say of one docking, beyond its land, socket and times."""
+    world = context.world
+    if (violet := tint_times(world, docking)[1]) is not None:
+        yield f"Violet from {context.clock.full(violet)}."
+    if not forecast.public:
+        cards = len(forecast.schedule.tuning_of(docking).pool)
+        name = round_name(world, docking.epoch, docking.round).capitalize()
+        yield f"{name}, card {docking.position + 1} of {cards}."
+    yield from cut_reasons(world, docking, name_changes=not forecast.public)
+
+
+def cut_notes(forecast: Forecast) -> list[str]:
+    """What each * among its times means. Stays are cut only where an epoch starts or ends."""
+    world, start, stop = forecast.world, forecast.start, forecast.stop
+    numbers = sorted({period.epoch for period in periods_in(world.periods, start, stop)})
+    epochs = (world.epochs[number] for number in numbers)
+    edges = (t for e in epochs for t in (max(e.origin, start), min(e.end, stop) - 1) if t >= start)
+    cut = (docking for t in edges for docking in forecast.between(t, t + 1) if docking.cut)
+    reasons = (r for d in cut for r in cut_reasons(world, d, name_changes=not forecast.public))
+    return [f"* {reason}" for reason in dict.fromkeys(reasons)]
