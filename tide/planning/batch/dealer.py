@@ -30,7 +30,7 @@ _LONGEST_TIGHT_LOOK_BACK, _TAILS_LOOK_BACK = 16, 64
 # Below this many seeds, numpy's cost for each call outweighs its speed for each seed.
 _FEW_SEEDS = 8
 _CARDS_AT_ONCE = 1 << 18
-_CARDS_IN_CHUNK = 1 << 22
+_CARDS_IN_CHUNK = 1 << 21
 
 
 def chunk_size(tunings: Sequence[Tuning]) -> int:
