@@ -3,13 +3,20 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from game_calendar.ticks import RunTick
+from game_calendar.ticks import RunTick, whole
 
 Real = int | float | Fraction
 
 
 class GameClock:
-    """Turns real seconds into whole ticks, and carries the remainder exactly."""
+    """Turns real seconds into whole ticks, and carries the remainder exactly.
+
+    `ticks_per_second` is above 0 and `speed` is 0 or more, or it raises `ValueError`.
+
+    >>> clock = GameClock(ticks_per_second=10, speed=2)
+    >>> clock.advance(0.125), clock.advance(0.125), clock.now
+    (2, 3, 5)
+    """
 
     def __init__(self, ticks_per_second: Real = 10, speed: Real = 1) -> None:
         self._now = 0
@@ -46,7 +53,10 @@ class GameClock:
         self._speed = speed
 
     def advance(self, real_seconds: Real) -> int:
-        """Let real time pass, and return how many ticks that made."""
+        """Let real time pass, and return how many ticks that made.
+
+        Raises `ValueError` if the time is negative, or not finite.
+        """
         if real_seconds < 0:
             raise ValueError(f"cannot advance by {real_seconds} s; time does not run backward")
         ticks, self._accumulator = divmod(self._accumulator + _exact(real_seconds) * self._rate, 1)
@@ -54,14 +64,21 @@ class GameClock:
         return ticks
 
     def reset(self) -> None:
+        """Back to tick 0, for a new run. The rate and the speed stay."""
         self._now = 0
         self._accumulator = Fraction(0)
 
     def real_seconds(self, ticks: int) -> Fraction:
-        """How long so many ticks take to play at the present speed."""
+        """How long so many ticks take to play at the present speed.
+
+        Raises `ValueError` while the clock is paused.
+
+        >>> GameClock().real_seconds(72_000) / 3600
+        Fraction(2, 1)
+        """
         if not self._rate:
             raise ValueError("the clock is paused, so no tick ever comes; set a speed above 0")
-        return ticks / self._rate
+        return whole(ticks) / self._rate
 
     @property
     def _rate(self) -> Fraction:
@@ -72,7 +89,7 @@ class GameClock:
 def _exact(number: Real) -> Fraction:
     """A float stands for the simple fraction that it rounds from, so 60 × (1/60) is 1."""
     if not isinstance(number, float):
-        return Fraction(number)
+        return Fraction(whole(number))
     written = Fraction(str(number))
     simple = written.limit_denominator(1_000_000)
     return simple if float(simple) == number else written

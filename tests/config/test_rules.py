@@ -138,6 +138,20 @@ def test_a_smaller_pool_must_suit_the_old_overlap_too():
     assert "deck-too-small" in rules_broken(config(8, sockets=4, changes=[change]))
 
 
+@pytest.mark.parametrize(("size", "rules"), [(4, ["deck-too-small"]), (5, [])])
+def test_a_smaller_pool_needs_more_than_twice_the_old_overlap(size, rules):
+    # 4 sockets with 44h of 72h leave 2 lands docked; with 20h, only 1.
+    change = {"at": DAY, "pool": lands(size), "dock_window": "20h", "gap": "52h"}
+    text = config(8, sockets=4, drift_out_window_frac=0.5, changes=[change])
+    assert [f.rule for f in findings(text) if f.severity == "error"] == rules
+
+
+def test_a_smaller_pool_that_is_too_small_either_way_is_reported_once():
+    assert rules_broken(config(8, sockets=4, changes=[{"at": DAY, "pool": lands(4)}])) == [
+        "deck-too-small"
+    ]
+
+
 def test_a_change_that_never_acts_alone_is_not_judged_alone():
     changes = [{"at": DAY, "pool": lands(2)}, {"at": 2 * DAY, "pool": lands(8)}]
     assert rules_broken(config(8, sockets=4, changes=changes)) == []
@@ -217,7 +231,12 @@ HOSTS = {
     SMALL + "[lint]\n{}": keys.LINT,
     SMALL + "[[player]]\n{}": keys.PLAYER,
     TICKS + "{}": keys.CALENDAR,
-    TICKS + '[[calendar.event]]\nname = "e"\nevery = "9d"\n{}': ["offset", "lasts"],
+    TICKS + '[[calendar.event]]\nname = "e"\nevery = "9d"\n{}': [
+        "offset",
+        "lasts",
+        *keys.EVENT_MARKS,
+    ],
+    TICKS + "[targets]\n{}": keys.PACING_TARGETS,
 }
 VALUES = [
     "1",

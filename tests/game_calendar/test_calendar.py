@@ -2,6 +2,7 @@ import dataclasses
 import re
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -132,3 +133,21 @@ def test_events_match_a_list_of_their_starts(every, offset, lasts, start, length
     assert event.count(start, stop) == sum(start <= t < stop for t in starts)
     assert event.active_at(start) == any(t <= start < t + event.lasts for t in starts)
     assert event.next_after(start).start == min(t for t in starts if t > start)
+
+
+@pytest.mark.parametrize("integer", [np.int8, np.uint8, np.int64, np.uint64])
+def test_numpy_integers_give_what_pythons_do(integer):
+    def answers(n):
+        calendar = GameCalendar(n(50), n(24), n(10), n(3), daylight=(n(6), n(18)))
+        run, event = Run(calendar, n(120), n(60)), RecurringEvent("e", n(100), n(20), n(90))
+        clock, t = GameClock(n(100), n(100)), n(127)
+        return [
+            *(calendar, run, event, calendar.ticks_per_year, run.contract_ticks, run.months),
+            *(calendar.date_at(t), calendar.tick_of(t, n(12), n(10), n(23), n(49))),
+            *(run.absolute(t), run.relative(n(3)), run.date(t), run.day(t), run.month(t)),
+            *(run.hud(t), run.start_of(n(0)), run.ticks_until(n(1), t), run.ticks_left(t)),
+            *(event.active_at(n(3)), event.next_after(t), event.count(n(0), t)),
+            *(*event.between(n(0), t), clock.advance(t), clock.now, clock.real_seconds(t)),
+        ]
+
+    assert repr(answers(integer)) == repr(answers(int))

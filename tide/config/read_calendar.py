@@ -6,7 +6,7 @@ from typing import Any
 
 from game_calendar import GameCalendar, RecurringEvent
 from tide.config import keys
-from tide.config.checks.events import check_offset
+from tide.config.checks.calendar import check_landing, check_offset
 from tide.config.durations import Units, game_units
 from tide.config.world import GameTime
 from tide.schedule.errors import LATEST_TIME
@@ -33,6 +33,7 @@ def read_game_time(table: Section, ticks_per_second: float) -> GameTime | None:
     landing = None
     if table.unusable.isdisjoint(("seasons", "months_per_season")):
         landing = table.get("landing", partial(read_landing, calendar), None)
+        check_landing(table, calendar)
     if not table.unusable.isdisjoint(_UNITS):
         return None
     if calendar.ticks_per_year + values["contract_days"] * calendar.ticks_per_day > LATEST_TIME:

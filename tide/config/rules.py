@@ -1,6 +1,6 @@
 """Every lint rule of a world. `tide rules` and the rules page in the docs are made from these."""
 
-from tide.config.checks import changes, doubtful, events, impossible, names, numbers, pacing
+from tide.config.checks import calendar, changes, doubtful, impossible, names, numbers, pacing
 from tide.config.lint import CHANGE_CUTS_DOCKING
 from tide.source.rules import FORM_RULES
 
@@ -18,7 +18,8 @@ _ALL = (
     numbers.BARE_TIME,
     CHANGE_CUTS_DOCKING,
     changes.EMPTY_CHANGE,
-    events.OFFSET_PAST_PERIOD,
+    calendar.OFFSET_PAST_PERIOD,
+    calendar.AMBIGUOUS_LANDING,
     *pacing.RULES,
 )
 RULES = {rule.name: rule for rule in sorted(_ALL, key=lambda rule: rule.severity)}

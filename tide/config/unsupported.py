@@ -47,7 +47,7 @@ _WISHES = (
         ("calendar",),
         "A year has no length of its own: it is the seasons, each of months_per_season months.",
         "Set seasons and months_per_season so that they multiply to the months that you want.",
-        stray="months?(peryear|inyear|count)?|(days|ticks)(per|in)year|yearlength",
+        stray="months?(peryear|inyear|count)|(days|ticks)(per|in)year|yearlength",
     ),
     Wish(
         ("calendar",),
@@ -69,9 +69,10 @@ _WISHES = (
     ),
     Wish(
         ("calendar",),
-        "Months have no names of their own: each is early, mid or late in its season.",
+        "Months have no names or lengths of their own: each is days_per_month long, and is "
+        "early, mid or late in its season.",
         "To name each month, set months_per_season = 1 and list the names as the seasons.",
-        stray="monthnames",
+        stray="months|monthnames",
     ),
     Wish(
         ("", *_TUNINGS),

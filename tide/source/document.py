@@ -10,23 +10,30 @@ from tide.source.section import Section
 from tide.source.silencing import read_warning_name, silencers
 from tide.source.syntax import parse_toml
 from tide.source.text import SIZE_LIMIT, decode
+from tide.source.toml_1_1 import Respelt
 from tide.source.values import BadValue
 
 
 class Document:
-    """Read through `root`, add to `problems`, then ask for the `findings`."""
+    """Read through `root`, add to `problems`, then ask for the `findings`.
+
+    `text` is TOML 1.0, whatever the file was. Findings point into the text as it was written.
+    """
 
     def __init__(self, raw: bytes, path: str, limit: int = SIZE_LIMIT) -> None:
         self.path = path
-        decoded = decode(raw, limit)
-        self.text, self.problems = decoded
+        decoded = decode(raw, limit, as_toml=True)
+        self._written, self.problems = decoded
+        self.text = self._written
         self.data: dict[str, Any] | None = None
         if decoded.ok:
-            parsed = parse_toml(self.text)
+            respelt = Respelt(self._written)
+            parsed = parse_toml(respelt.text)
             if isinstance(parsed, Problem):
-                self.problems.append(parsed)
+                self.problems.append(respelt.as_written(parsed))
             else:
-                self.data = parsed
+                self.text, self.data = respelt.text, parsed
+                self.problems += respelt.warnings()
         self.root = Section(self.data or {}, (), self.problems)
 
     def findings(
@@ -36,19 +43,19 @@ class Document:
         problems = self._placed([p for p in self.problems if p.rule.name not in ignored])
         if self.data is not None:
             problems = self._heed_comments(problems, rules)
-        return place_findings(self.path, self.text, problems)
+        return place_findings(self.path, self._written, problems)
 
     def _placed(self, problems: list[Problem]) -> list[Problem]:
         if self.data is None or all(problem.span for problem in problems):
             return problems
         from tide.source.positions import Positions
 
-        positions = Positions(self.text)
+        positions = Positions(self._written)
         return [p if p.span else replace(p, span=positions.find(p.key, p.on_key)) for p in problems]
 
     def _heed_comments(self, problems: list[Problem], rules: Mapping[str, Rule]) -> list[Problem]:
         silenced = set()
-        for name, line, span in silencers(self.text):
+        for name, line, span in silencers(self._written):
             try:
                 silenced.add((read_warning_name(name, rules), line))
             except BadValue as bad:

@@ -49,7 +49,17 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Finding:
-    """`message` gives the value and its bound, `why` the stake, and `help` the fix."""
+    """One error or warning in a file, from `World.warnings` or `ConfigError.findings`.
+
+    `message` says what is wrong, `why` what is at stake, and `help` how to fix it. `severity` is
+    "error" or "warning", and `tide rules` explains each `rule`. Lines and columns count characters
+    from 1, and `end_column` is one past the last. `key` is empty if no one key is at fault.
+
+    >>> import tide
+    >>> (found,) = tide.loads('tide.pool = ["tin", "salt"]').warnings
+    >>> found.rule, found.severity, found.key, found.line, found.column
+    ('fixed-rotation', 'warning', 'tide.pool', 1, 13)
+    """
 
     rule: str
     severity: Severity
@@ -70,7 +80,15 @@ class Finding:
 
 
 class ConfigError(ValueError):
-    """A file was rejected. `findings` has all its errors and warnings."""
+    """A file was rejected. `findings` has all its errors (one or more) and warnings, by line.
+
+    >>> import tide
+    >>> try:
+    ...     tide.loads('[tide]\\npool = ["tin", "salt", "kelp"]\\nsocket = 2')
+    ... except tide.ConfigError as error:
+    ...     print(error)
+    <text>:3:1: error[unknown-key]: [tide] has no key "socket". Did you mean "sockets"?
+    """
 
     def __init__(self, findings: Iterable[Finding]) -> None:
         self.findings = tuple(findings)

@@ -10,6 +10,7 @@ from tree_sitter import Language, Node, Parser
 from tide.source.findings import TOP_OF_FILE, KeyPath, Span
 from tide.source.lines import Lines
 from tide.source.syntax import STRING_OR_COMMENT
+from tide.source.toml_1_1 import Respelt
 
 _KEYS = ("bare_key", "quoted_key", "dotted_key")
 
@@ -27,7 +28,8 @@ class Positions:
         self._table_counts: dict[KeyPath, int] = {}
         # tree-sitter counts bytes, and trips on some multi-line strings. A stand-in with one
         # byte a character and blank long strings has the same positions, and neither trouble.
-        stand_in = STRING_OR_COMMENT.sub(_blank_if_long, text).encode("ascii", "replace")
+        old_toml = Respelt(text).stand_in
+        stand_in = STRING_OR_COMMENT.sub(_blank_if_long, old_toml).encode("ascii", "replace")
         tree = Parser(Language(tree_sitter_toml.language())).parse(stand_in + b"\n")
         for node in tree.root_node.named_children:
             if node.type in ("table", "table_array_element"):
@@ -80,7 +82,9 @@ class Positions:
             parts = (part for part in key.named_children if part.type in _KEYS)
             return [name for part in parts for name in self._names(part)]
         written = self._text[key.start_byte : key.end_byte]
-        return list(tomllib.loads(f"{written} = 0")) if key.type == "quoted_key" else [written]
+        if key.type != "quoted_key":
+            return [written]
+        return list(tomllib.loads(Respelt(f"{written} = 0").text))
 
     def _span(self, node: Node) -> Span:
         return self._lines.span(node.start_byte, node.end_byte)

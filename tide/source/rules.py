@@ -42,7 +42,8 @@ OVER_LIMIT = Rule(
 NOT_PORTABLE = Rule(
     "not-portable",
     "warning",
-    "A byte-order mark, UTF-16, or a bare integer of 2^63 or more.",
+    "A byte-order mark, UTF-16, a lone carriage return, TOML 1.1, or a bare integer of 2^63 or "
+    "more.",
     "tide reads this, but the game's TOML parser may not.",
     'seed = 18446744073709551615\n[tide]\npool = ["tin", "salt", "kelp"]\n',
 )

@@ -1,6 +1,7 @@
 """Bytes, however an editor saved them, to text."""
 
 import codecs
+import re
 from os import PathLike
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ def read_bytes(path: str | PathLike[str], limit: int = SIZE_LIMIT) -> bytes:
         return file.read(limit + 1)
 
 
-def decode(raw: bytes, limit: int = SIZE_LIMIT) -> Decoded:
+def decode(raw: bytes, limit: int = SIZE_LIMIT, *, as_toml: bool = False) -> Decoded:
     encoding, oddity = _encoding_of(raw)
     if len(raw) > limit:
         message = f"The file is over the limit of {limit >> 20} MB ({limit:,} bytes)."
@@ -54,6 +55,12 @@ def decode(raw: bytes, limit: int = SIZE_LIMIT) -> Decoded:
     if oddity:
         help = "Save it as plain UTF-8, with no byte-order mark, and LF or CRLF line ends."
         problems.append(Problem(NOT_PORTABLE, (), f"The file {oddity}.", help, span=TOP_OF_FILE))
+    if as_toml and "\n" in text and (stray := re.search("\r(?!\n)", text)):
+        message = "There is a lone carriage return here, which tide takes as the end of a line."
+        help = "TOML allows none. Delete it, or replace it with an ordinary line break."
+        problems.append(
+            Problem(NOT_PORTABLE, (), message, help, span=_after(text[: stray.start()]))
+        )
     return Decoded(_line_feeds(text), problems)
 
 
@@ -71,14 +78,18 @@ def _line_feeds(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _undecodable(error: UnicodeDecodeError) -> Problem:
-    before = _line_feeds(error.object[: error.start].decode(error.encoding, "replace"))
+def _after(text: str) -> Span:
+    before = _line_feeds(text)
     line, column = before.count("\n") + 1, len(before) - before.rfind("\n")
+    return Span(line, column, line, column + 1)
+
+
+def _undecodable(error: UnicodeDecodeError) -> Problem:
     byte = error.object[error.start : error.start + 1]
     message = (
         f"The file's encoding is not {error.encoding.upper()}: byte 0x{byte.hex()} is invalid."
     )
     if error.encoding == "utf-8" and (guess := byte.decode("cp1252", "ignore")):
         message += f' It may be Windows-1252, where that byte is "{guess}".'
-    span = Span(line, column, line, column + 1)
+    span = _after(error.object[: error.start].decode(error.encoding, "replace"))
     return Problem(TOML_SYNTAX, (), message, "Save it again as UTF-8.", span=span)

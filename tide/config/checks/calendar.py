@@ -1,8 +1,9 @@
-"""An event whose timing does not mean what it seems to."""
+"""Keys of [calendar] that do not mean what they seem to."""
 
-from game_calendar import RecurringEvent
+from game_calendar import GameCalendar, RecurringEvent
 from tide.config.checks.examples import event_example
 from tide.config.durations import Units
+from tide.config.game_dates import month_doubt
 from tide.source import Rule, Section
 
 OFFSET_PAST_PERIOD = Rule(
@@ -26,3 +27,17 @@ def check_offset(table: Section, event: RecurringEvent, units: Units) -> None:
         f'Write offset = "{spell(first)}", which gives the same times. To hold an event back, '
         "make `every` longer than its offset.",
     )
+
+
+AMBIGUOUS_LANDING = Rule(
+    "ambiguous-landing",
+    "warning",
+    "The landing is given by a name that several months share.",
+    'In a season of four months or more, all but the first and the last are "mid".',
+    '[clock]\nkind = "ticks"\n[calendar]\nmonths_per_season = 4\nlanding = "mid summer"\n',
+)
+
+
+def check_landing(table: Section, calendar: GameCalendar) -> None:
+    if doubt := month_doubt(calendar, table.data.get("landing")):
+        table.warn(AMBIGUOUS_LANDING, "landing", doubt, "Write the month's number instead.")
