@@ -1,14 +1,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from operator import attrgetter
 
 from tide.common.wording import counted, listed, percent
 from tide.config.durations import HOUR, WALL_UNITS
 from tide.config.times import time_of_day, time_of_week, to_datetime
-from tide.planning.players.coverage import Coverage, LivedWait
+from tide.planning.players.coverage import Coverage
+from tide.planning.players.records import LivedWait, PlayerCoverage
 from tide.planning.players.week import Lock, find_lock
 from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Table, Text
 from tide_cli.render.figures import draw_week
+from tide_cli.reports.audience import AudienceBlocks, log_facts, log_header
 from tide_cli.reports.common import header, rhythm
 from tide_cli.reports.context import Context
 
@@ -26,65 +29,85 @@ class CoverageReport:
         return self.context.json(self.result)
 
     def csv(self) -> Iterator[Sequence[object]]:
-        yield (
-            "name",
-            "total",
-            "caught",
-            "evenings",
-            "empty_evenings",
-            "violets_seen",
-            "longest_wait",
-        )
-        for each in self.result.players:
-            waits = [
-                wait.longest
-                for wait in each.waits
-                if wait.longest and self.context.seed is not None
-            ]
-            yield (*self.result.counts_of(each).values(), max(waits, default=None))
+        """Only a log adds `regular`, and only --by adds `cohort`."""
+        result = self.result
+        unused = {"regular": not result.replay, "cohort": not result.by}
+        names = [name for name in PlayerCoverage._fields if not unused.get(name)]
+        yield names
+        yield from map(attrgetter(*names), result.players)
 
     def page(self) -> Iterator[Block]:
-        result = self.result
-        span = f"{spell(result.stop - result.start)}, with {counted(result.total, 'docking')}"
-        yield header(
-            self.context,
-            ("Span", span),
-            ("Tide", rhythm(self.context, self.result.periods[0].tuning)),
-        )
+        result, crowd = self.result, AudienceBlocks(self.context, self.result)
+        if result.is_crowd:
+            yield Text(crowd.answer(), "strong")
+            yield self._header()
+            yield from crowd.blocks(with_cohorts=True)
+            yield from self.locks()
+            return
+        yield self._header()
         yield from self.catches()
-        yield Heading(f"When lands are in, by hour in {self.result.zone}")
-        yield Figure(partial(draw_week, self.result.week), in_markdown=True)
+        if result.by:
+            yield from crowd.cohorts()
+        yield Heading(f"When lands are in, by hour in {result.zone}")
+        yield Figure(partial(draw_week, result.week), in_markdown=True)
         yield from self.locks()
         if result.players:
             yield from self.waits()
 
+    def shared(self) -> Iterator[Block]:
+        """For a page that others will read: it holds no id from a log."""
+        if self.result.is_crowd:
+            crowd = AudienceBlocks(self.context, self.result)
+            yield Text(crowd.answer())
+            if self.result.replay:
+                yield Facts(log_facts(self.context, self.result.replay))
+            yield from crowd.blocks()
+        else:
+            yield from self.catches()
+        yield from self.locks()
+
+    def _header(self) -> Facts:
+        result, context = self.result, self.context
+        tide = ("Tide", rhythm(context, result.periods[0].tuning))
+        if len(result.periods) > 1 and result.is_crowd:
+            tide = ("Tide", f"{tide[1]}; then {counted(len(result.periods) - 1, 'change')}")
+        if result.replay:
+            return log_header(context, tide, *log_facts(context, result.replay))
+        span = f"{spell(result.stop - result.start)}, with {counted(result.total, 'docking')}"
+        return header(context, ("Span", span), tide)
+
     def catches(self) -> Iterator[Block]:
         result = self.result
         yield Heading(f"Who catches what, with a visit of at least {spell(result.min_visit)}")
-        titles = ("Caught", "Share", "Empty evenings", "Violets seen")
+        titles = ("Caught", "Share", "Visits with no land", "Saw it leaving")
         yield Table(
             [Column("Player"), *(Column(title, right=True) for title in titles)],
             [
                 (
-                    each.player.name,
-                    f"{len(each.caught)} of {result.total}",
-                    percent(len(each.caught), result.total),
+                    each.name,
+                    f"{each.caught} of {each.total}",
+                    percent(each.caught, each.total),
                     f"{each.empty_evenings} of {each.evenings}",
-                    f"{each.violets_seen} of {result.total}",
+                    f"{each.violets_seen} of {each.total}",
                 )
                 for each in result.players
             ],
         )
         groups = {
-            "Someone catches": result.anyone,
-            "Everyone catches": result.everyone,
-            "Everyone together": result.together,
+            "Someone catches": result.group.anyone,
+            "Everyone catches": result.group.everyone,
+            "Everyone together": result.group.together,
         }
+        facts = [
+            (who, f"{n} of {result.total} ({percent(n, result.total)})")
+            for who, n in groups.items()
+        ]
+        if result.audience.weights is not None and (share := result.audience.share):
+            facts.append(
+                ("By weight", f"median {percent(share.median)}, mean {percent(share.mean)}")
+            )
         yield Facts(
-            [
-                (who, f"{n} of {result.total} ({percent(n, result.total)})")
-                for who, n in groups.items()
-            ]
+            [*facts, ("Saw it leaving", "was playing while the violet sky warned of a departure")]
         )
 
     def locks(self) -> Iterator[Block]:
@@ -120,8 +143,8 @@ class CoverageReport:
         round_length = max(period.tuning.round_length for period in self.result.periods)
         yield Heading("The waits that they live through, from one catch to the next")
         yield Text(
-            f"F8 promises about {spell(round_length)} and at most {spell(self.result.promise)}, "
-            "to a player who is always there."
+            f"A player who is always there waits about {spell(round_length)} for a land, and is "
+            f"promised at most {spell(self.result.promise)}."
         )
         titles = ("Caught", "Typical", "Longest")
         yield Table(
@@ -132,9 +155,9 @@ class CoverageReport:
                 Column(""),
             ],
             [
-                ("" if place else each.player.name, *self._wait_cells(wait))
-                for each in self.result.players
-                for place, wait in enumerate(each.waits)
+                ("" if place else each.name, *self._wait_cells(wait))
+                for number, each in enumerate(self.result.players)
+                for place, wait in enumerate(self.result.waits_of(number))
             ],
         )
 

@@ -1,71 +1,97 @@
 """Who catches what: players' real hours against the dockings of a span."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import tzinfo
-from itertools import pairwise
-from statistics import median_low
-from typing import Unpack
+from functools import cached_property
+from typing import TYPE_CHECKING, Unpack
 
 from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
 from tide.config.arguments import Duration
-from tide.config.durations import WEEK
-from tide.config.world import Player, World
+from tide.config.world import World
 from tide.planning.asking.question import Players, Question, Seed, When, ask
-from tide.planning.dockings.stays import tint_times
-from tide.planning.players.hours import Availability, Stretch, stretches, together
-from tide.planning.players.week import find_lock, lands_by_hour
-from tide.schedule import Docking, QuestionError, ScheduleError, Time
-from tide.schedule.epochs import Epoch, Period, periods_in
+from tide.planning.players import sessions as logs
+from tide.planning.players.hours import Stretch, stretches
+from tide.planning.players.records import (
+    Cohort,
+    CrowdWaits,
+    Group,
+    LivedWait,
+    PlayerCoverage,
+    Visits,
+    share_keys,
+)
+from tide.planning.players.stays import check_span
+from tide.planning.players.week import Week, find_lock
+from tide.schedule import QuestionError, Time
+from tide.schedule.epochs import Period, periods_in
+from tide.source.values import likeness, quoted
 
-MOST_DOCKINGS = 1_000_000
-LONGEST_SPAN = 5300 * WEEK
+if TYPE_CHECKING:
+    from tide.planning.players.replay import Replay
+    from tide.planning.players.shares import Audience
+    from tide.planning.players.survey import Survey
 
-
-@dataclass(frozen=True, slots=True)
-class LivedWait:
-    """Dock to dock, between the dockings of one land that a player catches.
-
-    `unfinished` is the longest time with no catch that runs into an end of the span.
-    """
-
-    land: str
-    caught: int
-    typical: int | None
-    longest: int | None
-    unfinished: int
-
-
-@dataclass(frozen=True, slots=True)
-class PlayerCoverage:
-    """An evening is any one stretch of play."""
-
-    player: Player
-    hours: list[Stretch]
-    caught: tuple[Docking, ...]
-    evenings: int
-    empty_evenings: int
-    violets_seen: int
-    waits: tuple[LivedWait, ...]
+LARGEST_GROUP = 12
+_SAMPLE_SEED = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Coverage(Answer):
-    """What `tide.coverage` gives. `total` counts the dockings that start in the span."""
+    """What `tide.coverage` gives. `replay` is the log of play, if there is one."""
 
-    question: Question
+    question: Question = field(repr=False)
     start: int
     stop: int
     min_visit: int
-    present: tuple[Docking, ...]
-    total: int
-    players: tuple[PlayerCoverage, ...]
-    anyone: int
-    everyone: int
-    together: int
-    interrupted: bool = False
+    replay: "Replay | None"
+    by: str | None
+    interrupted: bool
+    _cohort_of: tuple[str, ...] = field(repr=False)
+    _survey: "Survey" = field(repr=False)
+
+    @property
+    def total(self) -> int:
+        """The dockings that start in the span; for a log, those that overlap it."""
+        return len(self._survey.dockings)
+
+    @property
+    def audience(self) -> "Audience":
+        return self._survey.audience
+
+    @property
+    def is_crowd(self) -> bool:
+        return self.replay is not None or self.audience.players > LARGEST_GROUP
+
+    @cached_property
+    def players(self) -> tuple[PlayerCoverage, ...]:
+        return tuple(self._survey.players(self._cohort_of, self.question.seed is not None))
+
+    @cached_property
+    def cohorts(self) -> tuple[Cohort, ...]:
+        return tuple(self._survey.cohorts(self._cohort_of))
+
+    @cached_property
+    def group(self) -> Group:
+        return self._survey.group()
+
+    @cached_property
+    def visits(self) -> Visits:
+        return self._survey.visits()
+
+    @cached_property
+    def lived_wait(self) -> CrowdWaits:
+        """If the world has no seed, these are on a sample one."""
+        return self._survey.waits.of_regulars(self._survey.seed)
+
+    def waits_of(self, player: int) -> tuple[LivedWait, ...]:
+        """Each land's waits for one of `players`, by their place. It needs a seed."""
+        self.question.needed_seed()
+        player, span = range(self.audience.players)[player], Stretch(self.start, self.stop)
+        if self.replay:
+            span = Stretch(int(self.replay.first[player]), int(self.replay.last[player]))
+        return self._survey.waits_by_land(player, span)
 
     @property
     def zone(self) -> tzinfo:
@@ -79,40 +105,45 @@ class Coverage(Answer):
     def promise(self) -> int:
         return max(period.tuning.worst_case for period in self.periods)
 
-    @property
-    def week(self) -> list[list[float | None]]:
-        return lands_by_hour(self.present, Stretch(self.start, self.stop), self.zone)
+    @cached_property
+    def week(self) -> Week:
+        """The mean number of lands in, for each weekday and hour."""
+        return self._survey.lands_by_hour(self.zone)
 
-    def counts_of(self, each: PlayerCoverage) -> dict[str, object]:
-        return {
-            "name": each.player.name,
-            "total": self.total,
-            "caught": len(each.caught),
-            "evenings": each.evenings,
-            "empty_evenings": each.empty_evenings,
-            "violets_seen": each.violets_seen,
-        }
+    @cached_property
+    def play_week(self) -> Week:
+        """The mean number of players on, for each weekday and hour."""
+        return self._survey.players_by_hour(self.zone)
 
     def json_keys(self) -> dict[str, object]:
-        has_seed = self.question.seed is not None
         return self.question.json_keys() | {
             "from": self.start,
             "to": self.stop,
             "min_visit": self.min_visit,
             "worst_case": self.promise,
-            "players": [
-                self.counts_of(each) | {"waits": [*map(asdict, each.waits)] if has_seed else None}
-                for each in self.players
-            ],
-            "group": {
-                name: getattr(self, name) for name in ("total", "anyone", "everyone", "together")
-            },
+            "log": self.replay and self.replay.json_keys(),
+            "audience": self.audience.json_keys()
+            | {"histogram": self.audience.histogram, "lived_wait": self.lived_wait._asdict()}
+            | self.visits._asdict(),
+            "by": self.by,
+            "cohorts": [c._asdict() | {"share": share_keys(c.share)} for c in self.cohorts],
+            "players": self._player_keys(),
+            "group": self.group._asdict(),
             "locks": [
                 {"from": p.start, **lock._asdict()} for p in self.periods if (lock := find_lock(p))
             ],
             "week": self.week,
+            "play_week": self.play_week,
             "interrupted": self.interrupted,
         }
+
+    def _player_keys(self) -> Iterator[dict[str, object]]:
+        """A log has too many players to give each land's waits for each."""
+        by_land = self.question.seed is not None and not self.replay
+        for place, player in enumerate(self.players):
+            keys = player._asdict()
+            keys["waits"] = [wait._asdict() for wait in self.waits_of(place)] if by_land else None
+            yield keys
 
 
 def coverage(
@@ -120,113 +151,98 @@ def coverage(
     *,
     seed: Seed | None = None,
     at: Time | None = None,
-    span: Duration = "12w",
+    span: Duration | None = None,
     min_visit: Duration = "30m",
     players: Players | None = None,
+    sessions: logs.Sessions | None = None,
+    columns: logs.Columns | None = None,
+    date_order: str | None = None,
+    regular: Duration = "14d",
+    by: str | None = None,
     progress: Progress | None = None,
     **when: Unpack[When],
 ) -> Coverage:
     """Which dockings each player can catch, with a visit of at least `min_visit`.
 
-    `span` holds at most 100 years and 1,000,000 dockings. A seed adds each land's waits. Raises
-    `QuestionError` on a game clock, with no players, or if it is asked wrongly.
+    The players are the world's, or `players`, over a `span` of 12 weeks; or those of a log of play,
+    `sessions`, which is read as `tide.read_sessions` says and replayed whole. A span holds at most
+    100 years and 1,000,000 dockings. Raises `QuestionError` on a game clock, with no players, or
+    if it is asked wrongly.
 
     >>> import tide
     >>> mvp = tide.preset("mvp")
-    >>> tide.coverage(mvp, players="examples/players.toml", at="2027-01-04").total
-    28
+    >>> tide.coverage(mvp, players="examples/players.toml", at="2027-01-04").players[0].caught
+    16
     """
+    from tide.planning.players.survey import Survey
+
+    logs.refuse_strays(sessions, players, columns=columns, date_order=date_order)
+    if sessions is not None:
+        when = logs.needing_no_time(when, world, at)
     question = ask(world, seed, at, when, samples=True)
     question.need_wall_clock("Players' hours")
-    if not (everyone := question.players(players)):
+    world = question.world
+    # When lands are in is the same for every seed; only which land it is differs.
+    dealt_by = _SAMPLE_SEED if question.seed is None else question.seed
+    visit = question.duration("min_visit", min_visit, least=0)
+    if sessions is not None:
+        logs.note_unused_span(question, span)
+        replay = logs.replay(
+            question,
+            sessions,
+            columns=columns,
+            date_order=date_order,
+            regular=regular,
+            by=by,
+            progress=progress,
+        )
+        survey = Survey(world, dealt_by, replay.span, visit, of_log=True)
+        survey.take_log(replay)
+        return Coverage(
+            question,
+            *replay.span,
+            min_visit=visit,
+            replay=replay,
+            by=replay.log.by,
+            interrupted=False,
+            _cohort_of=replay.log.cohorts,
+            _survey=survey,
+        )
+
+    everyone = question.players(players)
+    _check_players(len(everyone), by)
+    weeks = Stretch(question.now, question.span_end("12w" if span is None else span))
+    survey = Survey(world, dealt_by, weeks, visit, of_log=False)
+    check_span((), survey.reach)
+    hours = []
+    with LongWork(len(everyone), progress) as work:
+        for player in everyone:
+            hours.append(stretches(player, *survey.reach))
+            work.advance()
+    everyone = everyone[: len(hours)]
+    survey.take_players(everyone, hours)
+    return work.finish(
+        Coverage(
+            question,
+            *weeks,
+            min_visit=visit,
+            replay=None,
+            by=by and "timezone",
+            interrupted=work.was_stopped,
+            _cohort_of=tuple(str(player.zone) for player in everyone) if by else (),
+            _survey=survey,
+        )
+    )
+
+
+def _check_players(players: int, by: str | None) -> None:
+    if not players:
         raise QuestionError(
             "This world has no players.",
             'Add [[player]] tables, each with a name, a timezone and plays = ["Mon-Thu '
-            '19:00-22:00"], or name a file of them with `players=FILE`.',
+            '19:00-22:00"], or name a file of them with `players=FILE`, or a log of play with '
+            "`sessions=FILE`.",
         )
-    visit = question.duration("min_visit", min_visit, least=0)
-    survey = Survey(question, Stretch(question.now, question.span_end(span)), visit)
-    covered = []
-    with LongWork(len(everyone), progress) as work:
-        for player in everyone:
-            covered.append(survey.cover(player))
-            work.advance()
-    return work.finish(replace(survey.summarise(covered), interrupted=work.was_stopped))
-
-
-class Survey:
-    """The dockings of one span, to hold against one player after another."""
-
-    def __init__(self, question: Question, span: Stretch, min_visit: int) -> None:
-        world = question.world
-        # When lands are in is the same for every seed; only which land it is differs.
-        schedule = world.schedule(question.seed or 0)
-        self._question = question
-        check_span(world.epochs, span)
-        self._world = world
-        self._schedule = schedule
-        self._span = span
-        self._min_visit = min_visit
-        self._present = tuple(schedule.dockings(*span))
-        self._dockings = [docking for docking in self._present if docking.start >= span.start]
-        # A docking that starts in the span may be caught after the span's end.
-        self._reach = Stretch(span.start, max([span.end, *(d.end for d in self._dockings)]))
-        check_span((), self._reach)
-
-    def cover(self, player: Player) -> PlayerCoverage:
-        world, span = self._world, self._span
-        hours = stretches(player, *self._reach)
-        visiting, glancing = Availability(hours, self._min_visit), Availability(hours, 1)
-        caught = tuple(d for d in self._dockings if visiting.catches(d.start, d.end))
-        evenings = [stretch for stretch in hours if stretch.start < span.end]
-        shores = (self._schedule.dockings(max(start, world.origin), end) for start, end in evenings)
-        violets = ((tint_times(world, docking)[1], docking.end) for docking in self._dockings)
-        starts: dict[str, list[int]] = {docking.land: [] for docking in self._dockings}
-        for docking in caught:
-            starts[docking.land].append(docking.start)
-        return PlayerCoverage(
-            player,
-            hours,
-            caught,
-            evenings=len(evenings),
-            empty_evenings=sum(not any(shore) for shore in shores),
-            violets_seen=glancing.count_caught((t, end) for t, end in violets if t is not None),
-            waits=tuple(
-                _lived_wait(land, starts[land], span) for land in world.lands if land in starts
-            ),
-        )
-
-    def summarise(self, players: Sequence[PlayerCoverage]) -> Coverage:
-        catchers = Counter(docking for player in players for docking in player.caught)
-        all_at_once = Availability(together([p.hours for p in players]), self._min_visit)
-        return Coverage(
-            self._question,
-            start=self._span.start,
-            stop=self._span.end,
-            min_visit=self._min_visit,
-            present=self._present,
-            total=len(self._dockings),
-            players=tuple(players),
-            anyone=len(catchers),
-            everyone=sum(count == len(players) for count in catchers.values()),
-            together=all_at_once.count_caught((d.start, d.end) for d in self._dockings),
-        )
-
-
-def check_span(epochs: Sequence[Epoch], span: Stretch) -> None:
-    dockings = sum(
-        max(min(span.end, e.end) - max(span.start, e.origin), 0) // e.slot for e in epochs
-    )
-    if dockings > MOST_DOCKINGS or span.end - span.start > LONGEST_SPAN:
-        raise ScheduleError(
-            f"Players' hours are matched for at most 100 years and {MOST_DOCKINGS:,} dockings, "
-            "and this is past that limit. Use a shorter span."
-        )
-
-
-def _lived_wait(land: str, starts: list[int], span: Stretch) -> LivedWait:
-    waits = [later - earlier for earlier, later in pairwise(starts)]
-    edges = [span.start, *starts, span.end]
-    unfinished = max(edges[1] - edges[0], edges[-1] - edges[-2])
-    typical = median_low(waits) if waits else None
-    return LivedWait(land, len(starts), typical, max(waits, default=None), unfinished)
+    if by is not None and likeness(str(by)) not in ("timezone", "zone", "tz"):
+        message = f"[[player]] tables have no column {quoted(by)}."
+        raise QuestionError(message, 'Split them with `by="timezone"`, or use a log of play.', "by")

@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from datetime import datetime, timedelta
-from functools import reduce
+from datetime import datetime, timedelta, tzinfo
+from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple
 
@@ -41,17 +41,21 @@ class Availability:
 def stretches(player: Player, start: int, stop: int) -> list[Stretch]:
     """The stretches that overlap a span, with hours that touch joined into one."""
     joined: list[Stretch] = []
-    for stretch in sorted(_weekly(player, start, stop)):
-        if joined and stretch.start <= joined[-1].end:
-            joined[-1] = Stretch(joined[-1].start, max(joined[-1].end, stretch.end))
+    for begins, ends in sorted(_weekly(player, start, stop)):
+        if joined and begins <= joined[-1].end:
+            joined[-1] = Stretch(joined[-1].start, max(joined[-1].end, ends))
         else:
-            joined.append(stretch)
+            joined.append(Stretch(begins, ends))
     return [stretch for stretch in joined if stretch.end > start and stretch.start < stop]
 
 
-def together(everyone: list[list[Stretch]]) -> list[Stretch]:
+def together(everyone: Iterable[list[Stretch]]) -> list[Stretch]:
     """The stretches in which all of them are playing."""
-    return reduce(_both, everyone) if everyone else []
+    others = iter(everyone)
+    shared = next(others, [])
+    while shared and (other := next(others, None)) is not None:
+        shared = _both(shared, other)
+    return shared
 
 
 def _both(one: list[Stretch], other: list[Stretch]) -> list[Stretch]:
@@ -71,16 +75,29 @@ def _both(one: list[Stretch], other: list[Stretch]) -> list[Stretch]:
     return shared
 
 
-def _weekly(player: Player, start: int, stop: int) -> Iterator[Stretch]:
-    first = to_datetime(start - 2 * DAY, player.zone)
-    if first is None or not to_datetime(start - 2 * WEEK) or not to_datetime(stop + 3 * WEEK):
-        raise ScheduleError("Players' hours need dates in the years 1 to 9999. Ask about those.")
-    monday = datetime(first.year, first.month, first.day, tzinfo=player.zone)
-    monday -= timedelta(days=monday.weekday())
-    while to_seconds(monday) < stop + DAY:
+def _weekly(player: Player, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    for monday, t, is_steady in _weeks(player.zone, start, stop):
+        if is_steady:
+            yield from [(t + begins, t + ends) for begins, ends in player.hours]
+            continue
         for hours in player.hours:
             # Adding to a zoned datetime moves its wall clock. An hour that comes twice is
             # read as its first coming, and one that is skipped as the hour after.
             begins, ends = (to_seconds(monday + timedelta(seconds=offset)) for offset in hours)
-            yield Stretch(begins, ends if ends > begins else begins + hours.end - hours.start)
+            yield begins, ends if ends > begins else begins + hours.end - hours.start
+
+
+@lru_cache(maxsize=256)
+def _weeks(zone: tzinfo, start: int, stop: int) -> list[tuple[datetime, int, bool]]:
+    """Each Monday, its time, and whether the clocks then stay as they are for eight days."""
+    first = to_datetime(start - 2 * DAY, zone)
+    if first is None or not to_datetime(start - 2 * WEEK) or not to_datetime(stop + 3 * WEEK):
+        raise ScheduleError("Players' hours need dates in the years 1 to 9999. Ask about those.")
+    monday = datetime(first.year, first.month, first.day, tzinfo=zone)
+    monday -= timedelta(days=monday.weekday())
+    weeks = []
+    while (t := to_seconds(monday)) < stop + DAY:
+        offsets = {(monday + timedelta(days)).utcoffset() for days in range(9)}
+        weeks.append((monday, t, len(offsets) == 1))
         monday += timedelta(weeks=1)
+    return weeks

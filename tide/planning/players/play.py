@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from tide.planning.players.arrays import Flags, Integers, opens_group, read_only
+from tide.planning.players.arrays import Flags, Floats, Integers, opens_group, read_only
 from tide.planning.players.hours import Stretch
 
 # Beyond any date, and yet two of them add up within 64 bits.
@@ -65,6 +65,28 @@ class Play:
         sums = np.zeros(len(values) + 1, np.int64)
         np.cumsum(values, out=sums[1:])
         return np.diff(sums[self.edges])
+
+
+def seconds_until(
+    starts: Integers, ends: Integers, weights: Floats | None, moments: list[int]
+) -> list[float]:
+    """The time in all these stretches from the first of some rising moments to each of them."""
+    since = np.array(moments) - moments[0]
+
+    def elapsed(times: Integers) -> Integers | Floats:
+        times = np.clip(times - moments[0], 0, since[-1])
+        if weights is None:
+            times.sort()
+            begun = passed = np.searchsorted(times, since)
+            sums = np.append(0, np.cumsum(times))[passed]
+        else:
+            order = np.argsort(times)
+            passed = np.searchsorted(times[order], since)
+            begun = np.append(0, np.cumsum(weights[order]))[passed]
+            sums = np.append(0, np.cumsum((weights * times)[order]))[passed]
+        return np.asarray(begun * since - sums)
+
+    return list((elapsed(starts) - elapsed(ends)).round(3).tolist())
 
 
 def merged(player: Integers, start: Integers, end: Integers, players: int) -> Play:

@@ -14,7 +14,7 @@ import numpy as np
 from tide.common.stopping import Progress
 from tide.common.wording import counted, listed
 from tide.config.arguments import reading, wrong_type
-from tide.config.times import read_zone
+from tide.config.zones import read_zone
 from tide.planning.players.arrays import Integers, opens_group, read_only
 from tide.planning.players.log.cells import rows_in
 from tide.planning.players.log.columns import Layout, find_layout

@@ -12,7 +12,7 @@ from tide.planning.players.hours import Stretch
 from tide.planning.players.play import Play, Stays
 from tide.planning.players.reading import PlayLog
 from tide.planning.players.shares import Audience
-from tide.planning.players.stays import LONGEST_SPAN, overlapping
+from tide.planning.players.stays import LONGEST_SPAN, check_span, overlapping
 from tide.schedule import QuestionError
 
 
@@ -110,6 +110,7 @@ class Replay:
         return Catches(Stays(starts, ends, min_visit), self.play)
 
     def audience(self, world: World, min_visit: int) -> Audience:
+        check_span(world.epochs, self.span)
         found = self.catches(*overlapping(world.epochs, self.span), min_visit)
         return Audience(found.total, found.caught, self.is_regular, None, self.log.skipped_rows)
 

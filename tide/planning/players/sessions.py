@@ -71,3 +71,8 @@ def refuse_strays(sessions: Sessions | None, players: object, **about_log: objec
     for keyword, value in about_log.items():
         if sessions is None and value is not None:
             raise QuestionError(f"`{keyword}=` is about a log of play.", "Add `sessions=FILE`.")
+
+
+def note_unused_span(question: Question, span: Duration | None) -> None:
+    if span is not None:
+        question.notes.append("A log of play is replayed whole, so `span=` is not used.")

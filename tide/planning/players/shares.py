@@ -2,23 +2,13 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from tide.planning.players.arrays import Flags, Floats, Integers, read_only
+from tide.planning.players.records import Shares, share_keys
 
 HISTOGRAM_BARS = 5
-
-
-class Shares(NamedTuple):
-    """Percentiles are by nearest rank, so each is some player's own share."""
-
-    p10: float
-    median: float
-    p90: float
-    worst: float
-    mean: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +38,10 @@ class Audience:
         """A regular who had no docking to catch has no share."""
         return self.is_regular & (self.total > 0)
 
+    @property
+    def unjudged(self) -> int:
+        return self.regulars - int(self.is_judged.sum())
+
     @cached_property
     def share(self) -> Shares | None:
         judged = self.is_judged
@@ -68,6 +62,12 @@ class Audience:
         sizes = np.bincount(np.minimum(bars, HISTOGRAM_BARS - 1), weights, HISTOGRAM_BARS)
         return tuple((sizes / (sizes.sum() or 1)).tolist())
 
+    def ratio(self, parts: Integers, wholes: Integers, members: Integers) -> float | None:
+        """One count for each player over another, both added up by weight."""
+        weights = 1 if self.weights is None else self.weights[members]
+        whole = (wholes[members] * weights).sum()
+        return float((parts[members] * weights).sum() / whole) if whole else None
+
     def among(self, members: Integers) -> "Audience":
         weights = None if self.weights is None else self.weights[members]
         return Audience(
@@ -79,7 +79,7 @@ class Audience:
             "players": self.players,
             "regulars": self.regulars,
             "skipped_rows": self.skipped_rows,
-            "share": self.share._asdict() if self.share else dict.fromkeys(Shares._fields),
+            "share": share_keys(self.share),
         }
 
 

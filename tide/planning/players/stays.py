@@ -24,7 +24,6 @@ def check_span(epochs: Sequence[Epoch], span: Stretch) -> None:
 
 def starting_in(epochs: Sequence[Epoch], span: Stretch) -> tuple[list[int], list[int]]:
     """The starts and the ends of the dockings that start in a span."""
-    check_span(epochs, span)
     starts: list[int] = []
     ends: list[int] = []
     for epoch in epochs:

@@ -1,20 +1,20 @@
 """How the tide sits in the real week."""
 
-from bisect import bisect_left
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import tzinfo
-from itertools import accumulate
+from itertools import pairwise
 from math import gcd
 from typing import Literal, NamedTuple
 
 from tide.config.durations import DAY, HOUR, WEEK
 from tide.config.times import to_datetime
 from tide.planning.players.hours import Stretch
-from tide.schedule import Docking
 from tide.schedule.epochs import Period
 
 _FEW_TIMES = 4
+
+# A figure for each weekday, from Monday, and each of its hours.
+Week = tuple[tuple[float | None, ...], ...]
 
 
 class Lock(NamedTuple):
@@ -38,25 +38,27 @@ def find_lock(period: Period) -> Lock | None:
     return Lock("week" if unit == WEEK else "day", tuple(docks), tuple(leaves))
 
 
-def lands_by_hour(
-    dockings: Sequence[Docking], span: Stretch, zone: tzinfo
-) -> list[list[float | None]]:
-    """For each weekday and hour, the mean number of lands in; None where the span misses it."""
-    starts, ends = sorted(d.start for d in dockings), sorted(d.end for d in dockings)
-    start_sums, end_sums = (list(accumulate(times, initial=0)) for times in (starts, ends))
+def by_hour(
+    seconds_until: Callable[[list[int]], Sequence[float]], span: Stretch, zone: tzinfo
+) -> Week:
+    """For each weekday and hour, the mean number present; None where the span misses it.
 
-    def land_seconds_until(t: int) -> int:
-        begun, ended = bisect_left(starts, t), bisect_left(ends, t)
-        return (begun * t - start_sums[begun]) - (ended * t - end_sums[ended])
+    `seconds_until` adds up everyone's time present before each of some moments.
+    """
+    edges, hours = [span.start], []
+    while edges[-1] < span.end and (moment := to_datetime(edges[-1], zone)):
+        edges.append(min(edges[-1] + HOUR - 60 * moment.minute - moment.second, span.end))
+        hours.append(24 * moment.weekday() + moment.hour)
+    present, seen = [0.0] * 168, [0] * 168
+    sums = pairwise(seconds_until(edges))
+    for hour, (start, end), (before, after) in zip(hours, pairwise(edges), sums, strict=True):
+        present[hour] += after - before
+        seen[hour] += end - start
+    means = [part / whole if whole else None for part, whole in zip(present, seen, strict=True)]
+    return tuple(tuple(means[hour : hour + 24]) for hour in range(0, 168, 24))
 
-    docked, seen = Counter[tuple[int, int]](), Counter[tuple[int, int]]()
-    t = span.start
-    while t < span.end and (moment := to_datetime(t, zone)):
-        until = min(t + HOUR - 60 * moment.minute - moment.second, span.end)
-        docked[moment.weekday(), moment.hour] += land_seconds_until(until) - land_seconds_until(t)
-        seen[moment.weekday(), moment.hour] += until - t
-        t = until
-    return [
-        [docked[day, hour] / seen[day, hour] if seen[day, hour] else None for hour in range(24)]
-        for day in range(7)
-    ]
+
+def busiest_hour(week: Week) -> int | None:
+    """In seconds since Monday began; None if nobody is ever there."""
+    means = [mean or 0 for day in week for mean in day]
+    return means.index(max(means)) * HOUR if any(means) else None
