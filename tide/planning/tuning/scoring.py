@@ -8,8 +8,8 @@ from tide.config import rules
 from tide.config.durations import DAY
 from tide.config.lint import TuningAsRead, lint
 from tide.config.world import Player, World
-from tide.planning.players.stays import check_span
 from tide.planning.players.hours import Availability, Stretch, stretches
+from tide.planning.players.stays import check_span
 from tide.planning.tuning.sweep import Sweep, floors
 from tide.schedule import Change, Tuning
 from tide.schedule.epochs import Epoch, group_epochs, plan_periods
