@@ -100,7 +100,10 @@ def test_next_ends_when_nothing_more_can_match(run, write):
 
 def test_a_change_and_its_cuts_are_marked(run):
     forecast = run("forecast", UPGRADE, "--at", "2027-03-01", "--for", "3d")
-    assert "Change 1 takes effect Tue 2027-03-02 12:00 UTC, and restarts the schedule" in forecast.words
+    assert (
+        "Change 1 takes effect Tue 2027-03-02 12:00 UTC, and restarts the schedule"
+        in forecast.words
+    )
     assert forecast.out.count("Tue 2027-03-02 12:00*") == 2
     deck = run("deck", UPGRADE, "--at", "2027-03-01", "--rounds", 2)
     assert "Change 1 takes effect" in deck.words

@@ -112,16 +112,16 @@ class SharedPage:
         return DockingRow(
             land,
             socket=socket_name(tuning, docking.socket),
-            docks=self._time(docking.start, is_cut=docking.index < 0),
+            docks=self._time(docking.start, is_cut=docking.index < 0, is_dated=True),
             leaves=self._time(docking.end, is_cut=leaves_early(world, docking)),
             violet=None if violet is None else self._time(violet),
             card=f"{docking.position + 1}/{len(tuning.pool)}",
         )
 
-    def _time(self, t: int, is_cut: bool = False) -> Time:
+    def _time(self, t: int, is_cut: bool = False, is_dated: bool = False) -> Time:
         clock = self.context.clock
         if isinstance(clock, TickClock):
-            return Time(clock.iso(t), "", is_cut)
+            return Time(clock.iso(t) if is_dated else clock.cell(t), "", is_cut)
         return Time(clock.local(t), clock.iso(t), is_cut)
 
     def _decks(self) -> Iterator[tuple[str, Sequence[str]]]:

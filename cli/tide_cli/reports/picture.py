@@ -17,7 +17,7 @@ from tide_cli.reports.common import change_names, socket_name
 from tide_cli.reports.context import Context
 
 
-def picture_of(context: Context, forecast: Forecast) -> Picture:
+def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> Picture:
     world = context.world
     periods = periods_in(world.periods, forecast.start, forecast.stop)
     numbers = {land: number for number, land in enumerate(world.lands)}
@@ -41,7 +41,7 @@ def picture_of(context: Context, forecast: Forecast) -> Picture:
     def marks(start: int, stop: int) -> Iterator[Mark]:
         if forecast.public:
             return
-        if start <= context.now < stop:
+        if marks_now and start <= context.now < stop:
             yield Mark("now", context.now, "now")
         for period, number, t in round_starts(world, start, stop):
             if period.changes and t == period.start:

@@ -62,9 +62,8 @@ def draw(context: Context, forecast: Forecast, players: Sequence[Player]) -> Dra
     if game := context.world.game:
         events = () if forecast.public else game.events
         lanes = list(dict.fromkeys(["Season", "Month", *(event.name for event in events)]))
-    drawing = lay_out(
-        picture_of(context, forecast), lanes, partial(_bands, context, forecast, players)
-    )
+    picture = picture_of(context, forecast, marks_now=False)  # it is read at some other time
+    drawing = lay_out(picture, lanes, partial(_bands, context, forecast, players))
     if forecast.filter.is_open:
         return drawing
     return drawing._replace(strips=[strip for strip in drawing.strips if strip.shapes])

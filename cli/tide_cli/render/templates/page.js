@@ -1,4 +1,3 @@
-const MOST_BUTTONS_IN_TAB_ORDER = 24;
 const details = document.getElementById("details");
 const unmark = document.getElementById("unmark");
 const landButtons = all(".lands button");
@@ -82,7 +81,7 @@ for (const bar of bars) {
   bar.setAttribute("role", bar.matches(".docking") ? "button" : "img");
 }
 for (const lane of new Set(bars.map((bar) => bar.dataset.lane))) makeGroup(bars.filter((bar) => bar.dataset.lane === lane));
-if (landButtons.length > MOST_BUTTONS_IN_TAB_ORDER) makeGroup(landButtons);
+makeGroup(all(".lands.many button"));
 for (const element of all(".strip .scrolls, .dockings a")) element.tabIndex = -1;
 document.getElementById("chooser")?.removeAttribute("hidden");
 applyAddress();
