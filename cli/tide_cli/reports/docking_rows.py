@@ -1,8 +1,10 @@
 """A forecast's dockings for a spreadsheet."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from tide.planning.asking.clocks import TickClock
+from tide.planning.asking.quick_times import quick_iso
 from tide.planning.dockings.forecast import Forecast
 from tide.planning.dockings.stays import tint_times
 from tide.schedule import Docking
@@ -21,10 +23,17 @@ def csv_rows(forecast: Forecast) -> Iterator[Sequence[object]]:
     else:
         yield (*Docking._fields, "label", *_TIMES, "seed")
     names = {land: (csv_cells(land), csv_cells(world.label(land))) for land in world.lands}
-    iso = clock.iso_writer()
-    if isinstance(clock, TickClock):
-        iso = _quoting(iso, needs_escapes='"' in "".join(clock.run.calendar.seasons))
+    iso = quick_iso(clock)
+    time_cell = "%s"
+    if isinstance(clock, TickClock):  # a game date holds a comma, and its season may hold a quote
+        time_cell = '"%s"'
+        if '"' in "".join(clock.run.calendar.seasons):
+            iso = partial(_with_quotes_doubled, iso)
+    variation_cell = "%.0s" if public else "0x%016x,"
     ending = "\n" if public else f",{csv_seed(forecast.schedule.seed)}\n"
+    opening = f"%d,%d,%d,%d,%d,%d,%s,%d,%d,%s,{variation_cell}%s,{time_cell},{time_cell},"
+    with_violet, without_violet = f"{opening}{time_cell}{ending}", f"{opening}%s{ending}"
+
     violet_after, alike_until, last_epoch = None, 0, None
     for docking in forecast:
         epoch, index, number, position, socket, cycle, land, start, end, cut, variation = docking
@@ -34,18 +43,15 @@ def csv_rows(forecast: Forecast) -> Iterator[Sequence[object]]:
             violet_after, last_epoch = None if violet is None else violet - start, epoch
             alike_until = start if cut else world.epochs[epoch].period_of(index).end
         land_cell, label_cell = names[land]
-        secret = "" if public else f"0x{variation:016x},"
-        violet_cell = "" if violet_after is None else iso(start + violet_after)
-        yield (
-            f"{epoch},{index},{number},{position},{socket},{cycle},{land_cell},{start},{end},"
-            f"{'true' if cut else 'false'},{secret}{label_cell},{iso(start)},{iso(end)},"
-            f"{violet_cell}{ending}"
-        )
+        yield (without_violet if violet_after is None else with_violet) % (
+            epoch, index, number, position, socket, cycle, land_cell, start, end,
+            "true" if cut else "false", variation, label_cell, iso(start), iso(end),
+            "" if violet_after is None else iso(start + violet_after),
+        )  # fmt: skip
 
 
-def _quoting(iso: Callable[[int], str], needs_escapes: bool) -> Callable[[int], str]:
-    """A game date always holds a comma."""
-    return (lambda t: csv_cells(iso(t))) if needs_escapes else (lambda t: f'"{iso(t)}"')
+def _with_quotes_doubled(iso: Callable[[int], str], t: int) -> str:
+    return iso(t).replace('"', '""')
 
 
 def sheet_rows(forecast: Forecast) -> Iterator[Sequence[object]]:

@@ -1,9 +1,7 @@
 """How a world's times are read from a question and shown to people."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
-from functools import lru_cache
+from datetime import UTC, tzinfo
 
 from game_calendar import AbsoluteTick, GameDate, Run
 from tide.config.arguments import as_tick, as_wall_time
@@ -13,10 +11,6 @@ from tide.config.times import WEEKDAYS, to_datetime
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 _LONGEST_STEADY_SPAN = 1000 * DAY
-_FIRST_UNIX_DAY = date(1970, 1, 1).toordinal()
-_TIMES_OF_DAY_KEPT = 4096
-# No zone changes its clocks twice within this long.
-_STEADY = 3 * DAY
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,40 +85,6 @@ class WallClock:
         moment = to_datetime(t, self.zone)
         return moment.isoformat() if moment else ""
 
-    def iso_writer(self) -> Callable[[int], str]:
-        """`iso`, several times quicker for a long run of times in order."""
-
-        @lru_cache(16)
-        def offset_at(block: int) -> int | None:
-            try:
-                offset = datetime.fromtimestamp(block * _STEADY, self.zone).utcoffset()
-            except (OverflowError, ValueError, OSError):
-                return None
-            return None if offset is None else int(offset.total_seconds())
-
-        @lru_cache(_TIMES_OF_DAY_KEPT)
-        def time_text(second: int, offset: int) -> str:
-            fixed = timezone(timedelta(seconds=offset))
-            return (datetime(2000, 1, 1, tzinfo=fixed) + timedelta(seconds=second)).isoformat()[10:]
-
-        day_text = lru_cache(16)(lambda day: date.fromordinal(day + _FIRST_UNIX_DAY).isoformat())
-        # The times from `since` up to `until` are known to have this offset.
-        since = until = offset = 0
-
-        def iso(t: int) -> str:
-            nonlocal since, until, offset
-            if not since <= t < until:
-                block = t // _STEADY
-                if (found := offset_at(block)) is None or found != offset_at(block + 1):
-                    return self.iso(t)
-                joins = found == offset and until == block * _STEADY
-                since, until = since if joins else block * _STEADY, (block + 1) * _STEADY
-                offset = found
-            day, second = divmod(t + offset, DAY)
-            return day_text(day) + time_text(second, offset)
-
-        return iso
-
     def option(self, t: int) -> str:
         """What to type after --at."""
         return self.iso(t).replace("+00:00", "Z") or f"@{t}"
@@ -163,20 +123,6 @@ class TickClock:
 
     def iso(self, t: int) -> str:
         return f"{self.cell(t)}, {self.date(t)}"
-
-    def iso_writer(self) -> Callable[[int], str]:
-        """`iso`, several times quicker for a long run of times in order."""
-        calendar, landing = self.run.calendar, self.beginning
-        day_length, days = calendar.ticks_per_day, calendar.days_per_month
-        month_text = lru_cache(16)(lambda month: self.date(month * days * day_length)[:-1])
-        time_text = lru_cache(_TIMES_OF_DAY_KEPT)(lambda tick: self.cell(tick).split()[-1])
-
-        def iso(t: int) -> str:
-            day, tick = divmod(t, day_length)
-            run_day = (t - landing) // day_length + 1
-            return f"day {run_day} {time_text(tick)}, {month_text(day // days)}{day % days + 1}"
-
-        return iso
 
     def option(self, t: int) -> str:
         return f"@{t}"
