@@ -12,6 +12,7 @@ from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.files import read_players
 from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.sessions import SessionsOptions
 from tide_cli.inputs.when import WhenOptions
 from tide_cli.output.console import tell_warning
 from tide_cli.output.destination import choose_output
@@ -57,6 +58,7 @@ def forecast(
     ] = None,
     players_path: options.PlayersPath = None,
     min_visit: options.MinVisit = "30m",
+    log: SessionsOptions,
     public: Annotated[
         bool, typer.Option("--public", help="Only the dockings: nothing that gives the seed away.")
     ] = False,
@@ -83,11 +85,18 @@ def forecast(
       tide forecast tide.toml --for 12w -o tide.html
       tide forecast tide.toml --for 1w --public --format discord
     """
-    output = choose_output(format, output_path, FORMATS, inputs=[named.path, players_path])
+    output = choose_output(
+        format, output_path, FORMATS, inputs=[named.path, players_path, log.path]
+    )
     if remind is not None and output.format != "ics":
         raise CommandError("--remind is for calendar files.", "Add --format ics, or -o tide.ics.")
     if by is not None and output.format != "discord":
         raise CommandError("--by is for Discord posts.", "Add --format discord.")
+    if log.keywords["sessions"] is not None and output.format != "html":
+        help = "Add -o tide.html, or use `tide coverage --sessions` for the figures alone."
+        raise CommandError("--sessions is for the HTML page.", help)
+    if log.path is not None and public:
+        tell_warning("--sessions is not used, since a public page holds only the dockings.")
     with reading("by"):
         by_land = by is not None and read_choice(by.lower(), ("day", "land")) == "land"
     opened, players = named.open(), read_players(players_path)
@@ -118,11 +127,12 @@ def forecast(
     if output.format == "ics":
         report = formats.with_calendar(report, output, lead)
     elif output.format in ("html", "svg") and not public:
-        pinned = ["--at", context.clock.option(context.now)] if context.is_assumed else []
+        is_pinned = context.is_assumed and log.path is None  # --at would move a log's dates
+        pinned = ["--at", context.clock.option(context.now)] if is_pinned else []
         command = command_line(["tide", *call.obj, *pinned])
         report = replace(report, command=command, players=context.players(players))
         if output.format == "html":
-            report = formats.with_analysis(report, min_visit)
+            report = formats.with_analysis(report, log, min_visit, when)
 
     with progress_line("dockings") as progress:
         if not output.shares_terminal:

@@ -1,18 +1,19 @@
 """What some formats of `forecast` need beside the forecast, and the sizes that they refuse."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import tide
 from tide.config.times import to_datetime
 from tide.planning.dockings.forecast import Forecast
 from tide.planning.dockings.search import slots_in
 from tide.schedule.epochs import periods_in
-from tide_cli.errors import CommandError
-from tide_cli.inputs import when
+from tide_cli.errors import CommandError, with_flags
+from tide_cli.inputs.sessions import SessionsOptions
+from tide_cli.inputs.when import WhenOptions
 from tide_cli.output.console import tell_warning
 from tide_cli.output.destination import Output
 from tide_cli.output.files import is_replaced
+from tide_cli.output.progress import progress_line
 from tide_cli.reports.forecast import ForecastReport
 
 MOST_SHAPES = 20_000
@@ -68,22 +69,30 @@ def _check_dated(forecast: Forecast, what: str) -> None:
         raise CommandError(f"{what} hold only the years 1 to 9999.", "Ask about those.")
 
 
-def with_analysis(report: ForecastReport, min_visit: str) -> ForecastReport:
-    """The page's waits, and its players' figures."""
+def with_analysis(
+    report: ForecastReport, log: SessionsOptions, min_visit: str, when: WhenOptions
+) -> ForecastReport:
+    """The page's waits, and the figures of its players or of a log of play."""
     context, forecast = report.context, report.forecast
     rounds = min(_ROUNDS_MEASURED, _CARDS_MEASURED // len(context.world.lands) + 2)
     waits = tide.recurrence(context.world, seed=context.seed, at=context.now, rounds=rounds)
-    coverage = None
-    if report.players and forecast.stop > forecast.start:
+    if log.path is None and not (report.players and forecast.stop > forecast.start):
+        return replace(report, waits=waits)
+    with progress_line("players" if log.path is None else "rows") as progress:
         coverage = tide.coverage(
             context.world,
             seed=context.seed,
-            at=forecast.start,
-            span=forecast.stop - forecast.start,
+            at=when.at,
+            span=None if log.path else forecast.stop - forecast.start,
             min_visit=min_visit,
-            players=report.players,
-            tz=context.need_wall_clock("Players' hours").zone,
+            players=None if log.path else report.players,
+            progress=progress,
+            **log.keywords,
+            **when.keywords | {"now": context.need_wall_clock("Players' hours").real_time},
         )
+    for note in dict.fromkeys(coverage.question.notes):
+        if note not in context.notes:
+            tell_warning(with_flags(note))
     return replace(report, waits=waits, coverage=coverage)
 
 
@@ -95,13 +104,14 @@ def with_calendar(report: ForecastReport, output: Output, remind: int | None) ->
     earlier = None
     if output.path and is_replaced(output.path):
         try:
-            earlier = read_ics(Path(output.path).read_bytes())
+            with open(output.path, "rb") as file:
+                earlier = read_ics(file.read())
         except (ValueError, OSError):
             tell_warning(
                 f"The earlier {output.path} cannot be read, so its events are not updated or "
                 "cancelled. Those who imported it should empty that calendar first."
             )
-    return replace(report, calendar=CalendarOptions(remind, when.real_now(), earlier))
+    return replace(report, calendar=CalendarOptions(remind, earlier))
 
 
 def _size_flag(forecast: Forecast) -> str:

@@ -20,7 +20,6 @@ _UID = re.compile(r"(?P<world>tide-(?P<public>public-)?\w+)-e(?P<epoch>\d+)-d(?P
 @dataclass(frozen=True, slots=True)
 class CalendarOptions:
     remind: int | None = None
-    real_time: int = NEVER
     earlier: Export | None = None
 
 
@@ -37,8 +36,10 @@ class _Revision:
         self._name = name if forecast.public else f"{name} (seed {forecast.schedule.seed})"
         self._identity = _identity(forecast)
         # A stamp may not lie in the future. Today's start keeps the file the same all day.
-        today = options.real_time - options.real_time % DAY
-        self._stamp = context.now if context.now <= options.real_time else today
+        real_time = context.need_wall_clock("Calendar files").real_time
+        self._real_time = context.now if real_time is None else real_time
+        today = self._real_time - self._real_time % DAY
+        self._stamp = context.now if context.now <= self._real_time else today
         earlier = options.earlier or Export("", (), {})
         self._earlier = {e.uid: e for e in earlier.events if self._is_ours(e.uid, earlier.name)}
         self._left_out = {
@@ -57,7 +58,7 @@ class _Revision:
                 events.append(self._revised(old.uid, cancelled))
             else:
                 left_out[old.uid] = LeftOut(old.sequence, old.content.end)
-        past = min(self._forecast.start, self._options.real_time)
+        past = min(self._forecast.start, self._real_time)
         return Export(self._name, events, {u: n for u, n in left_out.items() if n.end > past})
 
     def _is_ours(self, uid: str, calendar_name: str) -> bool:
@@ -105,7 +106,7 @@ class _Revision:
         return self._revised(f"{self._identity}-e{docking.epoch}-d{docking.index}", content)
 
     def _revised(self, uid: str, content: EventContent) -> CalendarEvent:
-        real_time = self._options.real_time
+        real_time = self._real_time
         if (old := self._earlier.get(uid)) and old.content == content:
             return old._replace(stamp=old.stamp if old.stamp <= real_time else self._stamp)
         if before := old or self._left_out.get(uid):

@@ -12,7 +12,6 @@ from tide_cli.render.blocks import Block, Figure, Text
 from tide_cli.render.chart import draw_chart
 from tide_cli.reports import forecast_words as words
 from tide_cli.reports.context import Context
-from tide_cli.reports.docking_rows import csv_rows, sheet_rows
 from tide_cli.reports.docking_table import terminal_table
 from tide_cli.reports.picture import picture_of
 
@@ -41,9 +40,13 @@ class ForecastReport:
         yield from self.forecast.json_items()
 
     def csv(self) -> Iterator[Sequence[object]]:
+        from tide_cli.reports.docking_rows import csv_rows
+
         return csv_rows(self.forecast)
 
     def sheet(self) -> Iterator[Sequence[object]]:
+        from tide_cli.reports.docking_rows import sheet_rows
+
         return sheet_rows(self.forecast)
 
     def page(self) -> Iterator[Block]:

@@ -13,7 +13,7 @@ from tide.planning.dockings.stays import leaves_early, tint_times
 from tide.planning.players.coverage import Coverage
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Docking
-from tide_cli.render.blocks import Block, Column, Facts, Note, Table, Text
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Note, Table, Text
 from tide_cli.render.html import render_template
 from tide_cli.render.svg import land_colour
 from tide_cli.reports import forecast_words as words
@@ -24,6 +24,8 @@ from tide_cli.reports.coverage import CoverageReport
 from tide_cli.reports.docking_table import with_notes
 from tide_cli.reports.recurrence import RecurrenceReport
 from tide_cli.reports.round_words import round_name
+
+_MOST_WARNINGS = 10
 
 
 class Land(NamedTuple):
@@ -146,14 +148,17 @@ class SharedPage:
     def _players(self, coverage: Coverage) -> Iterator[Block]:
         if only := words.narrowing(self.forecast):
             yield Text(f"These figures count every docking, not only {only}.", "warning")
-        yield Table(
-            [Column("Player", wrap=True), Column("Time zone"), Column("Plays", wrap=True)],
-            [(p.name, str(p.zone), ", ".join(map(str, p.hours))) for p in self.players],
-        )
-        report = CoverageReport(self.context, coverage)
-        yield from report.catches()
-        yield from report.locks()
+        yield from CoverageReport(self.context, coverage).shared()
+        if 0 < len(self.players) <= timeline.MOST_PLAYER_LANES:
+            yield Heading("The hours on the timeline, each in the player's own zone")
+            yield Table(
+                [Column(title, wrap=True) for title in ("Player", "Time zone", "Plays")],
+                [(p.name, str(p.zone), ", ".join(map(str, p.hours))) for p in self.players],
+            )
 
     def _warnings(self) -> Iterator[Block]:
-        for found in () if self.forecast.public else self.context.world.warnings:
+        warnings = () if self.forecast.public else self.context.world.warnings
+        for found in warnings[:_MOST_WARNINGS]:
             yield Text(f"{found.rule}, line {found.line}: {found.message} {found.help}", "warning")
+        if more := len(warnings[_MOST_WARNINGS:]):
+            yield Text(f"And {more:,} more, which `tide validate` lists.")
