@@ -130,6 +130,7 @@ def test_a_landing_can_be_picked(landing):
         ("status --at 1792800000000000", "If you mean 2026-10-24T00:00:00Z"),
         ("status --at 202701011700", "If you mean 2027-01-01T17:00:00Z"),
         ("status --at @202701011700", None),
+        ("status --tz Etc/GMT+2", "--tz: "),
         ("status --at 1792800000", None),
         ("forecast --for 1y6m --next 1", "as in 182d"),
         ("forecast --for 3m", "as in 91d"),

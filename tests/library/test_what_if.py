@@ -41,6 +41,7 @@ plays = ["Mon 19:00-22:00"]
         ("arrival_window_frac", "0.2", '"44h"', '"44h"\narrival_window_frac = 0.2'),
         ("name", "2027", '"Live"', '"2027"'),
         ("seed", 2**64 - 1, "# Our world.", "seed = -1"),
+        ("seed", None, "# Our world.", ""),
         ("labels.a", "No. 1", "[labels]", '[labels]\na = "No. 1"'),
         ("targets", {"min_gap": "1d"}, "[labels]", '[targets]\nmin_gap = "1d"\n[labels]'),
         ("clock.origin", "2027-01-01", "[labels]", f"[clock]\norigin = {NEW_YEAR}\n[labels]"),

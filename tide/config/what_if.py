@@ -23,7 +23,7 @@ from tide.source.values import likeness, quoted, suggestion
 
 _LISTS_OF_TABLES = (("change",), ("player",), ("calendar", "event"))
 _LISTS = ("pool", "plays", "seasons", "ignore", "daylight", "threats")
-_TEXTS = ("name", "timezone", "kind")
+_TEXTS = ("name", "timezone", "kind", "needs")
 _MOMENTS = ("origin", "at")
 
 
@@ -123,9 +123,9 @@ def _put(data: dict[str, Any], path: KeyPath, value: object) -> None:
 def _as_config_value(path: KeyPath, value: Any) -> object:
     if isinstance(value, str):
         value = _from_text(path, value)
-    if path == ("seed",) and type(value := _plain(value)) is int and value >= 1 << 63:
-        return str(value)
-    return None if value is None else _plain(value)
+    plain = None if value is None else _plain(value)
+    is_past_toml = path == ("seed",) and type(plain) is int and plain >= 1 << 63
+    return str(plain) if is_past_toml else plain
 
 
 def _plain(value: Any) -> Any:

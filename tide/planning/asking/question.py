@@ -21,6 +21,7 @@ from tide.config.read_world import read_player_file
 from tide.config.seeds import read_seed
 from tide.config.times import read_zone
 from tide.config.world import Player, World
+from tide.config.zones import zone_doubt
 from tide.planning.asking import doubts
 from tide.planning.asking.clocks import Clock, TickClock, WallClock
 from tide.schedule import QuestionError, Schedule, Time
@@ -172,6 +173,8 @@ def ask(
 
     is_assumed = at is None and tick is None and day is None
     question = Question(world, chosen, clock, clock.beginning, is_assumed)
+    if doubt := zone_doubt(when.get("tz")):
+        question.notes.append(f"`tz=`: {doubt}")
     if at is not None:
         asked = question.time("at", at, early=early)
     elif tick is not None:
