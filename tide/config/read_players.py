@@ -1,75 +1,109 @@
 """Read [[player]] tables: who plays, and when in their own week."""
 
 import re
-from datetime import UTC
+from contextlib import suppress
+from datetime import UTC, timezone, tzinfo
 
 from tide.config import keys
-from tide.config.durations import DAY, HOUR, MINUTE
-from tide.config.times import read_zone
+from tide.config.durations import DAY, HOUR, WALL_UNITS
+from tide.config.times import time_of_day
+from tide.config.weekly_hours import EXAMPLE, read_hours
 from tide.config.world import Player, WeeklyHours
-from tide.source import BadValue, Section
+from tide.config.zones import read_zone, zone_doubt
+from tide.source import BadValue, Rule, Section
 from tide.source.rules import BAD_VALUE
-from tide.source.values import likeness, quoted, read_name
+from tide.source.values import likeness, quoted, read_number
 
-_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_SETS = {"daily": "mon-sun", "weekdays": "mon-fri", "weekends": "sat-sun", "weekend": "sat-sun"}
-_CLOCK = r"([0-9]{1,2})[:.]([0-5][0-9])"
-_HOURS = re.compile(rf"([a-z, -]{{3,100}}) {_CLOCK}-{_CLOCK}")
-_EXAMPLE = 'Write days and 24-hour times, as in "Mon-Thu 19:00-22:00" or "Sat,Sun 22:00-01:00".'
+_HALF_DAY = 12 * HOUR
+_MOST_WEIGHT = 10**9
+
+
+def _example(zone: str, plays: str) -> str:
+    return (
+        '[tide]\npool = ["tin", "salt", "kelp"]\n'
+        f'[[player]]\nname = "sam"\ntimezone = "{zone}"\nplays = ["{plays}"]\n'
+    )
+
+
+HOURS_DOUBTFUL = Rule(
+    "hours-doubtful",
+    "warning",
+    "A player's hours pass midnight and last over 12 hours.",
+    "Times with no am or pm are on a 24-hour clock, so 9:00-5:00 is twenty hours, not eight.",
+    _example("Europe/Amsterdam", "Sat 9:00-5:00"),
+)
+ZONE_DOUBTFUL = Rule(
+    "zone-doubtful",
+    "warning",
+    "A player's time zone is a fixed offset, or has a sign that reads backward.",
+    "A fixed offset has no daylight saving, so the hours may be one out for half the year. "
+    "And Etc/GMT+2 is two hours behind UTC, not ahead.",
+    _example("UTC+2", "Sat 09:00-17:00"),
+)
+PLAYER_RULES = (HOURS_DOUBTFUL, ZONE_DOUBTFUL)
 
 
 def read_players(root: Section) -> tuple[Player, ...]:
     players: dict[str, Player] = {}
     for table in root.tables("player"):
-        table.allow(keys.PLAYER, keys.SPELLINGS, keys.HOMES)
-        table.require("name", '"weeknights"')
-        table.require("timezone", '"Europe/Amsterdam"')
-        table.require("plays", '["Mon-Thu 19:00-22:00"]')
-        name = table.get("name", read_name, "")
+        keys.allow_only(table, keys.PLAYER)
+        name = keys.read(table, keys.PLAYER)["name"] or ""
         zone = table.get("timezone", read_zone, None) or UTC
         hours = sorted(hours for entry in table.items("plays", read_hours) for hours in entry)
+        weight = table.get("weight", _read_weight, keys.PLAYER["weight"].default)
         if not hours and "plays" not in table.unusable:
-            table.report(BAD_VALUE, "plays", "plays: The list is empty.", _EXAMPLE)
+            table.report(BAD_VALUE, "plays", "plays: The list is empty.", EXAMPLE)
         if name and likeness(name) in players:
             message = f"Two players are named {quoted(name)}."
             table.report(BAD_VALUE, "name", message, "Give each a name of their own.")
-        players[likeness(name)] = Player(name, zone, tuple(hours))
+        _check_zone(table, zone)
+        if any(map(_is_doubtful, hours)):
+            _warn_of_hours(table)
+        players[likeness(name)] = Player(name, zone, tuple(hours), weight)
     return tuple(players.values())
 
 
-def read_hours(value: object) -> list[WeeklyHours]:
-    """An end at or before the start is on the next day: "Sat 22:00-01:00"."""
-    words = " ".join(value.casefold().split()) if isinstance(value, str) else ""
-    found = _HOURS.fullmatch(re.sub(" ?[-–—] ?| to ", "-", words))
-    if not found:
-        raise BadValue(f"Found {quoted(value)} where weekly hours should be.", _EXAMPLE)
-    start, end = (int(found[n]) * HOUR + int(found[n + 1]) * MINUTE for n in (2, 4))
-    if start >= DAY or end > DAY:
+def _read_weight(value: object) -> float:
+    if not 0 < (weight := read_number(value)) <= _MOST_WEIGHT:
         raise BadValue(
-            f"{quoted(value)} has an hour that no day has.",
-            'Hours run from 00:00 to 24:00. Past midnight, write "Sat 22:00-01:00".',
+            f"Found {quoted(value)}, and a weight is above 0 and at most {_MOST_WEIGHT:,}.",
+            "Give the number of people that this player stands for.",
         )
-    if start == end:
-        raise BadValue(
-            f"{quoted(value)} starts and ends at the same time.",
-            'For a whole day, write "00:00-24:00".',
-        )
-    if end < start:
-        end += DAY
-    return [WeeklyHours(day * DAY + start, day * DAY + end) for day in _read_days(found[1])]
+    return weight
 
 
-def _read_days(words: str) -> list[int]:
-    days = set()
-    for part in words.replace(",", " ").split() or [words]:
-        first, dash, last = _SETS.get(part, part).partition("-")
-        start, end = _read_day(first), _read_day(last if dash else first)
-        days |= {(start + step) % 7 for step in range((end - start) % 7 + 1)}
-    return sorted(days)
+def _check_zone(table: Section, zone: tzinfo) -> None:
+    written = table.data.get("timezone")
+    is_fixed = isinstance(zone, timezone) or str(zone).startswith(("Etc/", "GMT"))
+    if is_fixed and re.search("[0-9]", str(written)) and "timezone" not in table.unusable:
+        message = f"timezone: {quoted(written)} is a fixed offset, with no daylight saving."
+        help = 'If this player\'s clocks change, name their zone, as in "Europe/Amsterdam".'
+        table.warn(ZONE_DOUBTFUL, "timezone", message, f"{zone_doubt(zone) or ''} {help}".lstrip())
 
 
-def _read_day(word: str) -> int:
-    for number, day in enumerate(_DAYS):
-        if len(word) >= 3 and f"{day}s".startswith(word):
-            return number
-    raise BadValue(f"{quoted(word)} is not a day of the week.", _EXAMPLE)
+def _is_doubtful(hours: WeeklyHours) -> bool:
+    length = hours.end - hours.start
+    return length > _HALF_DAY and hours.start % DAY + length > DAY
+
+
+def _warn_of_hours(table: Section) -> None:
+    for place, written in enumerate(table.data["plays"]):
+        with suppress(BadValue):
+            doubtful = filter(_is_doubtful, read_hours(written))
+            for start, length in dict.fromkeys((s % DAY, e - s) for s, e in doubtful):
+                message = (
+                    f"plays: {quoted(written)} lasts {WALL_UNITS.spell(length)}, from "
+                    f"{time_of_day(start)} until {time_of_day(start + length)} the next day."
+                )
+                help = f"Did you mean {_likelier(start, start + length - DAY)}?"
+                table.problems.append(
+                    HOURS_DOUBTFUL.at((*table.path, "plays", place), message, help)
+                )
+
+
+def _likelier(start: int, end: int) -> str:
+    """The end in the other half of the day; or the two times the other way round."""
+    readings = [(start, end + _HALF_DAY) if end < 13 * HOUR else (end, start)]
+    if start // HOUR == 12 and start - _HALF_DAY < end < _HALF_DAY:
+        readings.append((start - _HALF_DAY, end))
+    return " or ".join(f"{time_of_day(s)}-{time_of_day(e)}" for s, e in readings)
