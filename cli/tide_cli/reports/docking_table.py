@@ -1,8 +1,9 @@
 """A forecast's dockings as a table, with slimmer forms of it for a narrow terminal."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from tide.common.wording import listed
 from tide.config.durations import DAY
@@ -44,8 +45,7 @@ def with_notes(context: Context, forecast: Forecast) -> Iterator[Docking | Note]
     yield from changes_by(forecast.stop - 1)
 
 
-@dataclass(frozen=True, slots=True)
-class DockingTable:
+class DockingTable(NamedTuple):
     """`when` writes a time. If `leaves_near`, the leaving time leans on the docking time."""
 
     context: Context
@@ -135,13 +135,13 @@ def _narrower(whole: DockingTable, needs_year: bool) -> Iterator[DockingTable]:
     clock = whole.clock
     if isinstance(clock, TickClock):
         for left_out in (("Card",), ("Violet", "Card"), ("Date", "Violet", "Card")):
-            yield replace(whole, left_out=left_out)
+            yield whole._replace(left_out=left_out)
         return
     if not clock.in_titles:
-        whole = replace(whole, when=clock.local, zone_note=f"Times are in {clock.zone}.")
+        whole = whole._replace(when=clock.local, zone_note=f"Times are in {clock.zone}.")
         yield whole
-    short = replace(whole, when=partial(clock.short, with_year=needs_year))
+    short = whole._replace(when=partial(clock.short, with_year=needs_year))
     yield short
-    yield replace(short, left_out=("Card",))
-    yield replace(short, left_out=("Violet", "Card"))
-    yield replace(short, left_out=("Violet", "Card"), leaves_near=True)
+    yield short._replace(left_out=("Card",))
+    yield short._replace(left_out=("Violet", "Card"))
+    yield short._replace(left_out=("Violet", "Card"), leaves_near=True)

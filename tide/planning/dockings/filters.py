@@ -1,9 +1,8 @@
 """Which dockings a forecast keeps, and proofs that a tuning deals none of them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import gcd, lcm
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tide.config.durations import DAY, WEEK
 from tide.config.times import to_datetime
@@ -21,8 +20,7 @@ _RULES_SETTLED = 3_723_753_600
 _EVERY_KIND_OF_YEAR = 41 * 366 * DAY
 
 
-@dataclass(frozen=True, slots=True)
-class Filter:
+class Filter(NamedTuple):
     """An empty set lets every land, or socket, through."""
 
     lands: frozenset[str] = frozenset()

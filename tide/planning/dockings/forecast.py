@@ -62,7 +62,7 @@ class Forecast(Answer):
     def search(self) -> SearchEnd | None:
         end = self._search.end(self.progress) if self._search else None
         if end and end.last and self.public:
-            return replace(end, last=_without_seed(end.last))
+            return end._replace(last=_without_seed(end.last))
         return end
 
     @property

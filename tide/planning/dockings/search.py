@@ -1,8 +1,8 @@
 """Walk the schedule for the dockings that a filter keeps."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from tide.common.stopping import Progress
 from tide.config.durations import WEEK
@@ -30,8 +30,7 @@ _HOURS_AT_A_TIME = 26 * WEEK
 Step = Docking | int
 
 
-@dataclass(frozen=True, slots=True)
-class SearchEnd:
+class SearchEnd(NamedTuple):
     """How a search for the `next` dockings ended. `stop` is when all it found have left.
 
     If it found fewer than were wanted, then either `why_none` names the proof that there are
@@ -50,8 +49,7 @@ class SearchEnd:
         return self.looked_until is not None
 
 
-@dataclass(frozen=True, slots=True)
-class Walk:
+class Walk(NamedTuple):
     world: World
     schedule: Schedule
     filter: Filter
