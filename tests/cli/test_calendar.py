@@ -39,7 +39,7 @@ def test_the_calendar_answers_a_designers_questions(run):
 
 @pytest.mark.parametrize(
     "date",
-    ["Y2 M2 D5 12h", "2-2-5 12", "mid spring, year 2, day 5, hour 12", "spring Y2 M2 D5 h12"],
+    ["Y2 M2 D5 12h", "2-2-5 12", "Y2/D5/h12/mid-spring", "mid spring, year 2, day 5, hour 12", "spring Y2 M2 D5 h12"],
 )
 def test_a_date_leads_back_to_its_tick(run, date):
     result = run("calendar", "--date", date, *JSON).json

@@ -214,7 +214,7 @@ def schema_accepts(text):
     return jsonschema.Draft7Validator(json_schema()).is_valid(plain(tomllib.loads(text)))
 
 
-@pytest.mark.parametrize("name", ["mvp", "tier1", "colony", "upgrade"])
+@pytest.mark.parametrize("name", ["mvp", "tier1", "colony", "upgrade", "players"])
 def test_the_schema_accepts_the_examples(name):
     jsonschema.Draft7Validator.check_schema(json_schema())
     assert schema_accepts((EXAMPLES / f"{name}.toml").read_text())

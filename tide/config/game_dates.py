@@ -96,8 +96,8 @@ def _take_month_name(words: str, calendar: GameCalendar) -> tuple[str, str]:
     if re.search(r"\b(?:early|mid|late)\b", words):
         for season in sorted(calendar.seasons, key=len, reverse=True):
             spelt = re.escape(" ".join(season.casefold().split()))
-            if found := re.search(rf"\b(?:early|mid|late)[ -]{spelt}(?![^ ,])", words):
-                return found[0], words.replace(found[0], " ", 1)
+            if found := re.search(rf"[-/.]?\b((?:early|mid|late)[ -]{spelt})(?![^ ,])", words):
+                return found[1], words.replace(found[0], " ", 1)
     return "", words
 
 

@@ -36,7 +36,7 @@ def json_schema() -> dict[str, Any]:
         **world,
         "if": _open(clock=on_ticks) | {"required": ["clock"]},
         "then": _open(player=False, clock=_open(origin=False)),
-        "else": on_wall | {"required": ["tide"]},
+        "else": on_wall | {"anyOf": [_open() | {"required": [key]} for key in ("tide", "player")]},
     }
 
 

@@ -70,7 +70,7 @@ class Respelt:
         # For each bracket that is open: where it is, and the line breaks directly within it.
         opened: list[tuple[re.Match[str], list[re.Match[str]]]] = []
         pending: list[re.Match[str]] = []
-        displaced = ""
+        displaced = before_last = ""
         last: re.Match[str] | None = None
         for token in _TOKEN.finditer(self._written + "\n"):
             mark, before = token[0], last[0] if last else ""
@@ -89,7 +89,7 @@ class Respelt:
                 opened.append((token, []))
             elif mark == "}" and in_table:
                 opening, breaks = opened.pop()
-                comma = last if before == "," else None
+                comma = last if before == "," and before_last not in ("{", ",") else None
                 displaced += self._join_table(opening.start(), breaks, comma)
             elif mark == "]" and opened:
                 opened.pop()
@@ -97,13 +97,13 @@ class Respelt:
                 self._add_seconds(token)
             elif mark[0] == '"':
                 self._respell_escapes(token)
-            last = token
+            last, before_last = token, before
 
     def _join_table(
         self, start: int, breaks: list[re.Match[str]], comma: re.Match[str] | None
     ) -> str:
         """Returns the comments and line breaks taken out, which are to follow the table."""
-        if comma and self._written[start + 1 : comma.start()].strip():
+        if comma:
             self._edits.append(Edit(*comma.span(), "", " "))
             if not breaks:
                 what = "A comma at the end of a { } table"
