@@ -2,6 +2,7 @@
 
 from tide.config.checks import calendar, changes, doubtful, impossible, names, numbers, pacing
 from tide.config.lint import CHANGE_CUTS_DOCKING
+from tide.config.read_players import PLAYER_RULES
 from tide.source.rules import FORM_RULES
 
 ROUND_TOO_LONG = doubtful.round_too_long.rule
@@ -21,5 +22,6 @@ _ALL = (
     calendar.OFFSET_PAST_PERIOD,
     calendar.AMBIGUOUS_LANDING,
     *pacing.RULES,
+    *PLAYER_RULES,
 )
 RULES = {rule.name: rule for rule in sorted(_ALL, key=lambda rule: rule.severity)}

@@ -59,8 +59,8 @@ class GameMoment(Answer):
         return self.question.world.tuning is not None and self.question.seed is not None
 
     def per_contract(self, *events: RecurringEvent) -> int:
-        landed = self.run.epoch_tick
-        return contracts.count_starts(events, range(landed, landed + self.run.contract_ticks))
+        end = self.run.absolute(RunTick(self.run.contract_ticks))
+        return contracts.count_starts(events, range(self.run.epoch_tick, end))
 
     def unit_lengths(self) -> Iterator[tuple[str, int, list[Fraction]]]:
         """Each unit's ticks, and its real seconds at the usual speeds."""
