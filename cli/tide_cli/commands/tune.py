@@ -4,16 +4,18 @@ import typer
 from typer import Option
 
 import tide
+from tide.planning.tuning.tune import SCORES
 from tide_cli.commands.asking import context_of
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.files import read_players
 from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.sessions import SessionsOptions
 from tide_cli.inputs.when import WhenOptions
 from tide_cli.output.console import tell
 from tide_cli.output.destination import choose_output
-from tide_cli.output.files import refuse_to_replace, same_file, write_file
-from tide_cli.output.progress import work_and_show
+from tide_cli.output.files import check_writable, refuse_to_replace, same_file, write_file
+from tide_cli.output.progress import progress_line, work_and_show
 from tide_cli.reports.tune import TuneReport
 
 
@@ -36,7 +38,19 @@ def tune(
         options.text_option("--origin-hour", "RANGE", "Hours of the day, in UTC, for the origin."),
     ] = None,
     players_path: options.PlayersPath = None,
-    span: Annotated[str, Option("--for", metavar="DURATION", help="The span to score.")] = "84d",
+    log: SessionsOptions,
+    score: Annotated[
+        str | None,
+        Option(
+            "--score",
+            metavar="FIGURE",
+            help="Rank by the worst, p10, median or mean share. Default: worst; for a log, median.",
+            autocompletion=options.completing(SCORES),
+        ),
+    ] = None,
+    span: Annotated[
+        str | None, options.text_option("--for", "DURATION", "The span to score. Default: 84d.")
+    ] = None,
     min_visit: options.MinVisit = "30m",
     effective: Annotated[
         str | None,
@@ -66,9 +80,10 @@ def tune(
     \b
     Examples:
       tide tune tide.toml --players friends.toml
+      tide tune tide.toml --sessions logins.csv --score p10
       tide tune tide.toml --sockets 1 --effective 2027-03-01 --write retuned.toml
     """
-    output = choose_output(format, output_path, inputs=[named.path, players_path])
+    output = choose_output(format, output_path, inputs=[named.path, players_path, log.path])
     if pick and write is None:
         raise CommandError("--pick chooses the row to save.", "Add --write FILE.")
     if write is not None:
@@ -78,34 +93,44 @@ def tune(
             and not same_file(write, named.path or "")
         ):
             raise CommandError(f"--write {write} would replace the players.", "Name another file.")
+        if log.path and same_file(write, log.path):
+            raise CommandError(f"--write {write} would replace the log.", "Name another file.")
         refuse_to_replace(write, force)
+        check_writable(write)
     opened, players = named.open(), read_players(players_path)
-    tuned = work_and_show(
-        "candidates",
-        lambda progress: tide.tune(
-            opened.world,
-            seed=seed,
-            at=when.at,
-            window=windows,
-            gap=gaps,
-            sockets=sockets,
-            deck=decks,
-            origin_hour=hours,
-            players=players,
-            span=span,
-            min_visit=min_visit,
-            effective=effective,
-            progress=progress,
-            **when.keywords,
-        ),
-        lambda result: output.show(TuneReport(context_of(opened, result.question), result, top)),
-    )
+    with progress_line("rows") as reading_progress:
+        tuned = work_and_show(
+            "candidates",
+            lambda progress: tide.tune(
+                opened.world,
+                seed=seed,
+                at=when.at,
+                window=windows,
+                gap=gaps,
+                sockets=sockets,
+                deck=decks,
+                origin_hour=hours,
+                players=players,
+                span=span,
+                min_visit=min_visit,
+                effective=effective,
+                score=score,
+                top=top,
+                progress=progress,
+                reading_progress=reading_progress,
+                **log.keywords,
+                **when.keywords,
+            ),
+            lambda result: output.show(TuneReport(context_of(opened, result.question), result)),
+        )
     if not tuned.rows:
         raise typer.Exit(FOUND_SOMETHING)
     if write is not None:
         row = pick or 1
         write_file(write, [tuned.config(row)])
         told = f"Wrote row {row} to {write}."
+        if tuned.is_within_noise(tuned.rows[row - 1]):
+            told += " This log does not show it to be better than today."
         if tuned.effective is None and tuned.rows[row - 1].tuning != tuned.today.tuning:
             told += " For a world with saves, use --effective instead."
         tell(told)

@@ -7,7 +7,9 @@ from tide.config.times import time_of_day
 from tide.planning.tuning.scoring import Candidate
 from tide.planning.tuning.sweep import floors
 from tide.planning.tuning.tune import Tuned
+from tide_cli.errors import with_flags
 from tide_cli.render.blocks import Block, Column, Facts, Table, Text
+from tide_cli.reports.audience import log_facts, log_header, share_cell, who_counts
 from tide_cli.reports.common import header
 from tide_cli.reports.context import Context
 
@@ -16,7 +18,6 @@ from tide_cli.reports.context import Context
 class TuneReport:
     context: Context
     result: Tuned
-    top: int
 
     def json(self) -> Mapping[str, object]:
         return self.context.json(self.result)
@@ -26,28 +27,30 @@ class TuneReport:
             self.result.row_keys(number, row)
             for number, row in enumerate((self.result.today, *self.result.rows))
         ]
-        names = [name for name in rows[0] if name != "caught"]
+        unused = {"caught", "share"}
+        if not self.result.replay:
+            unused |= {"picked_score", "gain", "noise", "within_noise"}
+            unused |= {"score"} if self.result.score == "worst" else set()
+        names = [name for name in rows[0] if name not in unused]
         yield names
         yield from ([row[name] for name in names] for row in rows)
 
     def page(self) -> Iterator[Block]:
-        context = self.context
-        facts = [("Swept", "; ".join(self._ranges()))]
-        if self.result.effective is not None:
-            facts.append(
-                ("Change", f"at {context.clock.full(self.result.effective)}, and scored from then")
-            )
-        facts.append(
-            ("Result", f"{self.result.passed:,} of {counted(self.result.tried, 'candidate')} pass")
-        )
-        yield header(context, *facts)
-        shown = self.result.rows[: self.top]
+        result, shown = self.result, self.result.shown
+        if result.rows and not result.interrupted:
+            yield Text(self._answer(result.rows[0]), "strong")
+        elif culprit := result.culprit:
+            blamed = f"Nothing passes, and {culprit} is most to blame."
+            yield Text(f"{blamed} {self._explained(culprit)}", "error")
+        yield self._header()
         yield self._table(shown)
         yield Facts(list(self._meanings()))
-        if len(shown) < len(self.result.rows):
+        if more := len(result.rows) - len(shown):
             yield Text(
-                f"{len(self.result.rows)} rows are not beaten on every count; --top shows more."
+                f"{counted(more, 'more row offers', 'more rows offer')} a shorter wait or a "
+                f"smaller change. --top {len(result.rows)} shows all."
             )
+        yield from (Text(with_flags(remark)) for remark in result.remarks)
         if any(len(row.tuning.pool) > len(self.result.today.tuning.pool) for row in shown):
             yield Text(
                 "A larger deck gets placeholder lands, new-land-1 and so on, for you to rename."
@@ -59,13 +62,55 @@ class TuneReport:
                 f"Today's config does not pass: {listed(sorted(self.result.todays_faults))}.",
                 "warning",
             )
-        if culprit := self.result.culprit:
-            yield Text(
-                f"Nothing passes, and {culprit} is most to blame. {self._explained(culprit)}",
-                "error",
-            )
+        if result.culprit:
             columns = [Column("Constraint"), Column("Candidates that it stops", right=True)]
             yield Table(columns, [(name, f"{count:,}") for name, count in self.result.stopped_by()])
+
+    def _answer(self, best: Candidate) -> str:
+        result, spell = self.result, self.context.world.units.spell
+        today, gain = result.today, result.gain(best)
+        if (best.tuning, best.origin) == (today.tuning, today.origin):
+            return "No candidate does better than today's tuning."
+        if best.picked_score is None:
+            return (
+                f"Row 1 has the shortest guaranteed wait, {spell(best.tuning.worst_case)}; "
+                f"today's is {spell(today.tuning.worst_case)}."
+            )
+        if gain is None:
+            return "This log is too short to check any row against today."
+        moves = f"from {share_cell(today.score)} to {share_cell(best.score)}"
+        if gain:
+            told = f"Row 1 {'raises' if gain > 0 else 'lowers'} {self._scored()} {moves}"
+        else:
+            told = f"Row 1 leaves {self._scored()} at {share_cell(best.score)}"
+        if not result.replay:
+            return f"{told}."
+        told += ", on play that it was not picked on."
+        if best.noise is None:
+            return f"{told} The regulars are too few to tell that from noise."
+        if result.is_within_noise(best):
+            return f"{told} That is within the noise: this log does not show it to be better."
+        return f"{told} That is more than the noise."
+
+    def _scored(self) -> str:
+        who = "regular" if self.result.replay else "player"
+        whose = {"worst": "worst-off", "p10": "10th-percentile", "mean": "average"}
+        return f"the {whose.get(self.result.score, 'median')} {who}'s share of the dockings"
+
+    def _header(self) -> Facts:
+        context, result = self.context, self.result
+        facts = [("Swept", "; ".join(self._ranges()))]
+        if result.effective is not None:
+            when = context.clock.full(result.effective)
+            facts.append(("Change", f"at {when}, and scored from then"))
+        passed = f"{result.passed:,} of {counted(result.tried, 'candidate')} pass"
+        if result.shortlisted_on:
+            passed += f"; shortlisted on a sample of {counted(result.shortlisted_on, 'regular')}"
+        facts.append(("Result", passed))
+        if not result.replay:
+            return header(context, *facts)
+        players = ("Players", who_counts(result.replay))
+        return log_header(context, *log_facts(context, result.replay), players, *facts)
 
     def _table(self, shown: Sequence[Candidate]) -> Table:
         rows = [
@@ -86,24 +131,37 @@ class TuneReport:
         }
         if list(self.result.sweep.origins) != [self.context.world.origin]:
             cells["Origin"] = time_of_day(row.origin)
-        if row.worst_share is not None:
-            cells["Share"] = percent(row.worst_share)
-        return cells | {
-            "Wait": spell(tuning.worst_case),
-            "Distance": f"{row.distance:.2f}",
-            "Empty": percent(row.empty_share),
-        }
+        if row.picked_score is not None:
+            cells["Share"] = share_cell(row.score)
+        if self.result.replay:
+            cells["Gain"] = "" if row is self.result.today else self._gain(row)
+        cells |= {"Wait": spell(tuning.worst_case), "Distance": f"{row.distance:.2f}"}
+        return cells if self.result.replay else cells | {"Empty": percent(row.empty_share)}
+
+    def _gain(self, row: Candidate) -> str:
+        if (gain := self.result.gain(row)) is None:
+            return "-"
+        noise = "?" if row.noise is None else f"{100 * row.noise:.0f}"
+        return f"{round(100 * gain):+} ({noise})"
 
     def _meanings(self) -> Iterator[tuple[str, str]]:
         if "Origin" in self._cells("", self.result.today):
             yield "Origin", "the time of day, in UTC, at which the world begins"
-        if self.result.players:
-            yield "Share", "the dockings that the worst-off player catches; higher is better"
+        if (split := self.result.split) is not None:
+            day = self.context.clock.iso(split)[:10]
+            yield (
+                "Share",
+                f"{self._scored()} from {day} on; rows are picked and ranked on the play before",
+            )
+            yield "Gain", "points over today; up to the figure in brackets, it may be noise"
+        elif self.result.players:
+            yield "Share", f"{self._scored()}; higher is better"
         elif not self.context.world.game:
-            yield "Share", "add [[player]] tables, or --players FILE, to score by coverage"
-        yield "Wait", "the longest for a missed land (F8); lower is better"
+            yield "Share", "add --players FILE or --sessions FILE to score by what players catch"
+        yield "Wait", "the guaranteed longest wait for a land to return; lower is better"
         yield "Distance", "how far the knobs move, as shares of today's; lower is better"
-        yield "Empty", "the time that a socket stands empty, for reference"
+        if not self.result.replay:
+            yield "Empty", "the time that a socket stands empty, for reference"
 
     def _ranges(self) -> Iterator[str]:
         spell, sweep = self.context.world.units.spell, self.result.sweep

@@ -44,6 +44,7 @@ class Replay:
     play: Play = field(repr=False)
     weeks_moved: int
     regular: int
+    move_to: int | None
 
     @classmethod
     def of(cls, log: PlayLog, regular: int, *, origin: int, move_to: int | None) -> "Replay":
@@ -52,16 +53,18 @@ class Replay:
         if last - first > LONGEST_SPAN:
             message = "The log's rows lie over 100 years apart, which is past the limit."
             raise QuestionError(message, "Remove the rows whose dates are wrong.", "sessions")
-        if move_to is None and first < origin:
-            move_to = origin
-        weeks = 0 if move_to is None else -((first - move_to) // WEEK)
-        if weeks:
+        if weeks := _weeks_to_move(first, origin, move_to):
             shift = weeks * WEEK
             if not to_datetime(first + shift - WEEK) or not to_datetime(last + shift + WEEK):
                 message = "A log of play needs dates in the years 1 to 9999."
                 raise QuestionError(message, "Ask about those.")
             play = Play(play.player, play.start + shift, play.end + shift, play.players)
-        return cls(log, play, weeks, regular)
+        return cls(log, play, weeks, regular, move_to)
+
+    def lag_for(self, origin: int) -> int:
+        """How much later the log would lie in a world with another origin."""
+        first = self.span.start - self.weeks_moved * WEEK
+        return (_weeks_to_move(first, origin, self.move_to) - self.weeks_moved) * WEEK
 
     @property
     def player(self) -> Integers:
@@ -126,3 +129,9 @@ class Replay:
             "weeks_moved": self.weeks_moved,
             "regular": self.regular,
         }
+
+
+def _weeks_to_move(first_login: int, origin: int, move_to: int | None) -> int:
+    if move_to is None and first_login >= origin:
+        return 0
+    return -((first_login - (origin if move_to is None else move_to)) // WEEK)

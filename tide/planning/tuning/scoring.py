@@ -1,18 +1,22 @@
 """Score candidate tunings against the linter, the targets and the players."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from tide.config import rules
 from tide.config.durations import DAY
 from tide.config.lint import TuningAsRead, lint
-from tide.config.world import Player, World
-from tide.planning.players.hours import Availability, Stretch, stretches
-from tide.planning.players.stays import check_span
+from tide.config.world import World
+from tide.planning.players.records import Shares
 from tide.planning.tuning.sweep import Sweep, floors
 from tide.schedule import Change, Tuning
-from tide.schedule.epochs import Epoch, group_epochs, plan_periods
+from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
+
+if TYPE_CHECKING:
+    from tide.planning.tuning.judging import Catch
+
+Judge = Callable[[Sequence[Epoch]], "Catch"]
 
 _TARGET_RULES = {
     rule.name for rule in (rules.ROUND_TOO_LONG, rules.WORST_CASE_TOO_LONG, rules.VIOLET_TOO_SHORT)
@@ -22,18 +26,28 @@ _CANDIDATE = ("candidate",)
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """`caught` has a count for each player, out of `total` dockings."""
+    """One tuning, and how it does. `share` is what `tide.coverage` would give for it.
+
+    Rows are ranked by `picked_score`. For weekly hours `score` is the same, and `caught` has a
+    count for each player, out of `total` dockings. For a log, `picked_score` is from its first
+    half and `score` from its second; a gain in that over today's may be luck if it is within
+    `noise`, which is None if the players are too few to tell.
+    """
 
     tuning: Tuning
     origin: int
     takes_effect: int | None
-    total: int
-    caught: tuple[int, ...]
     distance: float
+    total: int | None = None
+    caught: tuple[int, ...] = ()
+    share: Shares | None = None
+    picked_score: float | None = None
+    score: float | None = None
+    noise: float | None = None
 
     @property
     def worst_share(self) -> float | None:
-        return min(self.caught) / (self.total or 1) if self.caught else None
+        return self.share.worst if self.share else None
 
     @property
     def empty_share(self) -> float:
@@ -42,53 +56,69 @@ class Candidate:
     @property
     def costs(self) -> tuple[float, int, float]:
         """Lower is better in each."""
-        return -(self.worst_share or 0), self.tuning.worst_case, self.distance
+        return -(self.picked_score or 0), self.tuning.worst_case, self.distance
 
 
 @dataclass(frozen=True, slots=True)
 class Rejected:
     """A tuning that fails, at each of `count` origins."""
 
+    tuning: Tuning
     constraints: frozenset[str]
     count: int
 
 
 class Tuner:
-    """With `effective`, each candidate is a change made then, and is scored from then."""
+    """With `effective`, each candidate is a change made then."""
 
     def __init__(
-        self,
-        world: World,
-        players: Sequence[Player],
-        start: int,
-        length: int,
-        min_visit: int,
-        effective: int | None = None,
+        self, world: World, *, judge: Judge | None, score: str, effective: int | None
     ) -> None:
         self.today = world.periods[-1].tuning
         self._world = world
-        self._start = start if effective is None else effective
-        self._length = length
+        self._judge = judge
+        self._score = score
         self._effective = effective
-        self._players = players
-        self._min_visit = min_visit
-        self._available: list[Availability] = []
+        self._catches: dict[tuple[int | None, ...], Catch] = {}
         base = Change(world.origin, world.periods[0].tuning)
         self._history = [
             TuningAsRead(c.at, c.tuning, frozenset(), (), {}) for c in (base, *world.changes)
         ]
 
     def sweep(self, sweep: Sweep) -> Iterator[Candidate | Rejected]:
-        self._learn_hours(max(sweep.windows))
         for tuning in sweep.tunings(self._world, self.today):
             if broken := self.broken_by(tuning):
-                yield Rejected(broken, len(sweep.origins))
+                yield Rejected(tuning, broken, len(sweep.origins))
             else:
-                yield from (self._score(tuning, origin) for origin in sweep.origins)
+                yield from (self.candidate(tuning, origin) for origin in sweep.origins)
 
-    def score_today(self) -> Candidate:
-        self._learn_hours(0)
-        return self._score(self.today, self._world.origin)
+    def candidate(self, tuning: Tuning, origin: int) -> Candidate:
+        periods = self._periods(tuning, origin)
+        is_change = self._effective is not None and tuning != self.today
+        takes_effect = periods[-1].start if is_change else None
+        distance = self._distance(tuning, origin)
+        if self._judge is None:
+            return Candidate(tuning, origin, takes_effect, distance)
+        # The size of the deck moves no docking, so candidates that differ only in it score alike.
+        timing = (tuning.dock_window, tuning.gap, tuning.sockets, origin, takes_effect)
+        if timing not in self._catches:
+            self._catches[timing] = self._judge(group_epochs(periods))
+        share, total, caught = self._catches[timing]
+        score = getattr(share, self._score, 0.0)
+        return Candidate(
+            tuning,
+            origin,
+            takes_effect,
+            distance,
+            total=total,
+            caught=caught,
+            share=share,
+            picked_score=score,
+            score=score,
+        )
+
+    def epochs_of(self, candidate: Candidate) -> Sequence[Epoch]:
+        return group_epochs(self._periods(candidate.tuning, candidate.origin))
 
     def broken_by(self, tuning: Tuning) -> frozenset[str]:
         """Warnings that the config ignores do not count, but its targets always do."""
@@ -109,37 +139,14 @@ class Tuner:
             broken.add("min_gap")
         return frozenset(broken - (world.ignored_rules - _TARGET_RULES))
 
-    def _learn_hours(self, longest_window: int) -> None:
-        if not self._players:
-            return
-        windows = [longest_window, *(period.tuning.dock_window for period in self._world.periods)]
-        start = max(self._start, self._world.origin - DAY)
-        span = Stretch(start, start + self._length + max(windows) + 2 * DAY)
-        check_span((), span)
-        self._available = [
-            Availability(stretches(p, *span), self._min_visit) for p in self._players
-        ]
-
-    def _score(self, tuning: Tuning, origin: int) -> Candidate:
-        world, takes_effect = self._world, None
+    def _periods(self, tuning: Tuning, origin: int) -> Sequence[Period]:
+        world = self._world
         if self._effective is None:
-            periods = plan_periods(origin, tuning, ())
-        elif tuning == self.today:
-            periods = world.periods
-        else:
-            changes = (*world.changes, Change(self._effective, tuning))
-            periods = plan_periods(origin, world.periods[0].tuning, changes)
-            takes_effect = periods[-1].start
-        start = max(self._start, origin)
-        stays = (
-            _stays(group_epochs(periods), Stretch(start, start + self._length))
-            if self._players
-            else []
-        )
-        caught = tuple(available.count_caught(stays) for available in self._available)
-        return Candidate(
-            tuning, origin, takes_effect, len(stays), caught, self._distance(tuning, origin)
-        )
+            return plan_periods(origin, tuning, ())
+        if tuning == self.today:
+            return world.periods
+        changes = (*world.changes, Change(self._effective, tuning))
+        return plan_periods(origin, world.periods[0].tuning, changes)
 
     def _distance(self, tuning: Tuning, origin: int) -> float:
         """Each knob's change as a share of today's, added up; the origin's as a share of a day."""
@@ -153,46 +160,3 @@ class Tuner:
         )
         # Rounded, so that equal distances compare equal however they were summed.
         return round(sum(abs(move) / whole for move, whole in moves), 9)
-
-
-def undominated(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Best first. A row is dropped if another is as good on all three counts."""
-    front: list[Candidate] = []
-    kept: list[tuple[float, int, float]] = []
-    for candidate in sorted(candidates, key=lambda c: (c.costs, -sum(c.caught) / (c.total or 1))):
-        _, wait, distance = candidate.costs
-        if not any(other[1] <= wait and other[2] <= distance for other in kept):
-            front.append(candidate)
-            kept.append(candidate.costs)
-    if front and front[0].caught:
-        front.sort(key=lambda candidate: (candidate.costs[0], candidate.distance))
-    return front
-
-
-def blame(rejections: Counter[frozenset[str]]) -> str:
-    """The constraint that alone stops the most candidates, or else that stops the most."""
-    alone, at_all = Counter[str](), Counter[str]()
-    for constraints, count in rejections.items():
-        for name in constraints:
-            at_all[name] += count
-            alone[name] += count * (len(constraints) == 1)
-    stops_all = [name for name in at_all if at_all[name] == rejections.total()]
-    return max(sorted(stops_all or at_all), key=lambda name: (alone[name], at_all[name]))
-
-
-def _stays(epochs: Sequence[Epoch], span: Stretch) -> list[tuple[int, int]]:
-    """When each docking that starts in a span docks and leaves, which no seed changes."""
-    check_span(epochs, span)
-    stays = []
-    for epoch in epochs:
-        for period in epoch.periods:
-            window = period.tuning.dock_window
-            for index in epoch.starting_in(
-                max(span.start, period.start), min(span.end, period.end)
-            ):
-                due = epoch.origin + index * epoch.slot
-                whole = index >= 0 and due + window <= epoch.end
-                stays.append(
-                    (due, due + window) if whole else (epoch.start_of(index), epoch.end_of(index))
-                )
-    return stays

@@ -1,14 +1,18 @@
 """The candidates that `tune` tries."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count, islice, product
 from math import prod
 
+from tide.config.arguments import reading
 from tide.config.durations import DAY, HOUR
 from tide.config.keys import MOST_LANDS, MOST_SOCKETS
 from tide.config.world import World
-from tide.schedule import Tuning
+from tide.planning.asking.question import Question
+from tide.planning.asking.ranges import Values, read_values, whole_number
+from tide.schedule import QuestionError, Tuning
 from tide.source.values import likeness
 
 MOST_CANDIDATES = 1_000_000
@@ -65,8 +69,35 @@ def default_sweep(world: World, today: Tuning, move_origin: bool) -> Sweep:
         gaps=_around(today.gap, least_gap, step),
         sockets=range(max(today.sockets - 1, 1), min(today.sockets + 1, MOST_SOCKETS) + 1),
         decks=range(len(today.pool), min(len(today.pool) + 2, MOST_LANDS) + 1),
-        origins=sorted({world.origin, *(origin_at_hour(world, hour) for hour in hours)}),
+        origins=tuple(sorted({world.origin, *(origin_at_hour(world, hour) for hour in hours)})),
     )
+
+
+def narrowed(sweep: Sweep, question: Question, asked: Mapping[str, Values | None]) -> Sweep:
+    """With the values that were asked for in place of the default ones."""
+    world = question.world
+    step = default_step(world, world.periods[-1].tuning)
+    for name, keyword, read, stride in (
+        ("windows", "window", partial(question.duration, "window"), step),
+        ("gaps", "gap", partial(question.duration, "gap"), step),
+        ("sockets", "sockets", whole_number(1, MOST_SOCKETS), 1),
+        ("decks", "deck", whole_number(1, MOST_LANDS), 1),
+        ("origins", "origin_hour", whole_number(0, 23), 1),
+    ):
+        if (given := asked[keyword]) is not None:
+            with reading(keyword):
+                values = read_values(given, read, stride, MOST_CANDIDATES)
+            question.notes.extend(_ends_passed_over(keyword, given, values, read))
+            if name == "origins":
+                question.need_wall_clock("Origins")
+                values = [origin_at_hour(world, hour) for hour in values]
+            sweep = replace(sweep, **{name: tuple(values)})
+    if sweep.size > MOST_CANDIDATES:
+        raise QuestionError(
+            f"That is {sweep.size:,} candidates, and the limit is {MOST_CANDIDATES:,}.",
+            "Narrow a range, or give it a larger step.",
+        )
+    return sweep
 
 
 def default_step(world: World, today: Tuning) -> int:
@@ -95,3 +126,15 @@ def _socket_names(today: Tuning, sockets: int) -> tuple[str, ...]:
     taken = set(map(likeness, today.socket_names))
     names = (name for n in count(1) if (name := f"new-socket-{n}") not in taken)
     return (*today.socket_names, *islice(names, sockets))[:sockets]
+
+
+def _ends_passed_over(
+    keyword: str, given: Values, values: list[int], read: Callable[[str], int]
+) -> Iterator[str]:
+    for item in given.split(",") if isinstance(given, str) else ():
+        last = item.partition(":")[0].partition("..")[2].strip()
+        if last and read(last) not in values:
+            yield (
+                f"`{keyword}=`: The steps of {item.strip()} pass over {last}, so it is not tried. "
+                f"Add it after a comma, or give a step that reaches it, as in A..B:STEP."
+            )

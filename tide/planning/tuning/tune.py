@@ -2,103 +2,33 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import SupportsIndex, Unpack
+from dataclasses import replace
+from typing import TYPE_CHECKING, SupportsIndex, Unpack
 
-from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
 from tide.config.arguments import Duration, as_count, reading
-from tide.config.keys import MOST_LANDS, MOST_SOCKETS
-from tide.config.loading import loads
+from tide.config.durations import DAY
 from tide.config.world import Player, World
-from tide.config.writing import changed_knobs, retuned, with_change
 from tide.planning.asking.question import Players, Question, Seed, When, ask
-from tide.planning.asking.ranges import Values, read_values, whole_number
-from tide.planning.tuning.scoring import Candidate, Tuner, blame, undominated
-from tide.planning.tuning.sweep import (
-    MOST_CANDIDATES,
-    Sweep,
-    default_step,
-    default_sweep,
-    origin_at_hour,
-)
+from tide.planning.asking.ranges import Values
+from tide.planning.players import sessions as logs
+from tide.planning.players.hours import Stretch
+from tide.planning.tuning.ranking import best_trade_offs
+from tide.planning.tuning.remarks import Fates, about_today, about_zero
+from tide.planning.tuning.scoring import Candidate, Tuner
+from tide.planning.tuning.sweep import Sweep, default_sweep, narrowed
+from tide.planning.tuning.tuned import Tuned
 from tide.schedule import QuestionError, Time
+from tide.source.values import read_choice
 
+if TYPE_CHECKING:
+    from tide.planning.players.replay import Replay
+    from tide.planning.tuning.holdout import Holdout
+    from tide.planning.tuning.judging import WeeklyJudge
 
-@dataclass(frozen=True, slots=True)
-class Tuned(Answer):
-    """What `tide.tune` gives. `rows` are the candidates that no other beats, best first."""
+__all__ = ["SCORES", "Tuned", "tune"]
 
-    question: Question
-    players: Sequence[Player]
-    sweep: Sweep
-    effective: int | None
-    today: Candidate
-    todays_faults: frozenset[str]
-    rows: Sequence[Candidate]
-    passed: int
-    rejected: Counter[frozenset[str]]
-    interrupted: bool
-
-    @property
-    def tried(self) -> int:
-        return self.passed + self.rejected.total()
-
-    @property
-    def culprit(self) -> str | None:
-        return blame(self.rejected) if self.rejected and not self.rows else None
-
-    def json_keys(self) -> dict[str, object]:
-        return self.question.json_keys() | {
-            "t": self.question.now,
-            "effective": self.effective,
-            "players": [player.name for player in self.players],
-            "tried": self.tried,
-            "passed": self.passed,
-            "rejected": dict(self.stopped_by()),
-            "blame": self.culprit,
-            "today": self.row_keys(0, self.today),
-            "rows": [self.row_keys(number, row) for number, row in enumerate(self.rows, 1)],
-            "interrupted": self.interrupted,
-        }
-
-    def row_keys(self, number: int, row: Candidate) -> dict[str, object]:
-        tuning = row.tuning
-        return {
-            "row": number,
-            "dock_window": tuning.dock_window,
-            "gap": tuning.gap,
-            "sockets": tuning.sockets,
-            "deck_size": len(tuning.pool),
-            "origin": row.origin,
-            "takes_effect": row.takes_effect,
-            "worst_share": row.worst_share,
-            "worst_case": tuning.worst_case,
-            "distance": row.distance,
-            "empty_share": row.empty_share,
-            "total": row.total if self.players else None,
-            "caught": row.caught,
-        }
-
-    def stopped_by(self) -> list[tuple[str, int]]:
-        counts: Counter[str] = Counter()
-        for constraints, count in self.rejected.items():
-            counts.update(dict.fromkeys(sorted(constraints), count))
-        return counts.most_common()
-
-    def config(self, pick: SupportsIndex = 1) -> str:
-        """The world's own text, retuned as a row says. Rows count from 1."""
-        if not 1 <= (row := as_count("pick", pick)) <= len(self.rows):
-            help = f"Pick one from 1 to {len(self.rows)}." if self.rows else "No candidate passed."
-            raise QuestionError(f"There is no row {row}.", help, "pick")
-        world, chosen = self.question.world, self.rows[row - 1]
-        knobs = changed_knobs(self.today.tuning, chosen.tuning, world.units)
-        if self.effective is None:
-            text = retuned(world, knobs, chosen.origin)
-        else:
-            text = with_change(world, self.effective, knobs) if knobs else world.text
-        return loads(text, f"row {row}").text  # never give what would be rejected
+SCORES = ("worst", "p10", "median", "mean")
 
 
 def tune(
@@ -112,67 +42,144 @@ def tune(
     deck: Values | None = None,
     origin_hour: Values | None = None,
     players: Players | None = None,
-    span: Duration = "84d",
+    sessions: logs.Sessions | None = None,
+    columns: logs.Columns | None = None,
+    date_order: str | None = None,
+    regular: Duration = "14d",
+    score: str | None = None,
+    span: Duration | None = None,
     min_visit: Duration = "30m",
     effective: Time | None = None,
+    top: SupportsIndex = 12,
     progress: Progress | None = None,
+    reading_progress: Progress | None = None,
     **when: Unpack[When],
 ) -> Tuned:
     """Which tunings pass the linter and the targets, and suit the players best.
 
     Each knob takes one value, a collection, or text such as "24h..60h:4h"; together they make at
-    most 1,000,000 candidates. With `effective`, each is a change made then. Raises
-    `QuestionError` if it is asked wrongly.
+    most 1,000,000 candidates. With `effective`, each is a change made then. `score` is "worst" (the
+    default for weekly hours, over a `span` of 84 days), "p10", "median" (the default for a log of
+    play, `sessions`) or "mean". Raises `QuestionError` if it is asked wrongly.
 
     >>> import tide
-    >>> tuned = tide.tune(tide.preset("mvp"), at="2027-01-04", window="40h..44h:4h", sockets=1)
-    >>> tuned.rows[0].tuning.worst_case <= tuned.today.tuning.worst_case
-    True
+    >>> tuned = tide.tune(tide.preset("mvp"), at="2027-01-04", players="examples/players.toml")
+    >>> round(tuned.today.score, 2), tuned.rows[0].score
+    (0.43, 0.75)
     """
+    logs.refuse_strays(sessions, players, columns=columns, date_order=date_order)
+    has_log = sessions is not None
+    if has_log:
+        when = logs.needing_no_time(when, world, at)
     question = ask(world, seed, at, when, samples=True)
-    world, everyone = question.world, question.players(players)
+    world, everyone = question.world, () if has_log else question.players(players)
+    has_players, shown = has_log or bool(everyone), as_count("top", top, least=1)
+    if score is not None and not has_players:
+        message = "There are no players to score."
+        raise QuestionError(message, "Add `players=FILE` or `sessions=FILE`.", "score")
+    with reading("score"):
+        score = ("median" if has_log else "worst") if score is None else read_choice(score, SCORES)
     change_at = _change_time(question, effective)
     if change_at is not None and origin_hour is not None:
         message = "A change cannot move a live world's origin."
         raise QuestionError(message, "Leave out `origin_hour=`.")
-    sweep = default_sweep(world, world.periods[-1].tuning, bool(everyone) and change_at is None)
-    sweep = _narrow(
-        sweep, question, window=window, gap=gap, sockets=sockets, deck=deck, origin_hour=origin_hour
-    )
-    tuner = Tuner(
-        world,
-        everyone,
-        start=question.asked,
-        length=question.duration("span", span),
-        min_visit=question.duration("min_visit", min_visit, least=0) if everyone else 0,
-        effective=change_at,
-    )
+    asked = {"window": window, "gap": gap, "sockets": sockets, "deck": deck}
+    asked["origin_hour"] = origin_hour
+    sweep = default_sweep(world, world.periods[-1].tuning, has_players and change_at is None)
+    sweep = narrowed(sweep, question, asked)
+    visit = question.duration("min_visit", min_visit, least=0) if has_players else 0
 
-    today = tuner.score_today()
+    replay = holdout = weekly = None
+    if sessions is not None:
+        logs.note_unused_span(question, span)
+        replay = logs.replay(
+            question,
+            sessions,
+            columns=columns,
+            date_order=date_order,
+            regular=regular,
+            progress=reading_progress,
+        )
+        replay, holdout = _hold_out(question, replay, change_at, min_visit=visit, score=score)
+    else:
+        start = question.asked if change_at is None else change_at
+        scored = Stretch(start, start + question.duration("span", "84d" if span is None else span))
+        weekly = _weekly_judge(world, everyone, scored, sweep, visit) if everyone else None
+    judge = holdout.judge if holdout else weekly.judge if weekly else None
+    tuner = Tuner(world, judge=judge, score=score, effective=change_at)
+
+    today = tuner.candidate(tuner.today, world.origin)
     passed: list[Candidate] = []
     rejected: Counter[frozenset[str]] = Counter()
+    fates = Fates(question, [knob for knob, values in asked.items() if values is not None])
+    checked = None
     with LongWork(sweep.size, progress) as work:
         for result in tuner.sweep(sweep):
+            fates.add(result)
             if isinstance(result, Candidate):
                 passed.append(result)
                 work.advance()
             else:
                 rejected[result.constraints] += result.count
                 work.advance(result.count)
+        if holdout:
+            checked = holdout.check(today, passed, tuner.epochs_of, work)
+    today, *rows = checked or (today, *best_trade_offs(passed))
+    if holdout and not checked:
+        today, *rows = (replace(row, share=None, score=None) for row in (today, *rows))
+
+    remarks = [*about_today(today, rows, has_players), *fates.remarks(rows, has_players)]
+    if (exact := holdout.picking if holdout else weekly) and rows and not rows[0].picked_score:
+        remarks.insert(0, about_zero(exact.too_brief(), everyone, score, visit))
     return work.finish(
         Tuned(
             question,
             players=everyone,
             sweep=sweep,
             effective=change_at,
+            score=score,
+            top=shown,
             today=today,
             todays_faults=tuner.broken_by(today.tuning),
-            rows=undominated(passed),
+            rows=tuple(rows),
             passed=len(passed),
-            rejected=rejected,
+            rejected=tuple(rejected.items()),
+            remarks=() if work.was_stopped else tuple(remarks),
+            replay=replay,
+            split=holdout.split if holdout else None,
+            shortlisted_on=holdout.shortlisted_on if holdout else None,
             interrupted=work.was_stopped,
         )
     )
+
+
+def _weekly_judge(
+    world: World, players: Sequence[Player], span: Stretch, sweep: Sweep, min_visit: int
+) -> "WeeklyJudge":
+    from tide.planning.tuning.judging import WeeklyJudge
+
+    longest = max(*sweep.windows, *(period.tuning.dock_window for period in world.periods))
+    # A candidate's origin may lie up to a day either side of today's.
+    start = max(span.start, world.origin - DAY)
+    reach = Stretch(start, start + span.end - span.start + longest + 2 * DAY)
+    return WeeklyJudge(players, span, reach, min_visit)
+
+
+def _hold_out(
+    question: Question, replay: "Replay", change_at: int | None, *, min_visit: int, score: str
+) -> tuple["Replay", "Holdout"]:
+    from tide.planning.tuning.holdout import Holdout
+
+    if not replay.regulars:
+        raise QuestionError(
+            f"No player of this log stays {question.world.units.spell(replay.regular)} or more "
+            "from first login to last logout, so there are no regulars to score.",
+            'Count shorter stays, as in `regular="3d"`, or use a longer log.',
+        )
+    # Play that comes before a change could say nothing of it.
+    if change_at is not None and replay.span.start < change_at:
+        replay = replay.of(replay.log, replay.regular, origin=change_at, move_to=change_at)
+    return replay, Holdout(replay, min_visit, score)
 
 
 def _change_time(question: Question, effective: Time | None) -> int | None:
@@ -188,28 +195,3 @@ def _change_time(question: Question, effective: Time | None) -> int | None:
             f"Use {question.clock.option(earliest)} or later, leaving time to reach players.",
         )
     return at
-
-
-def _narrow(sweep: Sweep, question: Question, **asked: Values | None) -> Sweep:
-    world = question.world
-    step = default_step(world, world.periods[-1].tuning)
-    for name, keyword, read, stride in (
-        ("windows", "window", partial(question.duration, "window"), step),
-        ("gaps", "gap", partial(question.duration, "gap"), step),
-        ("sockets", "sockets", whole_number(1, MOST_SOCKETS), 1),
-        ("decks", "deck", whole_number(1, MOST_LANDS), 1),
-        ("origins", "origin_hour", whole_number(0, 23), 1),
-    ):
-        if (given := asked[keyword]) is not None:
-            with reading(keyword):
-                values = read_values(given, read, stride, MOST_CANDIDATES)
-            if name == "origins":
-                question.need_wall_clock("Origins")
-                values = [origin_at_hour(world, hour) for hour in values]
-            sweep = replace(sweep, **{name: values})
-    if sweep.size > MOST_CANDIDATES:
-        raise QuestionError(
-            f"That is {sweep.size:,} candidates, and the limit is {MOST_CANDIDATES:,}.",
-            "Narrow a range, or give it a larger step.",
-        )
-    return sweep
