@@ -10,29 +10,26 @@ jobs:
   tide:
     runs-on: ubuntu-latest
     env:
-      WORLD: tide.toml
+      WORLDS: . # files or folders, with spaces between them
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Install tide
         env:
           TIDE_SOURCE: ${{ vars.TIDE_SOURCE }}
         run: pip install "$TIDE_SOURCE"
-      - name: Lint the world
-        run: tide validate "$WORLD" --format github
-      - name: Stop an edit that rewrites history
-        env:
-          BASE: ${{ github.event.pull_request.base.sha }}
-        shell: bash
-        run: |
-          # A world that is new in this pull request has no history to rewrite.
-          if git cat-file -e "$BASE:$WORLD" 2>/dev/null; then
-            git show "$BASE:$WORLD" |
-              tide diff - "$WORLD" --check --lead 2d --format markdown |
-              tee -a "$GITHUB_STEP_SUMMARY"
-          fi
+      # The job runs on a trial merge. Its first parent, HEAD^1, is the target branch as it is
+      # now; the pull request's base.sha can be older. Use --strict to fail on a concern too.
+      - name: Stop an edit that rewrites the past
+        run: tide diff --against HEAD^1 $WORLDS --check --lead 2d --format github
+      - name: Show what the edit does
+        if: ${{ !cancelled() }}
+        run: tide diff --against HEAD^1 $WORLDS --lead 2d --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - name: Lint the worlds
+        if: ${{ !cancelled() }}
+        run: tide validate $WORLDS --format github

@@ -1,30 +1,30 @@
 # Add to .gitlab-ci.yml. Set the CI/CD variable TIDE_SOURCE to where you keep tide, as pip
 # names it: a path, or git+ and a URL with a pinned commit.
+#
+# These jobs have no `rules`, so they join the pipeline that you already run, on every branch.
+# A merge request shows Code Quality only if its target branch has a report too.
 .tide:
   image: python:3.12
   variables:
-    WORLD: tide.toml
+    WORLDS: . # files or folders, with spaces between them
     GIT_DEPTH: "0"
-  rules:
-    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   before_script:
     - pip install "$TIDE_SOURCE"
-
-tide-validate:
-  extends: .tide
-  script:
-    - tide validate "$WORLD" || true  # for the job's log; the next line decides
-    - tide validate "$WORLD" --format gitlab -o code-quality.json
   artifacts:
     when: always
     reports:
       codequality: code-quality.json
 
+tide-validate:
+  extends: .tide
+  script:
+    - tide validate $WORLDS || true # for the job's log; the next line decides
+    - tide validate $WORLDS --format gitlab -o code-quality.json
+
+# Use --strict in place of --check to fail on a concern too.
 tide-diff:
   extends: .tide
   script:
-    - |
-      # A world that is new in this merge request has no history to rewrite.
-      if git cat-file -e "$CI_MERGE_REQUEST_DIFF_BASE_SHA:$WORLD" 2>/dev/null; then
-        git show "$CI_MERGE_REQUEST_DIFF_BASE_SHA:$WORLD" | tide diff - "$WORLD" --check --lead 2d
-      fi
+    - git fetch origin "${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-$CI_DEFAULT_BRANCH}"
+    - tide diff --against FETCH_HEAD $WORLDS --lead 2d || true # for the job's log
+    - tide diff --against FETCH_HEAD $WORLDS --lead 2d --check --format gitlab -o code-quality.json

@@ -111,3 +111,48 @@ def test_an_overridden_seed_and_a_new_calendar_get_a_caution(diff):
     assert diff(game, game, "--format", "json", at="@0").json["cautions"] == []
     stretched = diff(game, game + "ticks_per_hour = 60", "--format", "json", at="@0").json
     assert (stretched["breaking"], stretched["safe_change"]) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("new", "first_line", "statuses"),
+    [
+        (OLD + "# a comment", "No difference: the two configs mean the same.", [0, 0]),
+        (OLD + '[labels]\na = "A"', "Safe: no docking changes from now on.", [0, 0]),
+        (OLD + LATER, "Safe: only a scheduled change", [0, 0]),
+        (OLD + LATER.replace('"c"', '"c", "d"'), "Not breaking, but 2 concerns", [0, 1]),
+        (OLD + 'gap = "27h"', "Breaking:", [1, 1]),
+    ],
+)
+def test_the_verdict_is_the_first_line(diff, new, first_line, statuses):
+    results = [diff(OLD, new, gate) for gate in ("--check", "--strict")]
+    assert results[0].out.startswith(first_line)
+    assert [result.status for result in results] == statuses
+
+
+def test_a_verdict_for_one_seed_says_so(diff):
+    assert diff(SMALL, SMALL + LATER, "--seed", 3).out.startswith("Safe with this seed:")
+
+
+def test_set_needs_no_second_file(run, write, diff):
+    setting = ("--set", "gap=27h", "--at", "2027-01-01", "--format", "json")
+    expected = diff(OLD, OLD + 'gap = "27h"', "--format", "json").json
+    write(OLD, "tide.toml")
+    for worlds in ([], ["tide.toml"], ["-"], ["old.toml", "tide.toml"]):
+        found = run("diff", *worlds, *setting, stdin=OLD).json
+        assert found | {"world": "old.toml", "new_world": "new.toml"} == expected
+    preset = run("diff", "--preset", "mvp", *setting[:4])
+    assert "Set gap = 27h So cycle 3d becomes 71h" in preset.words
+    assert [run("diff", *worlds).status for worlds in ([], ["old.toml"], ["old.toml"] * 3)] == [
+        2
+    ] * 3
+
+
+def test_a_log_is_held_against_both_worlds(diff, write):
+    # Each noon for 30 days: two of three days' noons fall in a window of 44h, and none in 10h.
+    noons = range(NEW_YEAR + DAY + DAY // 2, NEW_YEAR + 31 * DAY, DAY)
+    log = write("who,in,out\n" + "".join(f"ann,{t},{t + 3600}\n" for t in noons), "log.csv")
+    options = ("--sessions", log, "--columns", "player=who,start=in,end=out")
+    shorter = OLD + 'dock_window = "10h"\ngap = "62h"'
+    audience = diff(OLD, shorter, *options, "--format", "json").json["coverage"]["audience"]
+    assert [audience[side]["share"]["median"] for side in ("old", "new")] == [1, 0]
+    assert "Median 100% 0%" in diff(OLD, shorter, *options).words

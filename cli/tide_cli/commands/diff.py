@@ -13,9 +13,10 @@ from tide.source import ConfigError, Document
 from tide_cli.commands.asking import context_of
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.files import read_input
+from tide_cli.inputs.files import read_input, read_players
 from tide_cli.inputs.git import find_merge_base
 from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, with_settings
+from tide_cli.inputs.sessions import SessionsOptions
 from tide_cli.inputs.versions import Versions, find_versions
 from tide_cli.inputs.when import WhenOptions
 from tide_cli.output.console import tell, tell_warnings
@@ -57,6 +58,12 @@ def diff(
         str | None,
         options.text_option("--lead", "DURATION", "How long a release takes to reach players."),
     ] = None,
+    players_path: options.PlayersPath = None,
+    log: SessionsOptions,
+    span: Annotated[
+        str, typer.Option("--for", metavar="DURATION", help="How long to follow the players for.")
+    ] = "12w",
+    min_visit: options.MinVisit = "30m",
     seed: options.Seed = None,
     when: WhenOptions,
     format: options.FindingFormat = None,
@@ -75,10 +82,15 @@ def diff(
       tide diff --against origin/main --check --lead 2d
     """
     paths, settings = paths or [], settings or []
-    output = choose_output(format, output_path, FINDING_FORMATS, inputs=paths)
+    inputs = [*(paths or [DEFAULT_CONFIG]), players_path, log.path]
+    output = choose_output(format, output_path, FINDING_FORMATS, inputs=inputs)
+    if inputs.count(STANDARD_STREAM) > 1:
+        raise CommandError("Only one of the files can be standard input.", "Name the others.")
+    players, log_keywords = read_players(players_path), log.keywords
 
     def compare(old: Opened, new: Opened) -> DiffReport:
         asked = when if against is None else _as_far_as_it_fits(when, old.world)
+        is_played = against is None or not (old.world.game or new.world.game)
         with progress_line("steps") as progress:
             result = tide.diff(
                 old.world,
@@ -86,9 +98,16 @@ def diff(
                 seed=seed,
                 at=asked.at,
                 lead=lead,
+                players=players if is_played else None,
+                span=span,
+                min_visit=min_visit,
                 progress=progress,
+                **(log_keywords if is_played else SessionsOptions().keywords),
                 **asked.keywords,
             )
+        if result.coverage and result.coverage.replay:  # standard input can be read only once
+            already_read = result.coverage.replay.log
+            log_keywords.update({"sessions": already_read, "columns": None, "date_order": None})
         return DiffReport(context_of(old, result.question), new, result)
 
     report: DiffReport | AgainstReport
@@ -127,8 +146,6 @@ def _open_both(paths: list[str], preset: str | None, settings: list[str]) -> tup
         return replace(new, world=new.unset, settings=(), unset=None), new
 
     old_path, new_path = None if preset else paths[0], paths[-1]
-    if old_path == new_path == STANDARD_STREAM:
-        raise CommandError("Only one of OLD and NEW can be standard input.", "Name a file.")
     if new_path != STANDARD_STREAM and not os.path.exists(new_path):
         read_input(new_path)  # a file that cannot be read outranks a rejected one
     return WorldOptions(old_path, preset).open(), WorldOptions(new_path, None, settings).open()

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from tide.config.sniffing import holds_only_players, resembles_world, toml_files
+from tide.config.sniffing import holds_only_players, resembles_world
 from tide.source import Document
 from tide_cli.errors import CommandError
 from tide_cli.inputs.files import read_document, unreadable
+from tide_cli.inputs.folders import ignored_by_git, toml_files
 from tide_cli.inputs.git import MergeBase
 
 _LEAST_LIKENESS = 0.5
@@ -63,7 +64,8 @@ def _files_under(base: MergeBase, path: str, changes: dict[str, str]) -> Iterato
         raise unreadable(error, error.filename)
 
     if os.path.isdir(path):
-        yield from map(base.path_of, toml_files(path, refuse))
+        files = list(toml_files(path, refuse))
+        yield from map(base.path_of, set(files) - ignored_by_git(path, files))
     else:
         yield base.path_of(path)
     for folder in {base.path_of(path), base.path_of(os.path.realpath(path))}:

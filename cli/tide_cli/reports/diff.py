@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from tide.common.wording import counted, some
 from tide.config.world import World
 from tide.planning.changes.concerns import Concern
-from tide.planning.changes.diff import Diff, last_bounds
 from tide.planning.changes.knobs import KnobChange, PoolEdit
 from tide.planning.changes.remedy import NoRemedy
+from tide.planning.changes.result import Diff, last_bounds
 from tide.planning.changes.timelines import Parting
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at
@@ -70,9 +70,7 @@ class DiffReport:
             yield from more
         yield self._header()
         if diff.knobs:
-            edits = {edit.key: edit for edit in diff.pool_edits}
-            rows = [self._knob_row(knob, edits.get(knob.key)) for knob in diff.knobs]
-            yield Table([Column(title, wrap=True) for title in ("Edited", "Old", "New")], rows)
+            yield self._edits()
         yield from effects(self.context, diff)
         if result.first_altered and result.first_altered != result.first_parting:
             yield Heading("The first docking that it rewrites")
@@ -109,6 +107,17 @@ class DiffReport:
         if len(sample) == 1:
             return f"a sample of only seed {shown}, since this deck is slow to deal"
         return f"{seed_range(sample)}; dockings are shown for {shown}"
+
+    def _edits(self) -> Table:
+        diff = self.diff
+        pools = {edit.key: edit for edit in diff.pool_edits}
+        told = {key for change in diff.redated for key in change.keys}
+        rows = [
+            self._knob_row(knob, pools.get(knob.key)) for knob in diff.knobs if knob.key not in told
+        ]
+        for was, now, _ in diff.redated:
+            rows.append(("a change's at", self.context.clock.full(was), diff.new_clock.full(now)))
+        return Table([Column(title, wrap=True) for title in ("Edited", "Old", "New")], rows)
 
     def _knob_row(self, knob: KnobChange, edit: PoolEdit | None) -> tuple[str, str, str]:
         if edit is None:

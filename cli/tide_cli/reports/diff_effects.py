@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from tide.common.wording import counted
+from tide.common.wording import counted, percent
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
+from tide.planning.changes.catches import Caught, CoverageChange
 from tide.planning.changes.debuts import Debut
-from tide.planning.changes.diff import Diff, new_clock
+from tide.planning.changes.paces import PacingChange
+from tide.planning.changes.result import Diff
 from tide.planning.changes.runs import Meeting, RunChange
 from tide.planning.waits.crossings import Crossing
 from tide.schedule.epochs import NEVER, Period, periods_in
@@ -29,10 +31,11 @@ def at_most(items: Sequence[Item], noun: str) -> tuple[Sequence[Item], list[Text
 
 
 def effects(context: Context, diff: Diff) -> Iterator[Block]:
-    old, new = context.world, diff.new
-    clock = new_clock(context, new, diff.comparison.seeds[1])
+    old, new, clock = context.world, diff.new, diff.new_clock
     if diff.run and diff.run.first_day is not None:
         yield from _run(diff.run, old, new)
+    if diff.pacing and diff.knobs:
+        yield from _pacing(diff.pacing)
     if new.tuning and (diff.comparison.first_difference is not None or diff.impact.concerns):
         yield from _periods(context, new, clock)
         if diff.impact.crossings:
@@ -42,6 +45,50 @@ def effects(context: Context, diff: Diff) -> Iterator[Block]:
         debuts, more = at_most(diff.debuts, "land")
         yield Facts([(new.label(debut.land), _debut(debut, diff, clock)) for debut in debuts])
         yield from more
+    if diff.coverage:
+        yield from _coverage(context, diff.coverage)
+
+
+def _coverage(context: Context, change: CoverageChange) -> Iterator[Block]:
+    clock, spell = context.clock, context.world.units.spell
+    yield Heading("Dockings that players catch")
+    when = f"From {clock.full(change.span.start)} to {clock.full(change.span.end)}"
+    yield Text(f"{when}, with a visit of at least {spell(change.min_visit)}.")
+    columns = [Column("Old", right=True), Column("New", right=True)]
+    if change.audience is None:
+        rows = [(name, _caught(old), _caught(new)) for name, old, new in change.players]
+        yield Table([Column("Player", wrap=True), *columns], rows)
+        return
+    if change.replay:
+        from tide_cli.reports.audience import log_facts
+
+        yield Facts(log_facts(context, change.replay))
+    old, new = change.audience
+    who = counted(old.regulars, "regular" if change.replay else "player")
+    if old.share is None and new.share is None:
+        yield Text("No player has played for long enough to be judged. Try a shorter --regular.")
+        return
+    ranks = {"p10": "Unlucky (10th percentile)", "median": "Median", "p90": "Lucky (90th)"}
+    yield Table(
+        [Column(f"Of {who}"), *columns],
+        [
+            (title, *(percent(getattr(s.share, rank)) if s.share else "-" for s in (old, new)))
+            for rank, title in ranks.items()
+        ],
+    )
+
+
+def _caught(counts: Caught) -> str:
+    return f"{counts.caught:,} of {counts.total:,} ({percent(counts.caught, counts.total)})"
+
+
+def _pacing(change: PacingChange) -> Iterator[Block]:
+    from tide_cli.reports.pacing import pacing_summary
+
+    before, after = map(pacing_summary, change)
+    yield Heading("The contract's pacing, over every landing")
+    columns = [Column(title, wrap=True) for title in ("", "Old", "New")]
+    yield Table(columns, [(title, before[title], after[title]) for title in before])
 
 
 def _periods(context: Context, new: World, clock: Clock) -> Iterator[Block]:

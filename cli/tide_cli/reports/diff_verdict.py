@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from tide.common.wording import counted, listed
 from tide.planning.changes.concerns import RHYTHM, Kind
-from tide.planning.changes.diff import Diff
 from tide.planning.changes.edited_keys import edited_keys, likeliest
 from tide.planning.changes.remedy import NoRemedy, Remedy
+from tide.planning.changes.result import Diff
 from tide.schedule.epochs import period_at
 from tide.source import Finding, Problem, Rule
 from tide.source.document import place_findings
@@ -51,8 +51,8 @@ CONCERNS: dict[Kind, ConcernWords] = {
     ),
     "promise": ConcernWords(
         "Wait",
-        "a wait past the promise",
-        "changes with a wait past the promise",
+        "a wait that can pass the promise",
+        "changes where a wait can pass the promise",
         _warning(
             "promise-broken",
             "Across a change, a land can stay away past the guaranteed longest wait.",
@@ -175,6 +175,8 @@ def _why_safe(diff: Diff) -> Iterator[str]:
             yield f"The schedules part at {when}."
     if run_day:
         yield f"The run's events or its length differ, from run day {run_day}."
+    if diff.coverage and diff.coverage.falls:
+        yield "Some players catch a smaller share of the dockings."
 
 
 def findings(diff: Diff, path: str) -> list[Finding]:
@@ -217,7 +219,11 @@ def _broken(diff: Diff) -> tuple[str, str]:
 
 def remedy_words(diff: Diff, remedy: Remedy) -> str:
     where = f"before change {remedy.before}" if remedy.before else "at the end"
-    how = "and restarts the schedule" if remedy.period.opens_epoch else "as the next round begins"
+    how = (
+        "and restarts the schedule, which sends away any land that is in"
+        if remedy.period.opens_epoch
+        else "as the next round begins"
+    )
     return (
         f"Undo it, and add this block {where}. It takes effect "
         f"{diff.question.clock.full(remedy.period.start)}, {how}. It must reach players by then."

@@ -1,34 +1,40 @@
 """What an edit does to a live world."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC
 from typing import Unpack
 
-from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
 from tide.config.arguments import Duration, wrong_type
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock, TickClock, WallClock
-from tide.planning.asking.question import Question, Seed, When, ask, landed
-from tide.planning.changes.compare import Comparison, SeedPair, affordable_sample, compare
+from tide.planning.asking.question import Players, Question, Seed, When, ask, landed
+from tide.planning.changes.catches import (
+    CoverageChange,
+    catches_in_log,
+    catches_of_players,
+    retimed_from,
+)
+from tide.planning.changes.compare import SeedPair, affordable_sample, compare
 from tide.planning.changes.concerns import Concern
-from tide.planning.changes.debuts import Debut
 from tide.planning.changes.impact import Impact, impact
 from tide.planning.changes.knobs import (
-    KnobChange,
-    PoolEdit,
-    guarantees,
     knob_changes,
     pool_edits,
+    redated_changes,
 )
-from tide.planning.changes.remedy import NoRemedy, Remedy, find_remedy
-from tide.planning.changes.runs import RunChange, compare_runs
-from tide.planning.changes.timelines import Parting
-from tide.planning.dockings.stays import docking_keys
-from tide.planning.waits.crossings import Crossing, bounds_keys, measure_crossing, periods_keys
-from tide.schedule import Time
+from tide.planning.changes.paces import compare_pacing
+from tide.planning.changes.remedy import find_remedy
+from tide.planning.changes.result import Diff
+from tide.planning.changes.runs import compare_runs
+from tide.planning.players.hours import Stretch
+from tide.planning.players.sessions import Columns, Sessions, refuse_strays, replay
+from tide.planning.waits.crossings import Crossing, measure_crossing
+from tide.schedule import QuestionError, ScheduleError, Time
 from tide.schedule.errors import LATEST_TIME
+
+__all__ = ["Diff", "diff"]
 
 _SEED_HIDDEN = "The edit changes the seed, which --seed overrides here. A new seed is a new world."
 _LANDING_HIDDEN = "The edit changes the landing, which --landing overrides here."
@@ -38,78 +44,6 @@ _DATES_MOVE = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Diff(Answer):
-    """What `tide.diff` gives. Its question is about the old world, with the lead added.
-
-    `sample` holds the seeds that stood in for a missing one. `is_what_if` is whether a seed or
-    a landing was given in place of the configs' own, so that the verdict is for that one only.
-    """
-
-    question: Question
-    new: World
-    lead: int
-    sample: range | None
-    is_what_if: bool
-    knobs: tuple[KnobChange, ...]
-    pool_edits: tuple[PoolEdit, ...]
-    comparison: Comparison
-    concerns: tuple[Concern, ...]
-    cautions: tuple[str, ...]
-    impact: Impact
-    crossings: tuple[Crossing, ...]
-    run: RunChange | None
-    remedy: Remedy | NoRemedy | None
-
-    @property
-    def breaking(self) -> bool:
-        return self.comparison.breaking
-
-    @property
-    def debuts(self) -> tuple[Debut, ...]:
-        return self.impact.debuts
-
-    @property
-    def first_difference(self) -> int | None:
-        """From now on. On a game clock, it may be the run day of a docking or an event."""
-        times = [self.comparison.first_difference]
-        if self.run and self.run.first_tick is not None:
-            times.append(max(self.run.first_tick, self.question.asked))
-        return min((t for t in times if t is not None), default=None)
-
-    def json_keys(self) -> dict[str, object]:
-        old, new, result = self.question.world, self.new, self.comparison
-        kept_before, kept_after = guarantees(old, old.targets), guarantees(new, old.targets)
-        return self.question.json_keys() | {
-            "seed": str(result.seeds[0]),
-            "new_seed": str(result.seeds[1]),
-            "sampled": self.sample is not None,
-            "seeds": len(self.sample) if self.sample else 1,
-            "t": self.question.asked,
-            "live": result.is_live,
-            "breaking": result.breaking,
-            "concerns": [concern.json_keys() for concern in self.concerns],
-            "first_difference": self.first_difference,
-            "cautions": list(self.cautions),
-            "knobs": [knob._asdict() for knob in self.knobs],
-            "pool_edits": [edit._asdict() for edit in self.pool_edits],
-            "before": last_bounds(old),
-            "after": last_bounds(new),
-            "old_periods": periods_keys(old) if old.tuning else [],
-            "periods": periods_keys(new) if new.tuning else [],
-            "crossings": [crossing.json_keys() for crossing in self.crossings],
-            "debuts": [debut.json_keys() for debut in self.debuts],
-            "guarantees_lost": sorted(kept_before - kept_after),
-            "guarantees_gained": sorted(kept_after - kept_before),
-            "cut_short": [docking_keys(docking) for docking in self.impact.cut_short],
-            "first_altered": _parting_keys(result.first_altered),
-            "first_docking": _parting_keys(result.first_parting),
-            "run": self.run and self.run.json_keys(),
-            "safe_change": self.remedy.json_keys() if isinstance(self.remedy, Remedy) else None,
-            "no_safe_change": self.remedy.reason if isinstance(self.remedy, NoRemedy) else None,
-        }
-
-
 def diff(
     old: World,
     new: World,
@@ -117,6 +51,13 @@ def diff(
     seed: Seed | None = None,
     at: Time | None = None,
     lead: Duration | None = None,
+    players: Players | None = None,
+    sessions: Sessions | None = None,
+    columns: Columns | None = None,
+    date_order: str | None = None,
+    regular: Duration = "14d",
+    span: Duration = "12w",
+    min_visit: Duration = "30m",
     progress: Progress | None = None,
     **when: Unpack[When],
 ) -> Diff:
@@ -124,7 +65,8 @@ def diff(
 
     The edit is `breaking` if it rewrites what they have seen, and its `concerns` are any other
     harm. With no seed, up to 100 are tried, and what they cannot settle is a concern too.
-    Raises `QuestionError` if it is asked wrongly.
+    `players`, `sessions` and the keywords after them are as for `tide.coverage`, and add how
+    many dockings are caught on each side. Raises `QuestionError` if it is asked wrongly.
 
     >>> import tide
     >>> mvp = tide.preset("mvp")
@@ -143,6 +85,31 @@ def diff(
     knobs, hidden = knob_changes(old, new), list(_hidden_edits(old, new, seed, landing))
     old, new = question.world, landed(new, landing) if new.game else new
 
+    refuse_strays(sessions, players, columns=columns, date_order=date_order)
+    coverage = None
+    if players is not None or sessions is not None:
+        _check_can_be_played(question, new)
+    if sessions is not None:
+        visit, since = (
+            question.duration("min_visit", min_visit, least=0),
+            retimed_from(old, new, now),
+        )
+        is_own_dates = question.is_assumed and since == now and new.origin <= old.origin
+        played = replay(
+            question,
+            sessions,
+            columns=columns,
+            date_order=date_order,
+            regular=regular,
+            progress=progress,
+            move_to=None if is_own_dates else since,
+        )
+        coverage = catches_in_log((old, new), played, visit)
+    elif old.tuning and new.tuning and not old.game and not new.game:
+        coverage = _coverage(
+            question, new, players, span=span, min_visit=min_visit, progress=progress
+        )
+
     own = [world.seed if seed is None else question.seed for world in (old, new)]
     sample = affordable_sample(old, new, now) if None in own else None
     pairs = [(_or(own[0], each), _or(own[1], each)) for each in sample or [0]]
@@ -150,10 +117,12 @@ def diff(
     comparison = compare(old, new, now, pairs, work.advance)
     pairs.sort(key=lambda pair: pair != comparison.seeds)
 
-    harm = _impact(question, new, pairs, sampled=own[1] is None, work=work)
+    new_clock = _new_clock(question, new, comparison.seeds[1])
+    harm = _impact(question, new, pairs, clock=new_clock, sampled=own[1] is None, work=work)
     crossings = [*_past_crossings(new, pairs, harm), *harm.crossings]
     run, run_concerns = compare_runs(old, new, pairs, sampled=sample is not None)
-    concerns = [*hidden, *run_concerns, *harm.concerns]
+    pacing, pacing_concerns = compare_pacing(old, new)
+    concerns = [*hidden, *run_concerns, *pacing_concerns, *harm.concerns]
     if sample and not comparison.holds_for_any_seed:
         concerns.insert(0, _unproved(sample))
     remedy = find_remedy(old, new, now, own[0] != own[1]) if comparison.breaking else None
@@ -166,22 +135,56 @@ def diff(
         is_what_if=own != [old.seed, new.seed] or landing is not None,
         knobs=tuple(knobs),
         pool_edits=tuple(pool_edits(old, new)),
+        redated=tuple(redated_changes(old, new)),
         comparison=comparison,
         concerns=tuple(concerns),
         cautions=(*(concern.message for concern in hidden), *_dates_moved(old, new)),
         impact=harm,
         crossings=tuple(crossings),
+        new_clock=new_clock,
         run=run,
+        pacing=pacing,
+        coverage=coverage,
         remedy=remedy,
     )
 
 
-def last_bounds(world: World) -> dict[str, object] | None:
-    return bounds_keys(world.periods[-1].tuning) if world.tuning else None
+def _check_can_be_played(question: Question, new: World) -> None:
+    question.need_wall_clock("Players' hours")
+    if new.game:
+        message = "Players' hours need real dates, and the new world is on a game clock."
+        raise QuestionError(message, "Leave the players out.")
 
 
-def new_clock(question: Question, new: World, seed: int) -> Clock:
-    """How the new world's own times are shown."""
+def _coverage(
+    question: Question,
+    new: World,
+    given: Players | None,
+    *,
+    span: Duration,
+    min_visit: Duration,
+    progress: Progress | None,
+) -> CoverageChange | None:
+    """The same players on both sides. A config's own never stand in the way of a verdict."""
+    old = question.world
+    visit = question.duration("min_visit", min_visit, least=0)
+    since, length = retimed_from(old, new, question.asked), question.duration("span", span)
+    players = (new.players or old.players) if given is None else question.players(given)
+    if not players:
+        return None
+    advance = LongWork(len(players), progress).advance
+    try:
+        return catches_of_players(
+            (old, new), players, Stretch(since, since + length), visit, advance
+        )
+    except ScheduleError as refusal:
+        if given is not None:
+            raise
+        question.notes.append(f"The players' coverage was not compared. {refusal}")
+        return None
+
+
+def _new_clock(question: Question, new: World, seed: int) -> Clock:
     if new.game:
         return TickClock(new.run(seed))
     return WallClock(new.origin, UTC) if question.world.game else question.clock
@@ -192,7 +195,13 @@ def _or(seed: int | None, sampled: int) -> int:
 
 
 def _impact(
-    question: Question, new: World, pairs: Sequence[SeedPair], *, sampled: bool, work: LongWork
+    question: Question,
+    new: World,
+    pairs: Sequence[SeedPair],
+    *,
+    clock: Clock,
+    sampled: bool,
+    work: LongWork,
 ) -> Impact:
     if new.tuning is None:
         return Impact()
@@ -205,7 +214,7 @@ def _impact(
         new,
         now,
         seeds,
-        clock=new_clock(question, new, seeds[0]),
+        clock=clock,
         sampled=sampled,
         old_seeds=old_seeds,
         advance=work.advance,
@@ -240,7 +249,3 @@ def _unproved(sample: range) -> Concern:
         "Give the world's seed to be sure.",
         share=0,
     )
-
-
-def _parting_keys(parting: Parting | None) -> dict[str, object] | None:
-    return parting and {side: d and docking_keys(d) for side, d in parting._asdict().items()}

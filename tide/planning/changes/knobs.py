@@ -10,7 +10,7 @@ from tide.config.durations import Units
 from tide.config.times import spell_time
 from tide.config.world import Targets, World
 from tide.config.writing import changed_knobs, knobs_of
-from tide.schedule import Change, Tuning
+from tide.schedule import Tuning
 from tide.schedule.deck import Deck
 
 
@@ -31,6 +31,14 @@ class PoolEdit(NamedTuple):
     added: list[str]
     removed: list[str]
     moved: list[str]
+
+
+class Redated(NamedTuple):
+    """A change that only has another `at`. `keys` are the `KnobChange`s that it accounts for."""
+
+    old: int
+    new: int
+    keys: frozenset[str]
 
 
 def knob_changes(old: World, new: World) -> list[KnobChange]:
@@ -62,6 +70,20 @@ def pool_edits(old: World, new: World) -> list[PoolEdit]:
                 )
             )
     return edits
+
+
+def redated_changes(old: World, new: World) -> list[Redated]:
+    before, after = dict(_knobs_by_time(old)), dict(_knobs_by_time(new))
+    fresh = {at: knobs for at, knobs in after.items() if at not in before}
+    found = []
+    for was, knobs in before.items():
+        now = next((at for at in fresh if fresh[at] == knobs), None)
+        if was not in after and now is not None and knobs:
+            del fresh[now]
+            times = ((old, was), (new, now))
+            keys = frozenset(_change_key(*time, knob) for time in times for knob in knobs)
+            found.append(Redated(was, now, keys))
+    return found
 
 
 def guarantees(world: World, targets: Targets) -> set[str]:
@@ -126,10 +148,16 @@ def _settings(world: World) -> Iterator[tuple[str, object]]:
 
 def _tunings(world: World, base: Tuning) -> Iterator[tuple[str, object]]:
     yield from ((f"tide.{knob}", value) for knob, value in knobs_of(base, world.units).items())
-    tunings = pairwise([base, *(change.tuning for change in world.changes)])
-    for change, (before, after) in zip(world.changes, tunings, strict=True):
-        for knob, value in changed_knobs(before, after, world.units).items():
-            yield _change_key(world, change, knob), value
+    for at, knobs in _knobs_by_time(world):
+        yield from ((_change_key(world, at, knob), value) for knob, value in knobs.items())
+
+
+def _knobs_by_time(world: World) -> Iterator[tuple[int, dict[str, object]]]:
+    """What each change alters."""
+    if world.tuning:
+        tunings = pairwise([world.tuning, *(change.tuning for change in world.changes)])
+        for change, (before, after) in zip(world.changes, tunings, strict=True):
+            yield change.at, changed_knobs(before, after, world.units)
 
 
 def _pools(world: World) -> Iterator[tuple[str, tuple[Deck, Deck]]]:
@@ -139,9 +167,9 @@ def _pools(world: World) -> Iterator[tuple[str, tuple[Deck, Deck]]]:
         yield "tide.pool", ((), pool)
         for change in world.changes:
             if change.tuning.pool != pool:
-                yield _change_key(world, change, "pool"), (pool, change.tuning.pool)
+                yield _change_key(world, change.at, "pool"), (pool, change.tuning.pool)
             pool = change.tuning.pool
 
 
-def _change_key(world: World, change: Change, knob: str) -> str:
-    return f"change at {change.at if world.game else spell_time(change.at)}: {knob}"
+def _change_key(world: World, at: int, knob: str) -> str:
+    return f"change at {at if world.game else spell_time(at)}: {knob}"

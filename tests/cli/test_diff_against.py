@@ -1,0 +1,223 @@
+"""`diff --against`, and both CI examples, on real repositories."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.worlds import EXAMPLES
+
+pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+LIVE = 'seed = 42\n[tide]\npool = ["a", "b", "c"]\ngap = "28h"\n'
+BROKEN = LIVE.replace("28h", "27h")
+SLOWER = LIVE + '[[change]]\nat = 2999-01-01T00:00:00Z\npool = ["a", "b", "c", "d"]\n'
+OTHER = 'seed = 7\nname = "Other"\n[tide]\npool = ["x", "y", "z"]\n'
+
+
+def git(*words):
+    subprocess.run(["git", *words], check=True, capture_output=True)
+
+
+def commit():
+    git("add", "-A")
+    git("commit", "-qm", "step", "--allow-empty")
+
+
+@pytest.fixture
+def branch(run, write, tmp_path, monkeypatch):
+    """Commit files on main, and go on to a branch."""
+    for name in [name for name in os.environ if name.startswith(("GIT", "CI_"))]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
+
+    def branch(files=None):
+        for name, text in (files or {"tide.toml": LIVE}).items():
+            write(text, name)
+        git("init", "-qb", "main")
+        commit()
+        git("checkout", "-qb", "work")
+
+    return branch
+
+
+@pytest.fixture
+def against(run):
+    return lambda *more, ref="main": run("diff", "--against", ref, "--at", "2027-01-01", *more)
+
+
+def statuses(result):
+    return [(w["old_path"], w["path"], w["status"]) for w in result.json["worlds"]]
+
+
+def test_the_old_world_is_the_merge_bases_and_not_the_branchs_tip(branch, against, write):
+    branch()
+    git("checkout", "-q", "main")
+    write(BROKEN, "tide.toml")
+    commit()
+    git("checkout", "-q", "work")
+    unchanged = against("--strict")
+    assert (unchanged.status, unchanged.out.split(":")[0]) == (0, "No difference")
+    write(BROKEN, "tide.toml")
+    assert (against("--check").status, against().status) == (1, 0)
+    write(SLOWER, "tide.toml")
+    assert (against("--check").status, against("--strict").status) == (0, 1)
+
+
+@pytest.mark.parametrize("is_committed", [True, False])
+@pytest.mark.parametrize("paths", [[], ["worlds"], ["worlds/mön de.toml"]])
+def test_a_breaking_edit_is_followed_through_a_rename(branch, against, write, is_committed, paths):
+    branch()
+    os.remove("tide.toml")
+    write('seed=42\n[tide]\npool=["b","a","c"]\n', "worlds/mön de.toml")  # no line is the same
+    if is_committed:
+        commit()
+    result = against(*paths, "--check", "--format", "json")
+    assert statuses(result) == [("tide.toml", os.path.normpath("worlds/mön de.toml"), "edited")]
+    assert (result.status, result.json["breaking"]) == (1, True)
+
+
+def test_a_rename_in_one_commit_is_followed_through_any_later_edit(branch, against, write):
+    branch()
+    git("mv", "tide.toml", "live.toml")
+    commit()
+    write(OTHER, "live.toml")
+    commit()
+    assert against(".", "--check").status == 1
+
+
+def test_new_repaired_deleted_and_rejected_worlds(branch, against, write):
+    others = {"pyproject.toml": "[project]\n", ".gitignore": "build\n"}
+    branch({"gone.toml": LIVE, "fixed.toml": LIVE + "sockets = 7\n", "spoilt.toml": LIVE} | others)
+    os.remove("gone.toml")
+    write(OTHER, "fresh.toml")
+    write(BROKEN, "fixed.toml")
+    write(LIVE + "sockets = 7\n", "build/copy.toml")
+    result = against(".", "--check", "--format", "json")
+    assert statuses(result) == [
+        ("fixed.toml", "fixed.toml", "repaired"),
+        (None, "fresh.toml", "new"),
+        ("gone.toml", "gone.toml", "deleted"),
+        ("spoilt.toml", "spoilt.toml", "unchanged"),
+    ]
+    assert (result.status, [c["kind"] for c in result.json["concerns"]]) == (0, ["deleted"])
+    strict = against(".", "--strict")
+    assert (strict.status, strict.out.split(":")[0]) == (1, "Not breaking, but 1 concern")
+    passed = against("fresh.toml", "fixed.toml", "--strict")
+    assert (passed.status, "A new world" in passed.out, "Repaired" in passed.out) == (0, True, True)
+    write("", "spoilt.toml")
+    emptied = against(".")
+    assert (emptied.status, emptied.out.split(":")[0]) == (1, "Rejected")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_link_is_read_as_the_world_that_it_led_to(branch, against, write):
+    os.symlink("worlds/live.toml", "tide.toml")
+    branch({"worlds/live.toml": LIVE})
+    write(BROKEN, "worlds/live.toml")
+    assert against("--check").out.startswith("Breaking")
+
+
+def test_what_git_cannot_answer_exits_2_with_the_fix(branch, against, tmp_path, monkeypatch):
+    assert "needs a git repository" in against().words
+    branch()
+    commit()
+    missing, absent = against(ref="trunk"), against("other.toml")
+    assert (missing.status, "git fetch origin trunk" in missing.words) == (2, True)
+    assert (absent.status, "no other.toml" in absent.words) == (2, True)
+    assert against(ref="--output=x").status == 2
+    git("clone", "-q", "--depth=1", "--no-single-branch", tmp_path.as_uri(), "clone")
+    monkeypatch.chdir("clone")
+    assert "Did you mean origin/main?" in against().words
+    for ref in ("origin/main", "HEAD^1"):
+        shallow = against(ref=ref)
+        assert (shallow.status, "fetch-depth: 0" in shallow.words) == (2, True)
+
+
+def test_findings_are_on_the_edited_line_from_the_root(branch, against, write, monkeypatch):
+    branch({"game/a.toml": LIVE, "game/b.toml": LIVE})
+    write("# a comment\n" + BROKEN, "game/a.toml")
+    write(SLOWER, "game/b.toml")
+    monkeypatch.chdir("game")
+    expected = {("game/a.toml", 5), ("game/b.toml", 7)}
+    lines = against(".", "--format", "github").out.splitlines()
+    assert lines[0].startswith("::error file=game/a.toml,line=5,")
+    assert all(line.startswith("::warning file=game/b.toml,line=7,") for line in lines[1:])
+    places = [issue["location"] for issue in against(".", "--format", "gitlab").json]
+    assert {(place["path"], place["lines"]["begin"]) for place in places} == expected
+    (scan,) = against(".", "--format", "sarif").json["runs"]
+    places = [result["locations"][0]["physicalLocation"] for result in scan["results"]]
+    assert {(p["artifactLocation"]["uri"], p["region"]["startLine"]) for p in places} == expected
+    prints = {
+        result["partialFingerprints"]["primaryLocationLineHash"] for result in scan["results"]
+    }
+    assert len(prints) == len(places)
+    described = {rule["id"] for rule in scan["tool"]["driver"]["rules"]}
+    assert {result["ruleId"] for result in scan["results"]} <= described
+
+
+@pytest.mark.parametrize("variable", ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"])
+def test_paths_are_from_the_jobs_folder_where_git_is_not(run, write, monkeypatch, variable):
+    monkeypatch.setenv(variable, os.getcwd())
+    write(LIVE + "sockets = 7\n", "game/tide.toml")
+    monkeypatch.chdir("game")
+    assert run("validate", "--format", "github").out.startswith("::error file=game/tide.toml,")
+
+
+def run_lines(run, lines):
+    """The exit status of each `tide` or `git` line of a job, as its shell would give it."""
+    statuses = []
+    for line in lines:
+        line = line.replace("$WORLDS", ".").replace(" >> ", " -o ").replace("$GITHUB_STEP_", "")
+        line = line.replace("${CI_MERGE_REQUEST_TARGET_BRANCH_NAME:-$CI_DEFAULT_BRANCH}", "main")
+        command, forgiven, _ = line.partition(" || true")
+        program, *words = shlex.split(command)
+        if program == "git":
+            git(*words)
+        elif program == "tide":
+            status = run(*words).status
+            statuses.append(0 if forgiven else status)
+    return statuses
+
+
+@pytest.mark.parametrize(("edited", "status"), [(BROKEN, 1), (SLOWER, 0)])
+def test_the_github_example_gates_a_trial_merge(branch, run, write, edited, status):
+    branch({"tide.toml": LIVE, "other.toml": OTHER})
+    git("mv", "tide.toml", "live.toml")
+    write(edited, "live.toml")
+    commit()
+    git("checkout", "-q", "main")
+    write(OTHER.replace("7", "8"), "other.toml")  # someone else's doing
+    commit()
+    git("checkout", "-q", "--detach")
+    git("merge", "-q", "--no-ff", "-m", "trial", "work")
+    steps = yaml.safe_load((EXAMPLES / "ci/github.yml").read_text())["jobs"]["tide"]["steps"]
+    assert run_lines(run, [step["run"] for step in steps if "run" in step]) == [status, 0, 0]
+    assert "live.toml (renamed from tide.toml)" in Path("SUMMARY").read_text()
+
+
+@pytest.mark.parametrize(("pipeline", "status"), [("work", 1), ("main", 0)])
+def test_the_gitlab_example_reports_on_both_branches(
+    branch, run, write, monkeypatch, pipeline, status
+):
+    branch()
+    write(BROKEN, "tide.toml")
+    commit()
+    git("clone", "-q", "--single-branch", "-b", pipeline, ".", "clone")
+    monkeypatch.chdir("clone")
+    jobs = yaml.safe_load((EXAMPLES / "ci/gitlab.yml").read_text())
+    assert not any("rules" in job for job in jobs.values())
+    assert max(run_lines(run, jobs["tide-validate"]["script"])) == 0
+    assert max(run_lines(run, jobs["tide-diff"]["script"])) == status
+    report = Path(jobs[".tide"]["artifacts"]["reports"]["codequality"]).read_text()
+    assert [issue["check_name"] for issue in json.loads(report)] == ["breaking-edit"][:status]
