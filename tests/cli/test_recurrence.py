@@ -69,7 +69,8 @@ def test_a_wait_across_a_new_pool_reaches_its_bound(run, write):
 
 @pytest.mark.parametrize("call", [("recurrence",), ("forecast", "--format", "html")])
 def test_a_promise_that_a_change_will_end_says_until_when(run, call):
-    told = run(*call, EXAMPLES / "upgrade.toml", "--at", "2027-02-25").words
+    shown = run(*call, EXAMPLES / "upgrade.toml", "--at", "2027-02-25").words
+    told = re.sub("</?time[^>]*>", "", shown)
     assert "holds until Tue 2027-03-02 12:00 UTC. After it, the most is 11d 6h" in told
 
 

@@ -60,8 +60,11 @@ def effort_one_by_one(tuning: Tuning, seeds: int) -> float:
 
 def effort_in_batch(tuning: Tuning, seeds: int) -> float:
     size, overlap = len(tuning.pool), tuning.overlap
-    calls = 100 + 120 * overlap + 5 * overlap**2
-    return calls + seeds * (0.06 * size + size**2 / 10_000 + overlap**2 / 80)
+    return 150 + 50 * overlap + seeds * (0.06 * size + size**2 / 10_000 + overlap**2 / 500)
+
+
+def effort_of_round(tuning: Tuning, seeds: int) -> float:
+    return min(effort_one_by_one(tuning, seeds), effort_in_batch(tuning, seeds))
 
 
 def rounds_looked_back(epoch: Epoch, number: int) -> int:

@@ -1,0 +1,88 @@
+from typing import Annotated
+
+from typer import Option
+
+from tide.planning.waits.odds import odds as find_odds
+from tide_cli.commands.asking import context_of
+from tide_cli.inputs import options
+from tide_cli.inputs.files import read_players
+from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.options import number_option, text_option
+from tide_cli.inputs.sessions import SessionsOptions
+from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.destination import choose_output
+from tide_cli.output.progress import work_and_show
+from tide_cli.reports.odds import OddsReport
+
+
+def odds(
+    *,
+    named: WorldOptions,
+    wait: Annotated[
+        str | None, text_option("--wait", "DURATION", "The chance of a wait longer than this.")
+    ] = None,
+    land: Annotated[str | None, text_option("--land", "LAND", "Only this land's waits.")] = None,
+    away: Annotated[
+        bool, Option("--away", help="Count a wait from the land's leaving, not its docking.")
+    ] = False,
+    together: Annotated[
+        list[str] | None, text_option("--together", "A,B", "How often two lands are both in.")
+    ] = None,
+    collect: Annotated[
+        list[str] | None,
+        text_option("--collect", "A,B,...", "How long until each of these, or all, has been in."),
+    ] = None,
+    fairness: Annotated[
+        bool, Option("--fairness", help="Whether each land takes each place in a round equally.")
+    ] = False,
+    seed: Annotated[
+        str | None, text_option("--seed", "SEED", "Find a pair's next meeting under this seed.")
+    ] = None,
+    seeds: Annotated[
+        int | None, number_option("--seeds", "N", "Sample seeds 1 to N: more narrow the interval.")
+    ] = None,
+    player: Annotated[
+        str | None, text_option("--player", "NAME", "Count only what this player can catch.")
+    ] = None,
+    players_path: options.PlayersPath = None,
+    log: SessionsOptions,
+    min_visit: options.MinVisit = "30m",
+    jobs: options.Jobs = None,
+    when: WhenOptions,
+    format: options.Format = None,
+    output_path: options.OutputPath = None,
+) -> None:
+    """Show the chance of a long wait, of a pair, and of a full set.
+
+    \b
+    Examples:
+      tide odds
+      tide odds --preset mvp --wait 10d
+      tide odds --together tin-highlands,ash-reef --seed 42
+      tide odds tide.toml --collect all --player weekender
+    """
+    output = choose_output(format, output_path, inputs=[named.path, players_path, log.path])
+    opened, players = named.open(), read_players(players_path)
+    work_and_show(
+        "seeds",
+        lambda progress: find_odds(
+            opened.world,
+            seed=seed,
+            at=when.at,
+            wait=wait,
+            land=land,
+            away=away,
+            together=",".join(together) if together else None,
+            collect=",".join(collect) if collect else None,
+            fairness=fairness,
+            player=player,
+            players=players,
+            min_visit=min_visit,
+            seeds=seeds,
+            jobs=jobs,
+            progress=progress,
+            **log.keywords,
+            **when.keywords,
+        ),
+        lambda result: output.show(OddsReport(context_of(opened, result.question), result)),
+    )

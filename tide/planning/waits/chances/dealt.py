@@ -1,0 +1,98 @@
+"""Many seeds' dockings side by side: a row for each docking in turn, a column for each seed."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+
+from tide.planning.batch import BatchDealer, keep_freed_memory
+from tide.planning.waits.chances.estimates import Array
+from tide.planning.waits.dealing import (
+    effort_in_batch,
+    effort_one_by_one,
+    fresh_epoch,
+    rounds_looked_back,
+)
+from tide.schedule import Tuning
+from tide.schedule.dealer import Dealer
+
+# The row of a docking that is not in the sample.
+NO_ROW = np.iinfo(np.int32).max
+
+
+@dataclass(frozen=True)
+class Dealt:
+    """`cards` holds whole rounds. A land is its place in the pool."""
+
+    tuning: Tuning
+    seeds: Array
+    cards: Array
+
+    @classmethod
+    def of(cls, tuning: Tuning, seeds: Array, rounds: range) -> "Dealt":
+        """In a world that has only ever had this tuning."""
+        keep_freed_memory()
+        epoch = fresh_epoch(tuning)
+        if effort_one_by_one(tuning, len(seeds)) < effort_in_batch(tuning, len(seeds)):
+            numbers = {land: number for number, land in enumerate(tuning.pool)}
+            columns = [
+                np.array(
+                    [numbers[land] for r in rounds for land in dealer.deck(epoch, r)], np.int16
+                )
+                for dealer in map(Dealer, seeds.tolist())
+            ]
+            return cls(tuning, seeds, np.stack(columns, axis=1))
+        first = rounds.start
+        if rounds_looked_back(epoch, first) > first - epoch.rounds.start:
+            first = epoch.rounds.start
+        decks = BatchDealer(seeds, epoch, tuning.pool).decks(range(first, rounds.stop))
+        return cls(tuning, seeds, np.concatenate(list(islice(decks, rounds.start - first, None))))
+
+    @property
+    def size(self) -> int:
+        return len(self.tuning.pool)
+
+    @property
+    def rows(self) -> Array:
+        return np.arange(len(self.cards), dtype=np.int32)[:, None]
+
+    @property
+    def decks(self) -> Array:
+        return self.cards.reshape(-1, self.size, len(self.seeds))
+
+    @cached_property
+    def returns(self) -> Array:
+        """For each docking, the row at which its land next docks."""
+        return self.returns_among(np.ones(len(self.cards), bool))
+
+    def returns_among(self, counts: Array) -> Array:
+        """The same, where only some rows count."""
+        width, rows = len(self.seeds), self.rows
+        columns = np.arange(width)
+        upcoming = np.full(self.size * width, NO_ROW, np.int32)
+        returns = np.empty(self.cards.shape, np.int32)
+        for first in range(len(self.cards) - self.size, -1, -self.size):
+            deck = slice(first, first + self.size)
+            cells = np.multiply(self.cards[deck], width, dtype=np.intp)
+            cells += columns
+            returns[deck] = upcoming[cells]
+            kept = slice(None) if counts[deck].all() else counts[deck]
+            upcoming[cells[kept]] = rows[deck][kept]
+        return returns
+
+    def rows_of(self, land: int) -> Array:
+        """Where a land docks in each round."""
+        places = np.arange(self.size, dtype=self.cards.dtype)[:, None]
+        found: Array = ((self.decks == land) * places).max(axis=1) + self.rows[:: self.size]
+        return found
+
+    def turns_of(self, one: int, other: int) -> tuple[Array, Array]:
+        """The rows of two lands' dockings, in order, and which of them are the first land's.
+
+        Two dockings can overlap only if they are neighbours here, and are then not of one land.
+        """
+        ours, theirs = self.rows_of(one), self.rows_of(other)
+        turns = np.stack([np.minimum(ours, theirs), np.maximum(ours, theirs)], axis=1)
+        width = len(self.seeds)
+        return turns.reshape(-1, width), (turns == ours[:, None]).reshape(-1, width)
