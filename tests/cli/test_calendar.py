@@ -39,7 +39,13 @@ def test_the_calendar_answers_a_designers_questions(run):
 
 @pytest.mark.parametrize(
     "date",
-    ["Y2 M2 D5 12h", "2-2-5 12", "Y2/D5/h12/mid-spring", "mid spring, year 2, day 5, hour 12", "spring Y2 M2 D5 h12"],
+    [
+        "Y2 M2 D5 12h",
+        "2-2-5 12",
+        "Y2/D5/h12/mid-spring",
+        "mid spring, year 2, day 5, hour 12",
+        "spring Y2 M2 D5 h12",
+    ],
 )
 def test_a_date_leads_back_to_its_tick(run, date):
     result = run("calendar", "--date", date, *JSON).json
@@ -104,3 +110,9 @@ def test_pacing_on_the_command_line_is_the_librarys(run):
     assert len(run("calendar", "--pacing", "--format", "csv").out.splitlines()) == 1 + 12
     assert "paced alike" in run("calendar", "--pacing").words
     assert run("calendar", "--pacing", "--day", 3).status == 2
+
+
+def test_pacing_says_when_only_the_dockings_differ(run):
+    words = run("calendar", "--pacing", "--set", "gap=4d").words
+    assert "depends on the landing" in words
+    assert "same times on every landing" in words

@@ -48,7 +48,9 @@ def test_toml_1_0_that_looks_like_1_1_is_left_alone(text):
     assert (document.text, document.problems) == (text, [])
 
 
-@pytest.mark.parametrize("text", ["a = {b =\n1}", "a = {,}", "a = {b = 1,,}", "a = {b = 1\nc = 2}", "a = 17:00.5"])
+@pytest.mark.parametrize(
+    "text", ["a = {b =\n1}", "a = {,}", "a = {b = 1,,}", "a = {b = 1\nc = 2}", "a = 17:00.5"]
+)
 def test_what_no_toml_allows_is_still_an_error(text):
     assert rules_broken(text) == ["toml-syntax"]
 

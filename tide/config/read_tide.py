@@ -22,7 +22,7 @@ _HOMES_FROM_A_CHANGE = keys.HOMES | {
 }
 
 
-def read_drafts(root: Section, origin: int | None, units: Units | None) -> list[TuningAsRead]:
+def read_tunings(root: Section, origin: int | None, units: Units | None) -> list[TuningAsRead]:
     """[tide], then each change. An origin or units of None means that they were bad."""
     tide = root.table("tide")
     keys.allow_only(tide, keys.TIDE)
@@ -55,6 +55,9 @@ def read_drafts(root: Section, origin: int | None, units: Units | None) -> list[
         if not table.unusable and before.unusable.isdisjoint(table.data):
             check_something_changes(table, before.tuning, tunings[-1].tuning)
     return tunings
+
+
+read_drafts = read_tunings
 
 
 def _overlay(

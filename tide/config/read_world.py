@@ -11,7 +11,7 @@ from tide.config.durations import WALL_UNITS, Units, game_units
 from tide.config.lint import TuningAsRead, lint
 from tide.config.read_calendar import read_game_time
 from tide.config.read_players import read_players
-from tide.config.read_tide import read_drafts
+from tide.config.read_tide import read_tunings
 from tide.config.rules import RULES
 from tide.config.sniffing import holds_only_players
 from tide.config.world import GameTime, Player, Targets, World
@@ -45,7 +45,7 @@ def read_world(document: Document) -> World:
     _check_seed_is_portable(root, top["seed"])
     clock = read_clock(root)
     targets = _read_targets(root.table("targets"), clock.units)
-    tunings = read_drafts(root, clock.origin, clock.units) if _has_tide(root, clock) else []
+    tunings = read_tunings(root, clock.origin, clock.units) if _has_tide(root, clock) else []
     if tunings:
         document.problems += lint(tunings, targets, clock.units or WALL_UNITS)
     if clock.game:

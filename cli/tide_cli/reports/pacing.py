@@ -148,6 +148,11 @@ class PacingReport:
         elif not world.targets.threats and not world.targets.longest_lull:
             yield "To have this checked, set threats = [4, 6] or longest_lull under [targets]."
         if len(pacing.groups) > 1:
+            if game.threats and pacing.threats_alike:
+                yield (
+                    "The threats come at the same times on every landing. Only the dockings and "
+                    "the other events around them differ."
+                )
             pairs = Counter(
                 " and ".join(sorted(clash[:2]))
                 for each in pacing.landings
@@ -168,7 +173,7 @@ class PacingReport:
                 f"runs, give {game.threats[0].name} an `every` that does not divide the month of "
                 f'{month}, such as "{world.units.spell(every)}".'
             )
-        elif pacing.alike and game.landing_month is None:
+        elif pacing.alike and game.threats and game.landing_month is None:
             yield (
                 "Runs differ only if the year has several months, and a threat's `every` does not "
                 "divide the month."

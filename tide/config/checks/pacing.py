@@ -149,9 +149,7 @@ class PacingCheck:
 
     def _retime_threats(self, goal: Goals, target: str) -> str:
         if not self.game.threats:
-            return (
-                "No event is marked as one. Add threat = true to each [[calendar.event]] that is."
-            )
+            return "No event is marked as a threat. Add threat = true to those that are."
         return self._retime(self.game.threats, goal) or (
             "No single `every` or `offset` was found that works. Retime several threats, add or "
             f"remove one, or change {target} under [targets]."

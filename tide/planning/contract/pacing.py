@@ -53,6 +53,11 @@ class Pacing(Answer):
         """Whether every run has the same threats, overlaps and dockings hit, at the same ticks."""
         return len(self.groups) == 1 and not self.interrupted
 
+    @property
+    def threats_alike(self) -> bool:
+        """Internal: whether the threats come at the same ticks, whatever they fall on."""
+        return len({tuple(threat[:3] for threat in each.timeline) for each in self.landings}) == 1
+
     def extremes(self, figure: str) -> tuple[Extreme, Extreme]:
         """The least and the most of a figure of `Landing`. No first threat counts as the latest."""
         if figure not in FIGURES:
