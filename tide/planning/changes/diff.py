@@ -72,7 +72,7 @@ def diff(
     >>> mvp = tide.preset("mvp")
     >>> tide.diff(mvp, mvp.with_values(dock_window="40h"), at="2027-01-01").breaking
     True
-    >>> slower = mvp.with_values(change=[{"at": "2027-03-01T00:00:00Z", "gap": "52h"}])
+    >>> slower = mvp.with_values({"change.1.at": "2027-03-01T00:00:00Z", "change.1.gap": "52h"})
     >>> [concern.kind for concern in tide.diff(mvp, slower, seed=3, at="2027-01-01").concerns]
     ['target', 'target']
     """

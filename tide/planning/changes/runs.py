@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
-from game_calendar import AbsoluteTick, RecurringEvent, Run
+from game_calendar import AbsoluteTick, RecurringEvent, Run, RunTick
 from tide.common.wording import counted
 from tide.config.world import World
 from tide.planning.changes.concerns import Concern
@@ -60,7 +60,7 @@ class RunChange:
         """`first_day`, as an absolute tick of the old run."""
         if self.first_day is None:
             return None
-        return self.old.epoch_tick + int(self.first_day * self.old.calendar.ticks_per_day)
+        return self.old.absolute(RunTick(int(self.first_day * self.old.calendar.ticks_per_day)))
 
     def json_keys(self) -> dict[str, object]:
         return {
@@ -165,12 +165,12 @@ def _concerns(change: RunChange) -> Iterator[Concern]:
 
 
 def _contract(run: Run) -> tuple[AbsoluteTick, AbsoluteTick]:
-    return run.epoch_tick, AbsoluteTick(run.epoch_tick + run.contract_ticks)
+    return run.epoch_tick, run.absolute(RunTick(run.contract_ticks))
 
 
 def _met(run: Run, stays: Iterable[tuple[int, int, str, int | None]]) -> list[Meeting]:
     def day(tick: int) -> Fraction:
-        since_landing = min(max(tick - run.epoch_tick, 0), run.contract_ticks)
+        since_landing = min(max(run.relative(AbsoluteTick(tick)), 0), run.contract_ticks)
         return Fraction(since_landing, run.calendar.ticks_per_day)
 
     first = islice(stays, MOST_COMPARED)
