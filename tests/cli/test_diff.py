@@ -156,3 +156,8 @@ def test_a_log_is_held_against_both_worlds(diff, write):
     audience = diff(OLD, shorter, *options, "--format", "json").json["coverage"]["audience"]
     assert [audience[side]["share"]["median"] for side in ("old", "new")] == [1, 0]
     assert "Median 100% 0%" in diff(OLD, shorter, *options).words
+
+
+def test_a_change_that_only_moves_is_one_row(diff):
+    result = diff(OLD + LATER, OLD + LATER.replace("02-01", "03-01"))
+    assert "Old New a change's at Mon 2027-02-01 00:00 UTC Mon 2027-03-01 00:00 UTC" in result.words

@@ -3,7 +3,7 @@
 import pytest
 
 import tide
-from tests.worlds import DAY, EXAMPLES, HOUR, MVP, NEW_YEAR, TIER1, lands, world
+from tests.worlds import DAY, EXAMPLES, HOUR, MVP, NEW_YEAR, SMALL, TIER1, lands, world
 
 COLONY = tide.preset("colony")
 
@@ -169,3 +169,15 @@ def test_a_deck_that_is_slow_to_deal_gets_a_smaller_sample():
     new = world(129, changes=[on(250, pool=lands(130))], **dense)
     keys = diff(world(129, **dense), new).to_dict()
     assert (keys["sampled"], keys["seeds"] < 100, keys["breaking"]) == (True, True, False)
+
+
+def test_a_crowd_is_summed_up_by_its_weights():
+    # Lands dock at midnight UTC, so with a 10h window only the mornings catch any.
+    table = '[[player]]\nname = "{}"\ntimezone = "UTC"\nplays = ["Mon-Sun {}"]\nweight = {}\n'
+    evenings = "".join(table.format(n, "19:00-20:00", 1) for n in range(12))
+    for weight, median in ((11, 0), (13, 1)):
+        old = tide.loads(SMALL + evenings + table.format("lark", "07:00-08:00", weight))
+        result = diff(old, old.with_values(dock_window="10h", gap="62h"), seed=1)
+        audience = result.to_dict()["coverage"]["audience"]
+        assert [side["share"]["median"] for side in audience.values()] == [1, median]
+        assert result.coverage.falls is (median == 0)

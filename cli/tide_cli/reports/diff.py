@@ -54,6 +54,10 @@ class DiffReport:
         for name in ("best_case", "round_length", "worst_case"):
             yield (name, before.get(name), after.get(name))
 
+    def sheet(self) -> Iterator[Sequence[object]]:
+        yield from self.csv()
+        yield from ((f"concern: {each.kind}", None, each.message) for each in self.concerns)
+
     def summary(self) -> Iterator[str]:
         """For a job's log, beside findings that are meant for a code host."""
         yield verdict(self.diff).text

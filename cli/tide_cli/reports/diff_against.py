@@ -158,8 +158,10 @@ class AgainstReport:
             for status in ("edited", "new", "repaired", "unchanged")
             if (alike := self.with_status(status))
         )
+        if not worlds:
+            return Text("Nothing to compare: no file that is named has a schedule.")
         if len(self.with_status("unchanged")) == len(worlds):
-            return Text(f"No difference: {counts or 'no file named is a world'}.", "good")
+            return Text(f"No difference: {counts}.", "good")
         is_qualified = any(w.report and w.report.diff.is_what_if for w in worlds)
         if is_qualified or self.with_status("new") or self.with_status("repaired"):
             return Text(f"Passed: {counts}.", "good")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from tide.common.wording import counted, percent
+from tide.common.wording import counted, listed, percent
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
 from tide.planning.changes.catches import Caught, CoverageChange
@@ -38,6 +38,9 @@ def effects(context: Context, diff: Diff) -> Iterator[Block]:
         yield from _pacing(diff.pacing)
     if new.tuning and (diff.comparison.first_difference is not None or diff.impact.concerns):
         yield from _periods(context, new, clock)
+        _, gained = diff.guarantees_lost_and_gained
+        if gained and old.tuning:
+            yield Text(f"Once every change is in force, this holds too: {listed(gained)}.")
         if diff.impact.crossings:
             yield from _crossings(diff, clock)
     if diff.debuts:

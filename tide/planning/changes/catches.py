@@ -4,9 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from tide.config.arguments import Duration
 from tide.config.world import Player, World
+from tide.planning.asking.question import Players, Question
 from tide.planning.players.hours import Availability, Stretch, stretches
-from tide.planning.players.stays import starting_in
+from tide.planning.players.stays import check_span, starting_in
+from tide.schedule import QuestionError, ScheduleError
 from tide.schedule.epochs import period_at
 
 if TYPE_CHECKING:
@@ -63,9 +66,74 @@ class CoverageChange:
         }
 
 
-def retimed_from(old: World, new: World, now: int) -> int:
+def check_can_be_played(question: Question, new: World) -> None:
+    question.need_wall_clock("Players' hours")
+    if new.game:
+        message = "Players' hours need real dates, and the new world is on a game clock."
+        raise QuestionError(message, "Leave the players out.")
+
+
+def players_of(question: Question, new: World, given: Players | None) -> Sequence[Player]:
+    """The same on both sides, so that only the schedule makes the difference."""
+    old = question.world
+    if old.game or new.game:
+        return ()
+    return (new.players or old.players) if given is None else question.players(given)
+
+
+def log_moves_to(question: Question, new: World) -> int | None:
+    """None if a log can keep its own dates."""
+    since = _retimed_from(question, new)
+    is_now = question.is_assumed and since == question.asked
+    return None if is_now and new.origin <= question.world.origin else since
+
+
+def catches_of_players(
+    question: Question,
+    new: World,
+    players: Sequence[Player],
+    *,
+    span: Duration,
+    min_visit: int,
+    advance: Callable[[], None],
+) -> CoverageChange | None:
+    """Counted as `coverage` does. Past its limits, a note says so, and the verdict stands."""
+    if not players:
+        return None
+    since = _retimed_from(question, new)
+    counted = Stretch(since, since + question.duration("span", span))
+    changes = []
+    try:
+        epochs = (world.epochs for world in (question.world, new))
+        stays = [list(zip(*starting_in(each, counted), strict=True)) for each in epochs]
+        # A docking that starts in the span may be caught after the span's end.
+        reach = Stretch(since, max([counted.end, *(end for side in stays for _, end in side)]))
+        check_span((), reach)
+        for player in players:
+            hours = Availability(stretches(player, *reach), min_visit)
+            before, after = (Caught(len(side), hours.count_caught(side)) for side in stays)
+            changes.append(PlayerChange(player.name, before, after))
+            advance()
+    except ScheduleError as refusal:
+        question.notes.append(f"The players' coverage was not compared. {refusal}")
+        return None
+    audience = None
+    if len(players) > MOST_LISTED:
+        weights = [player.weight for player in players]
+        old_counts, new_counts = [each.old for each in changes], [each.new for each in changes]
+        audience = (_crowd(old_counts, weights), _crowd(new_counts, weights))
+    return CoverageChange(counted, min_visit, tuple(changes), audience)
+
+
+def catches_in_log(worlds: tuple[World, World], played: "Replay", min_visit: int) -> CoverageChange:
+    before, after = (played.audience(world, min_visit) for world in worlds)
+    return CoverageChange(played.span, min_visit, audience=(before, after), replay=played)
+
+
+def _retimed_from(question: Question, new: World) -> int:
     """When lands first come and go at other times, since only that moves coverage; else now."""
-    now = max(now, old.origin, new.origin)
+    old = question.world
+    now = max(question.now, new.origin)
 
     def timing(world: World, t: int) -> object:
         period = period_at(world.periods, t)
@@ -74,35 +142,6 @@ def retimed_from(old: World, new: World, now: int) -> int:
     starts = {period.start for world in (old, new) for period in world.periods}
     coming = sorted({now, *(t for t in starts if t > now)})
     return next((t for t in coming if timing(old, t) != timing(new, t)), now)
-
-
-def catches_of_players(
-    worlds: tuple[World, World],
-    players: Sequence[Player],
-    span: Stretch,
-    min_visit: int,
-    advance: Callable[[], None],
-) -> CoverageChange:
-    """Counted as `coverage` does: of the dockings that start in the span."""
-    stays = [list(zip(*starting_in(world.epochs, span), strict=True)) for world in worlds]
-    last_leaves = max([span.end, *(end for side in stays for _, end in side)])
-    changes = []
-    for player in players:
-        hours = Availability(stretches(player, span.start, last_leaves), min_visit)
-        old, new = (Caught(len(side), hours.count_caught(side)) for side in stays)
-        changes.append(PlayerChange(player.name, old, new))
-        advance()
-    audience = None
-    if len(players) > MOST_LISTED:
-        weights = [player.weight for player in players]
-        before, after = [each.old for each in changes], [each.new for each in changes]
-        audience = (_crowd(before, weights), _crowd(after, weights))
-    return CoverageChange(span, min_visit, tuple(changes), audience)
-
-
-def catches_in_log(worlds: tuple[World, World], played: "Replay", min_visit: int) -> CoverageChange:
-    before, after = (played.audience(world, min_visit) for world in worlds)
-    return CoverageChange(played.span, min_visit, audience=(before, after), replay=played)
 
 
 def _crowd(counts: Sequence[Caught], weights: Sequence[float]) -> "Audience":

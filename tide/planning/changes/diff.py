@@ -11,10 +11,11 @@ from tide.config.world import World
 from tide.planning.asking.clocks import Clock, TickClock, WallClock
 from tide.planning.asking.question import Players, Question, Seed, When, ask, landed
 from tide.planning.changes.catches import (
-    CoverageChange,
     catches_in_log,
     catches_of_players,
-    retimed_from,
+    check_can_be_played,
+    log_moves_to,
+    players_of,
 )
 from tide.planning.changes.compare import SeedPair, affordable_sample, compare
 from tide.planning.changes.concerns import Concern
@@ -28,10 +29,9 @@ from tide.planning.changes.paces import compare_pacing
 from tide.planning.changes.remedy import find_remedy
 from tide.planning.changes.result import Diff
 from tide.planning.changes.runs import compare_runs
-from tide.planning.players.hours import Stretch
 from tide.planning.players.sessions import Columns, Sessions, refuse_strays, replay
 from tide.planning.waits.crossings import Crossing, measure_crossing
-from tide.schedule import QuestionError, ScheduleError, Time
+from tide.schedule import Time
 from tide.schedule.errors import LATEST_TIME
 
 __all__ = ["Diff", "diff"]
@@ -86,15 +86,20 @@ def diff(
     old, new = question.world, landed(new, landing) if new.game else new
 
     refuse_strays(sessions, players, columns=columns, date_order=date_order)
-    coverage = None
     if players is not None or sessions is not None:
-        _check_can_be_played(question, new)
-    if sessions is not None:
-        visit, since = (
-            question.duration("min_visit", min_visit, least=0),
-            retimed_from(old, new, now),
+        check_can_be_played(question, new)
+    visit = 0 if old.game else question.duration("min_visit", min_visit, least=0)
+    everyone = () if sessions is not None else players_of(question, new, players)
+
+    own = [world.seed if seed is None else question.seed for world in (old, new)]
+    sample = affordable_sample(old, new, now) if None in own else None
+    pairs = [(_or(own[0], each), _or(own[1], each)) for each in sample or [0]]
+    work = LongWork(len(everyone) + len(pairs) + len(new.changes), progress)
+    if sessions is None:
+        coverage = catches_of_players(
+            question, new, everyone, span=span, min_visit=visit, advance=work.advance
         )
-        is_own_dates = question.is_assumed and since == now and new.origin <= old.origin
+    else:
         played = replay(
             question,
             sessions,
@@ -102,18 +107,9 @@ def diff(
             date_order=date_order,
             regular=regular,
             progress=progress,
-            move_to=None if is_own_dates else since,
+            move_to=log_moves_to(question, new),
         )
         coverage = catches_in_log((old, new), played, visit)
-    elif old.tuning and new.tuning and not old.game and not new.game:
-        coverage = _coverage(
-            question, new, players, span=span, min_visit=min_visit, progress=progress
-        )
-
-    own = [world.seed if seed is None else question.seed for world in (old, new)]
-    sample = affordable_sample(old, new, now) if None in own else None
-    pairs = [(_or(own[0], each), _or(own[1], each)) for each in sample or [0]]
-    work = LongWork(len(pairs) + len(new.changes), progress)
     comparison = compare(old, new, now, pairs, work.advance)
     pairs.sort(key=lambda pair: pair != comparison.seeds)
 
@@ -147,41 +143,6 @@ def diff(
         coverage=coverage,
         remedy=remedy,
     )
-
-
-def _check_can_be_played(question: Question, new: World) -> None:
-    question.need_wall_clock("Players' hours")
-    if new.game:
-        message = "Players' hours need real dates, and the new world is on a game clock."
-        raise QuestionError(message, "Leave the players out.")
-
-
-def _coverage(
-    question: Question,
-    new: World,
-    given: Players | None,
-    *,
-    span: Duration,
-    min_visit: Duration,
-    progress: Progress | None,
-) -> CoverageChange | None:
-    """The same players on both sides. A config's own never stand in the way of a verdict."""
-    old = question.world
-    visit = question.duration("min_visit", min_visit, least=0)
-    since, length = retimed_from(old, new, question.asked), question.duration("span", span)
-    players = (new.players or old.players) if given is None else question.players(given)
-    if not players:
-        return None
-    advance = LongWork(len(players), progress).advance
-    try:
-        return catches_of_players(
-            (old, new), players, Stretch(since, since + length), visit, advance
-        )
-    except ScheduleError as refusal:
-        if given is not None:
-            raise
-        question.notes.append(f"The players' coverage was not compared. {refusal}")
-        return None
 
 
 def _new_clock(question: Question, new: World, seed: int) -> Clock:

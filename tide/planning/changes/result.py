@@ -71,9 +71,16 @@ class Diff(Answer):
             times.append(max(self.run.first_tick, self.question.asked))
         return min((t for t in times if t is not None), default=None)
 
+    @property
+    def guarantees_lost_and_gained(self) -> tuple[list[str], list[str]]:
+        """Internal: between the two sides' last tunings, by the old targets."""
+        old = self.question.world
+        before, after = guarantees(old, old.targets), guarantees(self.new, old.targets)
+        return sorted(before - after), sorted(after - before)
+
     def json_keys(self) -> dict[str, object]:
         old, new, result = self.question.world, self.new, self.comparison
-        kept_before, kept_after = guarantees(old, old.targets), guarantees(new, old.targets)
+        lost, gained = self.guarantees_lost_and_gained
         return self.question.json_keys() | {
             "seed": str(result.seeds[0]),
             "new_seed": str(result.seeds[1]),
@@ -93,8 +100,8 @@ class Diff(Answer):
             "periods": periods_keys(new) if new.tuning else [],
             "crossings": [crossing.json_keys() for crossing in self.crossings],
             "debuts": [debut.json_keys() for debut in self.debuts],
-            "guarantees_lost": sorted(kept_before - kept_after),
-            "guarantees_gained": sorted(kept_after - kept_before),
+            "guarantees_lost": lost,
+            "guarantees_gained": gained,
             "cut_short": [docking_keys(docking) for docking in self.impact.cut_short],
             "first_altered": _parting_keys(result.first_altered),
             "first_docking": _parting_keys(result.first_parting),
