@@ -1,9 +1,11 @@
 """Where the process starts. It imports little, since a worker process imports it too."""
 
+import gc
 import sys
 
 
 def run() -> None:
+    gc.disable()  # until `main` has loaded its command: collecting would slow start-up by a tenth
     try:
         from tide_cli.app import main
 

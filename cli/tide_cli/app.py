@@ -1,5 +1,6 @@
 """The `tide` command and its subcommands."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -32,6 +33,9 @@ def main(given: Sequence[str] | None = None) -> None:
             raise CommandError(f"There is no command {arguments[0]}.", help)
         # Loading only the command that is asked for keeps start-up short.
         app = build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
+        if not gc.isenabled():
+            gc.freeze()
+            gc.enable()
         # Only when it reads the arguments itself does typer expand *.toml on Windows.
         app(given, prog_name="tide", obj=arguments)
 

@@ -13,7 +13,7 @@ import tomli_w
 from tide.config import keys
 from tide.config.arguments import as_duration
 from tide.config.durations import WALL_UNITS
-from tide.config.read_tide import read_drafts
+from tide.config.read_tide import read_tunings
 from tide.config.read_world import read_clock
 from tide.config.times import parse_time, to_datetime
 from tide.schedule.errors import QuestionError
@@ -173,7 +173,7 @@ def _hold_cycle(data: dict[str, Any], table: KeyPath, value: object, given: set[
     """The gap makes up the cycle; or the window does, if only the gap was set."""
     root = Section(data, (), [])
     clock = read_clock(root)
-    tunings = read_drafts(root, clock.origin, clock.units)
+    tunings = read_tunings(root, clock.origin, clock.units)
     asked = next((each for each in tunings if each.table == table), None)
     if not (clock.units and asked) or asked.unusable & {"dock_window", "gap"}:
         return  # the reader will name what is wrong

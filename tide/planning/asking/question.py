@@ -16,12 +16,12 @@ from tide.config.arguments import (
     reading,
     wrong_type,
 )
+from tide.config.game_dates import month_doubt
 from tide.config.read_calendar import read_landing
 from tide.config.read_world import read_player_file
 from tide.config.seeds import read_seed
-from tide.config.times import read_zone
 from tide.config.world import Player, World
-from tide.config.zones import zone_doubt
+from tide.config.zones import read_zone, zone_doubt
 from tide.planning.asking import doubts
 from tide.planning.asking.clocks import Clock, TickClock, WallClock
 from tide.schedule import QuestionError, Schedule, Time
@@ -175,6 +175,8 @@ def ask(
     question = Question(world, chosen, clock, clock.beginning, is_assumed)
     if doubt := zone_doubt(when.get("tz")):
         question.notes.append(f"`tz=`: {doubt}")
+    if world.game and (doubt := month_doubt(world.game.calendar, when.get("landing"))):
+        question.notes.append(f"`landing=`: {doubt}")
     if at is not None:
         asked = question.time("at", at, early=early)
     elif tick is not None:
