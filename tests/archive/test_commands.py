@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -104,7 +105,7 @@ def test_an_unplayable_world_is_rejected_by_every_command(run, write):
 def test_replay_tells_a_game_turn_by_turn(run):
     result = run("archive", "replay", TRACE)
     assert (result.status, result.out.count("\nTurn ")) == (0, 11)
-    assert "Won in turn 11, act 3" in result.out
+    assert result.out.startswith("Won in turn 11, act 3")
     assert "(57 checked)" in result.out
 
 
@@ -158,11 +159,19 @@ def test_simulate_gives_the_same_result_for_any_jobs(run):
     assert run(*arguments, "--jobs", 1).out == run(*arguments, "--jobs", 3).out
 
 
-def test_a_capped_game_is_reported_with_a_way_to_watch_it(run):
-    result = run("archive", "simulate", "--seed", 571, "--games", 1, "--max-actions", 150)
-    assert "An endless turn, looping Adrenaline, Med Kit" in result.words
-    watch = result.out.split("To watch one: tide ")[1].split()
-    assert "stopped: an endless turn" in run(*watch).words
+@pytest.mark.parametrize(
+    ("cap", "reported", "watched"),
+    [
+        (500, "Exploit: a loop of Adrenaline, Med Kit", "Exploit: in turn 9"),
+        (9, "Capped", "stopped"),
+    ],
+)
+def test_an_unusual_game_is_reported_with_a_way_to_watch_it(run, cap, reported, watched):
+    edit = "--set", "Mark the Shelf.energyCost=2"
+    result = run("archive", "simulate", "--seed", 571, "--games", 1, "--max-actions", cap, *edit)
+    assert reported in result.words
+    watch = shlex.split(result.out.split("To watch one: tide ")[1].splitlines()[0])
+    assert (watched in run(*watch).words, tuple(watch[-2:])) == (True, edit)
 
 
 def test_no_passive_is_the_same_as_a_variant_with_none(run, write):

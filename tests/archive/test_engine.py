@@ -17,8 +17,8 @@ from tide.archive import (
 )
 from tide.archive import effects as fx
 from tide.archive.engine.dice import Dice, seeded
-from tide.archive.engine.events import GameEnded
 from tide.archive.engine.legal import count_legal
+from tide.archive.events import GameEnded
 from tide.archive.records import event_data, state_data
 
 STOCK = ["Explore"] * 8

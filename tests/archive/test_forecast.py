@@ -8,7 +8,9 @@ import pytest
 from tests.archive.toys import card, hazard, laid_out, world_with
 from tide import archive
 from tide.archive import effects as fx
-from tide.archive.bots import policies_for
+from tide.archive.bots.player import Player
+from tide.archive.bots.playing import play_out
+from tide.archive.engine.game import set_up
 from tide.archive.engine.legal import count_legal
 from tide.archive.forecast import statistics
 from tide.archive.world import Act, Copies, World
@@ -43,7 +45,7 @@ def test_the_random_policy_is_uniform_over_legal_actions():
     world = world_with(card("Sort", fx.ReturnPlayerDiscardToTop(0, 2)))
     hand = ["Door", "Drowned Index", "Barricade", "Adrenaline", "Sort"]
     view = laid_out(world, hand=hand, discard=["Panic", "Sprint"]).view()
-    policy = policies_for("random", world)(1)
+    policy = Player(world, "random").bot_for(1).choose
     # Barricade 2 × 4, Adrenaline 2, Sort 5, one discard and the end of the turn.
     counts = Counter(policy(view) for _ in range(17 * 200))
     assert len(counts) == count_legal(view) == 17
@@ -75,33 +77,54 @@ def test_a_policy_takes_only_legal_actions_even_with_awkward_cards(policy):
         card("Knot", fx.Sequence((fx.DealProgress(2), *selections, fx.DiscardThenDraw(1)))),
         card("Fork", fx.Modal((fx.Damage(4), fx.SurviveWorld(), fx.Draw(1, 1))), 4),
         card("Pick", fx.Sequence((fx.DealProgress(0, fx.Bonus("Slow", 1)), fx.Draw(2))), 1),
+        card("Axe", fx.Sequence((fx.DestroyCardInHand(1, 2), fx.DealProgressAll(2)))),
+        card("Dig", fx.Modal((fx.ExileTopWorldCards(1), fx.DealProgress(1))), 1),
         card("Dud", fx.DestroySelf()),
     ]
-    hazards = [hazard("Log", keywords=("Slow",), discardable=False), hazard("Rock", 5)]
+    hazards = [
+        hazard("Log", keywords=("Slow",), discardable=False),
+        hazard("Rock", 5, keywords=("Concealed:1",)),
+    ]
     for world in toy_world(cards, hazards), archive.preset():
-        # A simulation does not check its policy's actions, so each is put to `step` here.
-        for game in archive.simulate(world, policy, range(20), action_cap=60).outcomes:
-            state, bot = (
-                archive.start(world, game.seed).state,
-                policies_for(policy, world)(game.seed),
-            )
-            for _ in range(game.actions):
-                state, _ = archive.step(state, bot(state.view()))
-            assert (state.status, state.hp, state.turns_ended) == (game.status, game.hp, game.turns)
+        for seed in range(12):
+            # A simulation does not check a built-in bot's actions, so each is put to `step` here.
+            game, state = set_up(world, seed), archive.start(world, seed).state
+            for action in play_out(game, Player(world, policy).bot_for(seed), 60).actions:
+                state, _ = archive.step(state, action)
+            assert state == game.state()
 
 
-def test_an_endless_turn_is_reported_with_its_seed_and_cards():
-    names = "Echo", "Med Kit"
-    world = world_with(
-        hazard("Wall", 99, discardable=False),
+def echoing_world():
+    return world_with(
+        hazard("Wall", 99, discardable=False, on_end_of_turn=fx.SurviveWorld()),
         card("Echo", fx.Draw(player=2)),
-        starter_deck=tuple(Copies(name, 1) for name in names),
+        starter_deck=(Copies("Echo", 1), Copies("Med Kit", 1)),
         acts=(Act((Copies("Wall", 1),)),),
     )
-    forecast = archive.simulate(world, "greedy", range(7, 8), action_cap=80)
-    [game] = forecast.stalled
-    assert (game.seed, game.actions, game.stall) == (7, 80, ("endlessTurn", names))
-    assert (forecast.won, forecast.lost, forecast.turns) == (0, 0, None)
+
+
+def test_a_bot_leaves_a_loop_and_plays_on_and_the_loop_is_an_exploit():
+    forecast = archive.simulate(echoing_world(), "greedy", [7])
+    # Thirty actions are fifteen heals of 2. Its hp says nothing about the world, so is left out.
+    assert forecast.to_dict()["exploits"] == [
+        {"seed": "7", "turn": 1, "cards": ["Echo", "Med Kit"], "hp_gained": 30, "energy_gained": 0}
+    ]
+    assert (forecast.won, forecast.capped, forecast.turns.games, forecast.hp) == (1, 0, 1, None)
+
+
+def test_a_policy_of_ones_own_is_left_in_its_loop():
+    def first(view):
+        return archive.legal_actions(view)[0]
+
+    [game] = archive.simulate(echoing_world(), first, [7], action_cap=80).stalled
+    assert (game.actions, game.stall) == (80, ("endlessTurn", ("Echo", "Med Kit")))
+
+
+def test_the_seeds_that_greedy_could_not_finish_by_habit_come_to_an_end():
+    forecast = archive.simulate(archive.preset(), "greedy", [494, 571, 1247, 1324])
+    assert forecast.capped == 0
+    assert [(game.seed, game.status) for game in forecast.exploits] == [(571, "won")]
+    assert [game.seed for game in forecast.stuck] == [494, 1247, 1324]
 
 
 def test_a_soft_lock_is_reported_with_the_hazards_in_hand():

@@ -6,7 +6,7 @@ import pytest
 
 from tests.archive.toys import THREAT, TRACES, edited, game_files, only, write_folder
 from tide import archive
-from tide.archive.engine.events import PlayerDiscardRecalled
+from tide.archive.events import PlayerDiscardRecalled
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.logs.log import Log, log_text
 from tide.archive.logs.reading import read_log

@@ -6,7 +6,7 @@ from typing import get_args
 
 from tide.archive import Refusal
 from tide.archive.effects import KINDS
-from tide.archive.engine.events import Event
+from tide.archive.events import Event
 
 HERE = Path(__file__).parent
 
@@ -26,6 +26,6 @@ def test_every_requirement_has_a_real_test_or_is_outside():
 
 
 def test_every_effect_refusal_and_event_is_documented():
-    manual = page("archive-rules.md") + page("archive.md")
+    manual = page("archive-rules.md") + page("archive-files.md")
     names = [*KINDS, *Refusal, *(event.__name__ for event in get_args(Event))]
     assert [name for name in names if f"`{name}`" not in manual] == []

@@ -5,9 +5,9 @@ import pytest
 from tests.archive.toys import card, hazard, ids, laid_out, names, only, rolls_used, world_with
 from tide.archive import DiscardHazard, EndTurn, IllegalActionError, PlayCard, Refusal, step
 from tide.archive import effects as fx
-from tide.archive.engine.events import PlayerDiscardRecalled
 from tide.archive.engine.legal import openings
 from tide.archive.engine.outlook import tide_outlook
+from tide.archive.events import PlayerDiscardRecalled
 from tide.archive.records import event_data
 
 # Ids 1 to 6 when one hazard is in hand. Their costs are 1, 0, 0, 6, 0 and 6.

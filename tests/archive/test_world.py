@@ -1,5 +1,6 @@
 """The shipped world against the spec's figures (REQ-TIDAL-21 to 48, and 55)."""
 
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -142,15 +143,16 @@ def test_effects_in_a_players_words(effect, words):
     assert describe(effect, archive.preset()) == words
 
 
-def test_no_card_but_panic_is_named_in_the_code():
+def test_no_card_but_panic_is_named_in_the_engine_or_the_bots():
     package = Path(archive.__file__).parent
     code = "".join(
-        path.read_text("utf-8") for path in package.rglob("*.py") if path.name != "rules.py"
+        path.read_text("utf-8") for path in package.rglob("*.py") if path.parent.name != "reading"
     )
+    code = re.sub(r'(?s)""".*?"""', "", code)
     assert [name for name in archive.preset().templates if name in code] == ["Panic"]
 
 
 def test_the_lint_rules_load_without_the_engine():
-    script = "import sys, tide.archive.rules; print([m for m in sys.modules if 'archive.' in m])"
+    script = "import sys, tide.archive.rules; print('tide.archive.engine' in sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert loaded.stdout == "['tide.archive.rules']\n"
+    assert loaded.stdout == "False\n"

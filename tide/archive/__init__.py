@@ -10,7 +10,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from tide.archive import events
+    from tide.archive.bots.player import Policy
     from tide.archive.engine.actions import (
+        Action,
         ChooseBoon,
         DiscardHazard,
         EndTurn,
@@ -18,45 +21,89 @@ if TYPE_CHECKING:
         PlayCard,
         Refusal,
     )
-    from tide.archive.engine.game import start, step
-    from tide.archive.engine.state import State
+    from tide.archive.engine.game import Step, start, step
+    from tide.archive.engine.legal import legal_actions
+    from tide.archive.engine.state import State, View
+    from tide.archive.events import Event
+    from tide.archive.forecast.comparison import Difference, compare
+    from tide.archive.forecast.ladder import Ladder, ladder
+    from tide.archive.forecast.outcome import Outcome
     from tide.archive.forecast.simulation import simulate
-    from tide.archive.forecast.summary import compare
+    from tide.archive.forecast.statistics import Estimate
+    from tide.archive.forecast.summary import Forecast
+    from tide.archive.forecast.worth import Worth, worth
     from tide.archive.reading.loading import load, preset
     from tide.archive.world import World
 
 __all__ = [
+    "Action",
     "ChooseBoon",
+    "Difference",
     "DiscardHazard",
     "EndTurn",
+    "Estimate",
+    "Event",
+    "Forecast",
     "IllegalActionError",
+    "Ladder",
+    "Outcome",
     "PlayCard",
+    "Policy",
     "Refusal",
     "State",
+    "Step",
+    "View",
     "World",
+    "Worth",
     "compare",
+    "events",
+    "ladder",
+    "legal_actions",
     "load",
     "preset",
     "simulate",
     "start",
     "step",
+    "worth",
 ]
 
-# Loaded on first use, so that reading `tide.archive.rules` does not cost the whole engine.
-_HOMES = (
-    "world",
-    "engine.actions",
-    "engine.game",
-    "reading.loading",
-    "forecast.summary",
-    "forecast.simulation",
-)
+# Loaded on first use, so that reading `tide.archive.limits` does not cost the whole engine.
+_HOMES = {
+    "engine.actions": (
+        "Action",
+        "ChooseBoon",
+        "DiscardHazard",
+        "EndTurn",
+        "IllegalActionError",
+        "PlayCard",
+        "Refusal",
+    ),
+    "events": ("Event",),
+    "engine.game": ("Step", "start", "step"),
+    "engine.legal": ("legal_actions",),
+    "engine.state": ("State", "View"),
+    "bots.player": ("Policy",),
+    "forecast.comparison": ("Difference", "compare"),
+    "forecast.ladder": ("Ladder", "ladder"),
+    "forecast.outcome": ("Outcome",),
+    "forecast.simulation": ("simulate",),
+    "forecast.statistics": ("Estimate",),
+    "forecast.summary": ("Forecast",),
+    "forecast.worth": ("Worth", "worth"),
+    "reading.loading": ("load", "preset"),
+    "world": ("World",),
+}
 
 if not TYPE_CHECKING:
 
     def __getattr__(name):
-        if name not in __all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        modules = (import_module(f"{__name__}.{home}") for home in _HOMES)
-        globals()[name] = next(getattr(home, name) for home in modules if hasattr(home, name))
-        return globals()[name]
+        if name == "events":
+            return import_module(f"{__name__}.events")
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

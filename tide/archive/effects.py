@@ -25,7 +25,14 @@ class Bonus:
 
 
 @dataclass(frozen=True)
-class DealProgress:
+class KeywordInHand:
+    """What a scaled effect counts: the cards in hand, of both kinds, that carry the keyword."""
+
+    keyword: str
+
+
+@dataclass(frozen=True)
+class _Progress:
     base: int
     bonus: Bonus | None = None
 
@@ -33,6 +40,52 @@ class DealProgress:
         if self.bonus and self.bonus.tag in tags:
             return self.base + self.bonus.amount
         return self.base
+
+
+@dataclass(frozen=True)
+class DealProgress(_Progress):
+    pass
+
+
+@dataclass(frozen=True)
+class DealProgressAll(_Progress):
+    pass
+
+
+@dataclass(frozen=True)
+class _Scaled:
+    base: int
+    amount: int
+    per: KeywordInHand
+
+    def given(self, tags_in_hand: Iterable[frozenset[str]]) -> int:
+        return self.base + self.amount * sum(self.per.keyword in tags for tags in tags_in_hand)
+
+
+@dataclass(frozen=True)
+class DealProgressScaled(_Scaled):
+    pass
+
+
+@dataclass(frozen=True)
+class DamageScaled(_Scaled):
+    pass
+
+
+@dataclass(frozen=True)
+class GainLight:
+    amount: int
+
+
+@dataclass(frozen=True)
+class DestroyCardInHand:
+    min: int
+    max: int
+
+
+@dataclass(frozen=True)
+class ExileTopWorldCards:
+    amount: int
 
 
 @dataclass(frozen=True)
@@ -160,7 +213,14 @@ class Sequence:
 AddsCard = AddCard | GainCard | AddPlayerCardToTop | AddWorldCardToDeck
 
 # The effects that read what the player selects. A hook selects nothing, so they are inert there.
-Selecting = DealProgress | DiscardThenDraw | ReturnWorldCards | ReturnPlayerDiscardToTop
+Selecting = (
+    DealProgress
+    | DealProgressScaled
+    | DiscardThenDraw
+    | DestroyCardInHand
+    | ReturnWorldCards
+    | ReturnPlayerDiscardToTop
+)
 
 # A card that opens with one of these cannot be played.
 HookOnly = (
@@ -176,9 +236,13 @@ HookOnly = (
 Effect = (
     Nothing
     | Selecting
+    | DealProgressAll
     | Draw
+    | ExileTopWorldCards
     | RecallPlayerDiscard
     | Damage
+    | DamageScaled
+    | GainLight
     | Heal
     | GainEnergy
     | Brace
@@ -197,7 +261,13 @@ KINDS: dict[str, type[Effect]] = {
 }
 
 
-def kind_of(effect: Effect) -> str:
+def game_name(field: str) -> str:
+    """The game's spelling of one of our fields: `b_top` is `bTop`."""
+    first, *rest = field.split("_")
+    return first + "".join(word.title() for word in rest)
+
+
+def kind_of(effect: Effect | KeywordInHand) -> str:
     return "None" if isinstance(effect, Nothing) else type(effect).__name__
 
 
@@ -206,7 +276,12 @@ def is_world_pile(dest: Destination) -> bool:
 
 
 def damage(steps: Iterable[Effect]) -> int:
-    return sum(step.amount for step in steps if isinstance(step, Damage))
+    """A scaled step is taken to count one card."""
+    return sum(
+        step.amount if isinstance(step, Damage) else step.base + step.amount
+        for step in steps
+        if isinstance(step, Damage | DamageScaled)
+    )
 
 
 def hook_steps(hook: Effect) -> tuple[Effect, ...]:

@@ -1,4 +1,4 @@
-"""How large a world, a game and a simulation may be. docs/guides/archive.md states each."""
+"""How large a world, a game and a simulation may be. docs/reference/archive-files.md has each."""
 
 SEEDS = 1 << 32
 
@@ -11,9 +11,11 @@ LARGEST_NUMBER = 1_000
 WORLD_FILES = 100
 
 PILE_CARDS = 1_000
+NESTED_SWEEPS = 30
 LOG_BYTES = 32 << 20
 LOG_ACTIONS = 10_000
 
 GAMES = 1_000_000
 DEFAULT_GAMES = 2_000
+DEFAULT_SEARCH_GAMES = 200
 DEFAULT_ACTION_CAP = 500

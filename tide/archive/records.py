@@ -4,24 +4,20 @@ from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any
 
-from tide.archive.effects import Bonus, Effect, kind_of
+from tide.archive.effects import Bonus, Effect, KeywordInHand, game_name, kind_of
 from tide.archive.engine.actions import Action
-from tide.archive.engine.events import Event, Origin
+from tide.archive.engine.cards import Card
 from tide.archive.engine.legal import count_legal
-from tide.archive.engine.state import Card, State
+from tide.archive.engine.state import State
+from tide.archive.events import Event, Origin
 
 Data = dict[str, Any]
-
-
-def game_name(field: str) -> str:
-    """The game's spelling of one of our fields: `b_top` is `bTop`."""
-    first, *rest = field.split("_")
-    return first + "".join(word.title() for word in rest)
 
 
 _STATE_FIELDS: dict[str, Callable[[State], object]] = {
     "hp": lambda state: state.hp,
     "energy": lambda state: state.energy,
+    "light": lambda state: state.light,
     "act": lambda state: state.act,
     "status": lambda state: state.status,
     "hand": lambda state: _pile(state.hand),
@@ -39,8 +35,11 @@ _STATE_FIELDS: dict[str, Callable[[State], object]] = {
 STATE_KEYS = _STATE_FIELDS.keys()
 
 
-def state_data(state: State) -> Data:
-    return {key: read(state) for key, read in _STATE_FIELDS.items()}
+def state_data(state: State, *, always_light: bool = False) -> Data:
+    data = {key: read(state) for key, read in _STATE_FIELDS.items()}
+    if not (always_light or state.world.has_light):
+        del data["light"]
+    return data
 
 
 def action_data(action: Action) -> Data:
@@ -52,13 +51,13 @@ def action_data(action: Action) -> Data:
     return data
 
 
-def effect_data(effect: Effect | Bonus) -> Data:
+def effect_data(effect: Effect | Bonus | KeywordInHand) -> Data:
     data: Data = {} if isinstance(effect, Bonus) else {"kind": kind_of(effect)}
     for field in fields(effect):
         value: Any = getattr(effect, field.name)
         if isinstance(value, tuple):
             value = [effect_data(part) for part in value]
-        elif isinstance(value, Bonus):
+        elif isinstance(value, Bonus | KeywordInHand):
             value = effect_data(value)
         if value is not None:
             data[game_name(field.name)] = value

@@ -1,15 +1,21 @@
 """The ways to play a card, and what each asks the player to select."""
 
 from bisect import bisect_right
+from collections.abc import Sequence as Pile
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from math import comb, perm
+from typing import TypeVar
 
 from tide.archive.effects import (
     DealProgress,
+    DealProgressAll,
+    DealProgressScaled,
+    DestroyCardInHand,
     DiscardThenDraw,
     Effect,
+    ExileTopWorldCards,
     HookOnly,
     Modal,
     ReturnPlayerDiscardToTop,
@@ -18,6 +24,8 @@ from tide.archive.effects import (
     steps_of,
     walk,
 )
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +49,22 @@ class Selection:
         totals = _running_totals(self.least, self.most, self.ordered, pile)
         return self.least + bisect_right(totals, index) - 1
 
+    def numbered(self, index: int, pile: Pile[T]) -> tuple[T, ...]:
+        """Selection number `index`, found without listing those before it."""
+        size = self.size_of(index, len(pile))
+        index -= _running_totals(self.least, self.most, self.ordered, len(pile))[size - self.least]
+        left, chosen = list(pile), []
+        for still_to_choose in reversed(range(size)):
+            if self.ordered:
+                place, index = divmod(index, perm(len(left) - 1, still_to_choose))
+            else:
+                place = 0
+                while index >= (with_the_first := comb(len(left) - 1, still_to_choose)):
+                    index -= with_the_first
+                    del left[0]
+            chosen.append(left.pop(place))
+        return tuple(chosen)
+
 
 @lru_cache(maxsize=1024)
 def _running_totals(least: int, most: int, ordered: bool, pile: int) -> tuple[int, ...]:
@@ -57,15 +81,27 @@ class Way:
 
     choice: int | None
     steps: tuple[Effect, ...]
-    hits: tuple[DealProgress, ...]
+    opening: Effect
+    hits: tuple[DealProgress | DealProgressAll, ...]
+    scaled_hits: tuple[DealProgressScaled, ...]
     needs_target: bool
     target_tags: frozenset[str]
     needs_discard: bool
     returns: Selection | None
     recalls: Selection | None
+    destroys: Selection | None
 
     def progress_against(self, tags: frozenset[str]) -> int:
-        return sum([hit.against(tags) for hit in self.hits])
+        """Less that of `scaled_hits`, which depends on the hand."""
+        progress = 0
+        for hit in self.hits:
+            progress += hit.against(tags)
+        return progress
+
+    @property
+    def has_condition(self) -> bool:
+        """Whether it opens with an effect that needs something to work on."""
+        return isinstance(self.opening, DealProgressAll | ExileTopWorldCards)
 
 
 def ways_to_play(effect: Effect) -> tuple[Way, ...]:
@@ -88,7 +124,7 @@ def _is_hook_only(effect: Effect) -> bool:
 def _is_possible(way: Way) -> bool:
     if any(isinstance(step, Modal) for step in way.steps):
         return False  # Some Modal has no branch for this choice.
-    return all(wanted.sizes for wanted in (way.returns, way.recalls) if wanted)
+    return all(wanted.sizes for wanted in (way.returns, way.recalls, way.destroys) if wanted)
 
 
 def _way(effect: Effect, choice: int | None) -> Way:
@@ -96,20 +132,34 @@ def _way(effect: Effect, choice: int | None) -> Way:
     hits = [step for step in steps if isinstance(step, DealProgress)]
     returns = [step for step in steps if isinstance(step, ReturnWorldCards)]
     recalls = [step for step in steps if isinstance(step, ReturnPlayerDiscardToTop)]
+    destroys = [step for step in steps if isinstance(step, DestroyCardInHand)]
+    scaled_hits = tuple(step for step in steps if isinstance(step, DealProgressScaled))
     return Way(
         choice=choice,
         steps=steps,
-        hits=tuple(hits),
-        needs_target=bool(hits),
+        opening=_opening(effect, choice or 0),
+        hits=tuple(step for step in steps if isinstance(step, DealProgress | DealProgressAll)),
+        scaled_hits=scaled_hits,
+        needs_target=bool(hits or scaled_hits),
         target_tags=frozenset(hit.bonus.tag for hit in hits if hit.bonus and hit.base == 0),
         needs_discard=any(isinstance(step, DiscardThenDraw) for step in steps),
         returns=_strictest(returns, ordered=False),
         recalls=_strictest(recalls, ordered=True),
+        destroys=_strictest(destroys, ordered=False),
     )
 
 
+def _opening(effect: Effect, choice: int) -> Effect:
+    match effect:
+        case Sequence(steps) if steps:
+            return _opening(steps[0], choice)
+        case Modal(branches) if choice < len(branches):
+            return _opening(branches[choice], choice)
+    return effect
+
+
 def _strictest(
-    steps: list[ReturnWorldCards] | list[ReturnPlayerDiscardToTop], *, ordered: bool
+    steps: Pile[ReturnWorldCards | ReturnPlayerDiscardToTop | DestroyCardInHand], *, ordered: bool
 ) -> Selection | None:
     if not steps:
         return None

@@ -1,8 +1,7 @@
 """What a card does, in a player's words."""
 
-from typing import assert_never
-
 from tide.archive import effects as fx
+from tide.archive.misuse import unknown_case
 from tide.archive.world import World
 from tide.common.wording import counted
 
@@ -19,13 +18,23 @@ def describe(effect: fx.Effect, world: World) -> str:
     match effect:
         case fx.Nothing():
             return "nothing"
-        case fx.DealProgress(base, None):
-            return f"{base} progress"
         case fx.DealProgress(0, fx.Bonus(tag, amount)):
             return f"{amount} progress on {'an' if tag[:1] in 'AEIOU' else 'a'} {tag} hazard"
         case fx.DealProgress():
-            assert effect.bonus
-            return f"{effect.base} progress (+{effect.bonus.amount} if {effect.bonus.tag})"
+            return f"{effect.base} progress{_bonus(effect.bonus)}"
+        case fx.DealProgressAll():
+            return f"{effect.base} progress on every hazard in hand{_bonus(effect.bonus)}"
+        case fx.DealProgressScaled():
+            return f"{effect.base} progress, plus {effect.amount} {_for_each(effect.per)}"
+        case fx.DamageScaled():
+            base = f"{effect.base} hp, plus " if effect.base else ""
+            return f"lose {base}{effect.amount} hp {_for_each(effect.per)}"
+        case fx.GainLight(amount):
+            return f"gain {amount} light"
+        case fx.DestroyCardInHand(least, most):
+            return f"destroy {between(least, most, 'other card')} in your hand"
+        case fx.ExileTopWorldCards(amount):
+            return f"remove {counted(amount, 'hazard')} from the top of the world deck, for good"
         case fx.Draw(player, hazards):
             drawn = [counted(n, noun) for n, noun in ((player, "card"), (hazards, "hazard")) if n]
             return f"draw {' and '.join(drawn) or 'nothing'}"
@@ -67,7 +76,7 @@ def describe(effect: fx.Effect, world: World) -> str:
         case fx.Sequence(steps):
             return "; ".join(describe(step, world) for step in steps) or "nothing"
         case _:
-            assert_never(effect)
+            raise unknown_case(effect)
 
 
 def describe_hook(effect: fx.Effect, world: World) -> str:
@@ -79,6 +88,14 @@ def between(least: int, most: int, noun: str) -> str:
     if least == most:
         return counted(most, noun)
     return f"{'up' if least == 0 else least} to {counted(most, noun)}"
+
+
+def _bonus(bonus: fx.Bonus | None) -> str:
+    return f" (+{bonus.amount} if {bonus.tag})" if bonus else ""
+
+
+def _for_each(per: fx.KeywordInHand) -> str:
+    return f"for each {per.keyword} card in hand"
 
 
 def _recalled(effect: fx.RecallPlayerDiscard) -> str:
@@ -98,4 +115,4 @@ def _recalled(effect: fx.RecallPlayerDiscard) -> str:
                 return f"{fx.PANIC}, or else your latest discard"
             return f"{effect.count} discards, {fx.PANIC} first and then the latest"
         case _:
-            assert_never(effect.policy)
+            raise unknown_case(effect.policy)

@@ -1,15 +1,27 @@
 """A card world as its designer wrote it: templates, decks, the threat and the passive."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from tide.archive.effects import Effect, Nothing
+from tide.archive.effects import Effect, ExileTopWorldCards, GainLight, Nothing, walk
 from tide.archive.ways import Way, ways_to_play
 
 Rarity = Literal["common", "uncommon", "rare", "legendary"]
 Hook = Literal["onDiscarded", "onCleared", "onPartialClear", "onEndOfTurn"]
+Trigger = Hook | Literal["played", "onEndOfTurnPassive"]
+
+HAND_SIZE = 6
+CONCEALED = "Concealed"
+# Hidden is the earlier name of Obstructed.
+_ONE_KEYWORD = frozenset({"Hidden", "Obstructed"})
+
+
+def _tags(keywords: tuple[str, ...]) -> frozenset[str]:
+    """The keywords without their numbers: "Slow:2" is Slow."""
+    names = frozenset(keyword.partition(":")[0] for keyword in keywords)
+    return names | _ONE_KEYWORD if names & _ONE_KEYWORD else names
 
 
 @dataclass(frozen=True)
@@ -21,6 +33,14 @@ class PlayerTemplate:
     exhaust: bool = False
     rarity: Rarity = "common"
     keywords: tuple[str, ...] = ()
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        return _tags(self.keywords)
+
+    @cached_property
+    def has_condition(self) -> bool:
+        return any(way.has_condition for way in self.ways)
 
     @cached_property
     def ways(self) -> tuple[Way, ...]:
@@ -43,11 +63,34 @@ class HazardTemplate:
     on_cleared: Effect = field(default_factory=Nothing)
     on_partial_clear: Effect = field(default_factory=Nothing)
     on_end_of_turn: Effect = field(default_factory=Nothing)
+    can_exile: bool = True
+    is_face_down: bool = False
+    can_be_concealed: bool = True
 
     @cached_property
     def tags(self) -> frozenset[str]:
-        """The keywords without their numbers: "Slow:2" is Slow."""
-        return frozenset(keyword.partition(":")[0] for keyword in self.keywords)
+        return _tags(self.keywords)
+
+    @cached_property
+    def light_needed(self) -> float:
+        """With less light than this, the hazard is concealed."""
+        if not self.can_be_concealed:
+            return 0
+        named = (keyword.partition(":") for keyword in self.keywords)
+        return next((float(number or 0) for name, _, number in named if name == CONCEALED), 0)
+
+    @cached_property
+    def face_down(self) -> "HazardTemplate":
+        """All that shows of it while it is concealed."""
+        keyword = f"{CONCEALED}:{self.light_needed:g}"
+        return HazardTemplate(
+            id=keyword if self.discardable else f"{keyword}, not discardable",
+            name="Concealed hazard",
+            cost=0,
+            keywords=(keyword,),
+            discardable=self.discardable,
+            is_face_down=True,
+        )
 
     @property
     def hooks(self) -> dict[Hook, Effect]:
@@ -81,8 +124,23 @@ class Display(NamedTuple):
     help: tuple[str, ...] = ()
 
 
+class RewardRule(NamedTuple):
+    """A reward that is the only pick whenever it is offered, or else is never given at all."""
+
+    card: str
+    is_forced: bool
+
+
 @dataclass(frozen=True)
 class World:
+    """A checked card world. Get one from `preset` or `load`.
+
+    >>> from tide import archive
+    >>> world = archive.preset()
+    >>> world.id, len(world.acts), world.templates["Sprint"].energy_cost
+    ('the-tidal-archive', 3, 1)
+    """
+
     id: str
     templates: Mapping[str, Template]
     starter_deck: tuple[Copies, ...]
@@ -93,6 +151,31 @@ class World:
     display: Display = field(default_factory=Display)
     theme: Mapping[str, str] = field(default_factory=dict)
     assets: Mapping[str, str] = field(default_factory=dict)
+    start_light: int = 0
+    reward_rule: RewardRule | None = None
+
+    def effects(self) -> Iterator[tuple[Trigger, Effect]]:
+        """Every effect of the passive and of the cards, at any depth."""
+        whole: list[tuple[Trigger, Effect]] = [("onEndOfTurnPassive", self.passive)]
+        for template in self.templates.values():
+            if isinstance(template, PlayerTemplate):
+                whole.append(("played", template.effect))
+            else:
+                whole += template.hooks.items()
+        return ((trigger, part) for trigger, effect in whole for part in walk(effect))
+
+    @cached_property
+    def has_light(self) -> bool:
+        return self.start_light > 0 or any(isinstance(e, GainLight) for _, e in self.effects())
+
+    @cached_property
+    def has_exile(self) -> bool:
+        return any(isinstance(effect, ExileTopWorldCards) for _, effect in self.effects())
+
+    @cached_property
+    def concealable(self) -> tuple[HazardTemplate, ...]:
+        templates = self.templates.values()
+        return tuple(t for t in templates if isinstance(t, HazardTemplate) and t.light_needed > 0)
 
     def player_template(self, template_id: str) -> PlayerTemplate:
         template = self.templates[template_id]

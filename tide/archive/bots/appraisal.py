@@ -1,13 +1,17 @@
 """A rough worth, in hp, of each card's text. It is read from the effects, never from a name."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, assert_never
+from statistics import fmean
+from typing import NamedTuple
 
 from tide.archive import effects as fx
+from tide.archive.misuse import unknown_case
 from tide.archive.world import HazardTemplate, PlayerTemplate, Template, World
 
 WINNING = 1000.0
 _WAY_OUT = 6.0
+# What a hazard costs, in hp, by taking a player card's place in the next hand.
+_CLUTTER = 1.0
 
 
 class Stakes(NamedTuple):
@@ -31,22 +35,38 @@ class Promise(NamedTuple):
 
 
 class Appraisal:
-    """`stakes` and `cards` are by template id, and `promises` by template id and choice."""
+    """`promises` are by template id and choice, and the rest by template id."""
 
     def __init__(self, world: World) -> None:
         self._threat = world.threat
+        self.junk = {name for name, card in world.templates.items() if _is_junk(card)}
         self._ways_out = self._find_ways_out(world)
         self.stakes: dict[str, Stakes] = {}
         self.cards: dict[str, float] = {}
+        self.gain_by_discarding: dict[str, float] = {}
+        self.gain_by_clearing: dict[str, float] = {}
         self.promises: dict[tuple[str, int | None], Promise] = {}
         for name, template in world.templates.items():
             if isinstance(template, HazardTemplate):
-                self.stakes[name] = self._stakes(template)
+                self._weigh(template, self._stakes(template))
             else:
                 promises = {(name, way.choice): self._promise(way.steps) for way in template.ways}
                 best = max((promise.worth for promise in promises.values()), default=0.0)
                 self.cards[name] = best - template.energy_cost / 4
                 self.promises |= promises
+        for face_down in {template.face_down for template in world.concealable}:
+            alike = [self.stakes[t.id] for t in world.concealable if t.face_down == face_down]
+            self._weigh(face_down, _any_of(alike))
+
+    def _weigh(self, hazard: HazardTemplate, stakes: Stakes) -> None:
+        # A hazard that is kept once tends to be kept twice.
+        cost_of_keeping = 2 * (_CLUTTER - stakes.kept)
+        otherwise = -cost_of_keeping
+        if hazard.discardable:
+            otherwise = max(otherwise, stakes.discarded)
+        self.stakes[hazard.id] = stakes
+        self.gain_by_discarding[hazard.id] = stakes.discarded + cost_of_keeping
+        self.gain_by_clearing[hazard.id] = stakes.cleared - otherwise
 
     def _stakes(self, hazard: HazardTemplate) -> Stakes:
         hooks = hazard.on_cleared, hazard.on_discarded, hazard.on_end_of_turn
@@ -66,13 +86,19 @@ class Appraisal:
 
     def _step(self, step: fx.Effect) -> float:
         match step:
-            case fx.DealProgress():
+            case fx.DealProgress() | fx.DealProgressAll():
                 return step.base + (step.bonus.amount * 0.6 if step.bonus else 0)
-            case fx.Heal():
+            case fx.DealProgressScaled():
+                return step.base + step.amount
+            case fx.DamageScaled():
+                return -step.base - step.amount
+            case fx.DestroyCardInHand():
+                return -step.min
+            case fx.Heal() | fx.ExileTopWorldCards():
                 return step.amount
             case fx.Damage():
                 return -step.amount
-            case fx.GainEnergy() | fx.Brace():
+            case fx.GainEnergy() | fx.Brace() | fx.GainLight():
                 return step.amount / 2
             case fx.ForceDestroy():
                 return -2.0 * step.amount
@@ -93,13 +119,13 @@ class Appraisal:
             case fx.Nothing() | fx.DestroySelf() | fx.Modal() | fx.Sequence():
                 return 0
             case _:
-                assert_never(step)
+                raise unknown_case(step)
 
     def _added(self, template_id: str, dest: fx.Destination) -> float:
         is_hazard = fx.is_world_pile(dest)
         if template_id in self._ways_out:
             return _WAY_OUT if is_hazard else _WAY_OUT / 2
-        return -1.5 if is_hazard else 1
+        return -1.5 if is_hazard or template_id in self.junk else 1
 
     def _find_ways_out(self, world: World) -> set[str]:
         """The cards that win the game, and those that bring such a card into it."""
@@ -119,6 +145,26 @@ class Appraisal:
         if isinstance(step, fx.AddsCard):
             return step.template in ways_out
         return isinstance(step, fx.SurviveWorld)
+
+
+def _is_junk(template: Template) -> bool:
+    """A card that can only be got rid of, at a price that grows with the like of it in hand."""
+    return (
+        isinstance(template, PlayerTemplate)
+        and template.exhaust
+        and isinstance(template.effect, fx.DamageScaled)
+    )
+
+
+def _any_of(alike: list[Stakes]) -> Stakes:
+    """For a concealed hazard: the mean worth of those that it could be, and their worst damage."""
+    return Stakes(
+        cleared=fmean(stakes.cleared for stakes in alike),
+        discarded=fmean(stakes.discarded for stakes in alike),
+        kept=fmean(stakes.kept for stakes in alike),
+        damage_if_cleared=max(stakes.damage_if_cleared for stakes in alike),
+        damage_if_discarded=max(stakes.damage_if_discarded for stakes in alike),
+    )
 
 
 def _own_steps(template: Template) -> list[fx.Effect]:

@@ -1,27 +1,23 @@
 """The greedy policy: the first of a few plain habits that applies. It uses no rolls."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from tide.archive.bots.appraisal import WINNING, Appraisal, Promise, Stakes
+from tide.archive.effects import DamageScaled
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
+from tide.archive.engine.cards import Card, Hazard, PlayerCard
 from tide.archive.engine.legal import discardable, openings, other_cards, targets
-from tide.archive.engine.state import Hazard, PlayerCard, View
+from tide.archive.engine.state import View
 from tide.archive.ways import Way
 from tide.archive.world import World
 
-# What a hazard costs, in hp, by taking a player card's place in the next hand.
-_CLUTTER = 1.0
 # With this many hazards kept, the next hand has little room for player cards.
 _CROWDED = 3
 # Hp that is not spent on a discard which can wait.
 _RESERVE = 3
+_END_TURN = EndTurn()
 
-
-class _Play(NamedTuple):
-    card: PlayerCard
-    way: Way
-    promise: Promise
+_Play = tuple[PlayerCard, Way, Promise]
 
 
 class Greedy:
@@ -32,12 +28,7 @@ class Greedy:
         if view.offer:
             worth = self._appraisal.cards
             return ChooseBoon(max(view.offer.boons, key=lambda boon: worth[boon.id]).id)
-        promises = self._appraisal.promises
-        plays = [
-            _Play(card, way, promise)
-            for card, way, _ in openings(view)
-            if (promise := promises[card.template.id, way.choice]).damage < view.hp
-        ]
+        plays = self._safe_plays(view)
         return (
             self._win_outright(view, plays)
             or self._take_gains(view, plays, paying=False)
@@ -46,81 +37,38 @@ class Greedy:
             or self._discard_a_hazard(view)
             or self._take_gains(view, plays, paying=True)
             or self._send_hazards_back(view, plays)
-            or EndTurn()
+            or self._throw_out_junk(view, plays)
+            or _END_TURN
         )
 
-    def _win_outright(self, view: View, plays: list[_Play]) -> Action | None:
-        for play in plays:
-            if play.promise.wins:
-                return self._play(view, play)
-        return None
+    def when_stuck(self, view: View) -> Action:
+        """Energy spent on sending hazards back keeps a rut going, so do that for free instead."""
+        action = self(view)
+        if isinstance(action, ChooseBoon | DiscardHazard):
+            return action
+        plays = self._safe_plays(view)
+        if action not in (_END_TURN, self._send_hazards_back(view, plays)):
+            return action
+        for card, way, _ in plays:
+            if way.returns and not card.template.energy_cost and len(view.hazards) > 1:
+                return self.play(view, card, way, returned=min(len(view.hazards), way.returns.most))
+        return action if len(view.hazards) > _CROWDED else _END_TURN
 
-    def _take_gains(self, view: View, plays: list[_Play], *, paying: bool) -> Action | None:
-        """Heal, gain energy and the like: at once if it is free, else with energy left over."""
-        for play in plays:
-            if (
-                (paying or play.card.template.energy_cost == 0)
-                and not play.way.needs_target
-                and not play.promise.draws_cards
-                and play.promise.worth > 0
-            ):
-                return self._play(view, play)
-        return None
-
-    def _finish_a_hazard(self, view: View, plays: list[_Play]) -> Action | None:
-        hits = [play for play in plays if play.way.needs_target]
-        if not hits:
-            return None
-        for hazard in sorted(view.hazards, key=self._gain_by_clearing, reverse=True):
-            if self._gain_by_clearing(hazard) < 0:
-                break
-            first = _first_blow(view, hits, hazard)
-            if first and self._stakes(hazard).damage_if_cleared < view.hp:
-                return self._play(view, first, hazard)
-        return None
-
-    def _cycle_cards(self, view: View, plays: list[_Play]) -> Action | None:
-        if not view.hazards or not (view.player_draw_size or view.player_discard):
-            return None
-        for play in sorted(plays, key=lambda play: play.card.template.energy_cost):
-            if play.promise.draws_cards and play.promise.worth > 0:
-                return self._play(view, play)
-        return None
-
-    def _discard_a_hazard(self, view: View) -> Action | None:
-        """Harmless ones first; then those that cost more to keep than to discard."""
-        crowded = len(view.hazards) >= _CROWDED
-        for hazard in sorted(discardable(view), key=self._gain_by_discarding, reverse=True):
-            stakes = self._stakes(hazard)
-            hurt = stakes.damage_if_discarded
-            if hurt >= view.hp or (stakes.cleared >= WINNING > stakes.discarded):
-                continue
-            worthwhile = self._gain_by_discarding(hazard) >= 0
-            if crowded or (worthwhile and (not hurt or view.hp - hurt >= _RESERVE)):
-                return DiscardHazard(hazard.id)
-        return None
-
-    def _send_hazards_back(self, view: View, plays: list[_Play]) -> Action | None:
-        """A last resort for hazards that would do harm at the end of the turn."""
-        worst = self._worst_first(view.hazards)
-        if len(worst) < _CROWDED:
-            worst = [hazard for hazard in worst if self._kept(hazard) < 0]
-        for play in plays:
-            if (wanted := play.way.returns) and not play.promise.draws_hazards:
-                size = min(len(worst), wanted.most)
-                if size >= max(wanted.least, 1):
-                    return self._play(view, play, returned=size)
-        return None
-
-    def _play(
-        self, view: View, play: _Play, target: Hazard | None = None, returned: int = 0
+    def play(
+        self,
+        view: View,
+        card: PlayerCard,
+        way: Way,
+        *,
+        target: Hazard | None = None,
+        returned: int = 0,
     ) -> PlayCard:
-        card, way, _ = play
+        """A play of this card, with sensible selections."""
         if way.needs_target and target is None:
-            target = targets(view.hazards, way)[0]
-        spare = None
-        if way.needs_discard:
-            spare = min(other_cards(view.cards, card), key=self._card_worth)
+            target = targets(view, way)[0]
+        spare: list[PlayerCard] = []
+        if way.needs_discard or way.destroys:
+            spare = sorted(other_cards(view.cards, card), key=self._card_worth)
         returns: list[Hazard] = []
         if size := max(returned, way.returns.least if way.returns else 0):
             returns = self._worst_first(view.hazards)
@@ -130,14 +78,105 @@ class Greedy:
         if way.recalls:
             recalls = sorted(view.player_discard, key=self._card_worth, reverse=True)
             del recalls[way.recalls.most :]
+        destroys: list[PlayerCard] = []
+        if way.destroys:
+            junk = sum(self._card_worth(other) < 0 for other in spare)
+            destroys = spare[: min(max(junk, way.destroys.least), way.destroys.most)]
         return PlayCard(
             card.id,
             way.choice,
-            target.id if target else None,
-            spare.id if spare else None,
-            tuple(hazard.id for hazard in returns[:size]),
-            tuple(card.id for card in recalls),
+            target_id=target.id if target else None,
+            discard_id=spare[0].id if way.needs_discard else None,
+            return_ids=_ids(returns[:size]) if size else (),
+            recall_ids=_ids(recalls) if recalls else (),
+            destroy_ids=_ids(destroys) if destroys else (),
         )
+
+    def _safe_plays(self, view: View) -> list[_Play]:
+        promises, hp = self._appraisal.promises, view.hp
+        return [
+            (card, way, promise)
+            for card, way, _ in openings(view)
+            if (promise := promises[card.template.id, way.choice]).damage < hp
+        ]
+
+    def _win_outright(self, view: View, plays: list[_Play]) -> Action | None:
+        for card, way, promise in plays:
+            if promise.wins:
+                return self.play(view, card, way)
+        return None
+
+    def _take_gains(self, view: View, plays: list[_Play], *, paying: bool) -> Action | None:
+        """Heal, gain energy and the like: at once if it is free, else with energy left over."""
+        for card, way, promise in plays:
+            if (
+                not way.needs_target
+                and (paying or card.template.energy_cost == 0)
+                and not promise.draws_cards
+                and promise.worth > 0
+                and not way.hits
+            ):
+                return self.play(view, card, way)
+        return None
+
+    def _finish_a_hazard(self, view: View, plays: list[_Play]) -> Action | None:
+        hits = [(card, way) for card, way, _ in plays if way.hits or way.scaled_hits]
+        if not hits:
+            return None
+        gains = self._appraisal.gain_by_clearing
+        for hazard in sorted(view.unconcealed, key=lambda h: gains[h.template.id], reverse=True):
+            if gains[hazard.template.id] < 0:
+                break
+            first = _first_blow(view, hits, hazard)
+            if first and self._stakes(hazard).damage_if_cleared < view.hp:
+                card, way = first
+                return self.play(view, card, way, target=hazard if way.needs_target else None)
+        return None
+
+    def _cycle_cards(self, view: View, plays: list[_Play]) -> Action | None:
+        if not view.hazards or not (view.player_draw_size or view.player_discard):
+            return None
+        draws = [(card, way) for card, way, does in plays if does.draws_cards and does.worth > 0]
+        if not draws:
+            return None
+        return self.play(view, *min(draws, key=lambda draw: draw[0].template.energy_cost))
+
+    def _discard_a_hazard(self, view: View) -> Action | None:
+        """Harmless ones first; then those that cost more to keep than to discard."""
+        crowded = len(view.hazards) >= _CROWDED
+        gains = self._appraisal.gain_by_discarding
+        for hazard in sorted(discardable(view), key=lambda h: gains[h.template.id], reverse=True):
+            stakes = self._stakes(hazard)
+            hurt = stakes.damage_if_discarded
+            if hurt >= view.hp or (stakes.cleared >= WINNING > stakes.discarded):
+                continue
+            worthwhile = gains[hazard.template.id] >= 0
+            if crowded or (worthwhile and (not hurt or view.hp - hurt >= _RESERVE)):
+                return DiscardHazard(hazard.id)
+        return None
+
+    def _send_hazards_back(self, view: View, plays: list[_Play]) -> Action | None:
+        """A last resort for hazards that would do harm at the end of the turn."""
+        for card, way, promise in plays:
+            if way.returns and not promise.draws_hazards:
+                unwanted = view.hazards
+                if len(unwanted) < _CROWDED:
+                    unwanted = [hazard for hazard in unwanted if self._kept(hazard) < 0]
+                size = min(len(unwanted), way.returns.most)
+                if size >= max(way.returns.least, 1):
+                    return self.play(view, card, way, returned=size)
+        return None
+
+    def _throw_out_junk(self, view: View, plays: list[_Play]) -> Action | None:
+        for card, way, _ in plays if self._appraisal.junk else ():
+            effect = card.template.effect
+            if (
+                card.template.id in self._appraisal.junk
+                and isinstance(effect, DamageScaled)
+                and view.hp - effect.given(_tags_beside(view, card)) >= _RESERVE
+            ):
+                return self.play(view, card, way)
+        return None
 
     def _card_worth(self, card: PlayerCard) -> float:
         return self._appraisal.cards[card.template.id]
@@ -151,38 +190,37 @@ class Greedy:
     def _kept(self, hazard: Hazard) -> float:
         return self._stakes(hazard).kept
 
-    def _cost_of_keeping(self, hazard: Hazard) -> float:
-        """A hazard that is kept once tends to be kept twice."""
-        return 2 * (_CLUTTER - self._kept(hazard))
 
-    def _gain_by_discarding(self, hazard: Hazard) -> float:
-        return self._stakes(hazard).discarded + self._cost_of_keeping(hazard)
-
-    def _gain_by_clearing(self, hazard: Hazard) -> float:
-        stakes = self._stakes(hazard)
-        otherwise = -self._cost_of_keeping(hazard)
-        if hazard.template.discardable:
-            otherwise = max(otherwise, stakes.discarded)
-        return stakes.cleared - otherwise
+def _ids(cards: Sequence[Card]) -> tuple[str, ...]:
+    return tuple([card.id for card in cards])
 
 
-def _first_blow(view: View, hits: list[_Play], hazard: Hazard) -> _Play | None:
+def _tags_beside(view: View, played: PlayerCard) -> list[frozenset[str]]:
+    hand: list[Card] = [*view.hazards, *other_cards(view.cards, played)]
+    return [card.template.tags for card in hand]
+
+
+def _first_blow(
+    view: View, hits: list[tuple[PlayerCard, Way]], hazard: Hazard
+) -> tuple[PlayerCard, Way] | None:
     """The play to start with, if the cards and energy in hand can clear `hazard` this turn."""
     tags = hazard.template.tags
-    blows = [
-        (play, progress)
-        for play in hits
-        if play.way.target_tags <= tags and (progress := play.way.progress_against(tags))
-    ]
-    blows.sort(key=lambda blow: (blow[0].card.template.energy_cost / blow[1], -blow[1]))
     needed = hazard.template.cost - view.progress.get(hazard.id, 0)
+    blows: list[tuple[float, int, int, PlayerCard, Way]] = []
+    for card, way in hits:
+        progress = way.progress_against(tags)
+        for hit in way.scaled_hits:
+            progress += hit.given(_tags_beside(view, card))
+        if progress and way.target_tags <= tags:
+            blows.append((card.template.energy_cost / progress, -progress, len(blows), card, way))
+    blows.sort()
     energy = view.energy
-    plan: dict[str, _Play] = {}
-    for play, progress in blows:
-        if play.card.id not in plan and play.card.template.energy_cost <= energy:
-            plan[play.card.id] = play
-            energy -= play.card.template.energy_cost
-            needed -= progress
+    plan: dict[str, tuple[PlayerCard, Way]] = {}
+    for _, less_needed, _, card, way in blows:
+        if card.id not in plan and card.template.energy_cost <= energy:
+            plan[card.id] = card, way
+            energy -= card.template.energy_cost
+            needed += less_needed
             if needed <= 0:
                 return next(iter(plan.values()))
     return None

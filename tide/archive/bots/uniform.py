@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
+from tide.archive.engine.cards import Card, PlayerCard
 from tide.archive.engine.dice import Dice
 from tide.archive.engine.legal import (
     discardable,
@@ -10,7 +11,7 @@ from tide.archive.engine.legal import (
     other_cards,
     targets,
 )
-from tide.archive.engine.state import Card, PlayerCard, View
+from tide.archive.engine.state import View
 from tide.archive.ways import Selection, Way
 
 _END_TURN = EndTurn()
@@ -35,7 +36,7 @@ def uniform_action(dice: Dice, view: View) -> Action:
 def _play_number(place: int, card: PlayerCard, way: Way, view: View, dice: Dice) -> PlayCard:
     target = discard = None
     if way.needs_target:
-        hittable = targets(view.hazards, way) if way.target_tags else view.hazards
+        hittable = targets(view, way)
         place, pick = divmod(place, len(hittable))
         target = hittable[pick].id
     if way.needs_discard:
@@ -43,7 +44,18 @@ def _play_number(place: int, card: PlayerCard, way: Way, view: View, dice: Dice)
         discard = others[place % len(others)].id
     returns = _any_selection(way.returns, view.hazards, dice) if way.returns else ()
     recalls = _any_selection(way.recalls, view.player_discard, dice) if way.recalls else ()
-    return PlayCard(card.id, way.choice, target, discard, returns, recalls)
+    destroys: tuple[str, ...] = ()
+    if way.destroys:
+        destroys = _any_selection(way.destroys, other_cards(view.cards, card), dice)
+    return PlayCard(
+        card.id,
+        way.choice,
+        target_id=target,
+        discard_id=discard,
+        return_ids=returns,
+        recall_ids=recalls,
+        destroy_ids=destroys,
+    )
 
 
 def _any_selection(wanted: Selection, pile: Sequence[Card], dice: Dice) -> tuple[str, ...]:

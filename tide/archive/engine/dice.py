@@ -10,8 +10,6 @@ _WORD = 0xFFFFFFFF
 
 
 def seeded(seed: int) -> DiceState:
-    if not 0 <= seed <= _WORD:
-        raise ValueError(f"A card world's seed runs from 0 to {_WORD} (32 bits), not {seed}.")
     a = _mix(seed)
     b = _mix(a)
     c = _mix(b)
@@ -46,9 +44,15 @@ class Dice:
 
     def shuffled(self, items: Iterable[T]) -> tuple[T, ...]:
         pile = list(items)
+        a, b, c, d = self.state
         for i in range(len(pile) - 1, 0, -1):
-            j = self.below(i + 1)
+            # `below`, written out: shuffles make most of a game's rolls.
+            t = (a + b + d) & _WORD
+            a, b, c = b ^ (b >> 9), 9 * c & _WORD, ((c << 21 | c >> 11) + t) & _WORD
+            d += 1
+            j = t * (i + 1) >> 32
             pile[i], pile[j] = pile[j], pile[i]
+        self.state = a, b, c, d & _WORD
         return tuple(pile)
 
     def picks(self, items: Sequence[T], count: int) -> tuple[T, ...]:

@@ -10,19 +10,17 @@ from tide.archive.engine.actions import (
     PlayCard,
     Refusal,
 )
-from tide.archive.engine.legal import other_cards, targets
-from tide.archive.engine.state import (
-    Card,
-    Hazard,
-    Offer,
-    PlayerCard,
-    State,
-)
-from tide.archive.engine.table import find
+from tide.archive.engine.cards import Card, Hazard, Offer, PlayerCard, find
+from tide.archive.engine.legal import meets_condition, other_cards, targets
+from tide.archive.engine.state import State
+from tide.archive.misuse import wrong_type
 from tide.archive.ways import Selection, Way
 
 
 def check(state: State, action: Action) -> None:
+    if not isinstance(action, Action):
+        wanted = "a PlayCard, DiscardHazard, ChooseBoon or EndTurn, such as legal_actions gives"
+        raise wrong_type("The action", action, wanted)
     if state.status != "playing":
         raise IllegalActionError(Refusal.GAME_OVER, f"The game is already {state.status}.")
     if state.offers and not isinstance(action, ChooseBoon):
@@ -36,6 +34,10 @@ def check(state: State, action: Action) -> None:
             _check_discard(state, action)
         case ChooseBoon():
             _check_boon(state, action)
+
+
+def hand_as_seen(state: State) -> list[Card]:
+    return [card.seen_in(state.light) if isinstance(card, Hazard) else card for card in state.hand]
 
 
 def _check_boon(state: State, action: ChooseBoon) -> None:
@@ -82,11 +84,12 @@ def _check_play(state: State, play: PlayCard) -> None:
 
 
 def _held(state: State, card_id: str) -> Card:
-    card = find(state.hand, card_id)
+    card = find(hand := hand_as_seen(state), card_id)
     if card is None:
+        quotes = "" if isinstance(card_id, str) else " Pass the id as a string."
         raise IllegalActionError(
             Refusal.NOT_IN_HAND,
-            f"Card {card_id} is not in the hand, which holds {_listed(state.hand)}.",
+            f"Card {card_id} is not in the hand, which holds {_listed(hand)}.{quotes}",
         )
     return card
 
@@ -110,16 +113,22 @@ _SELECTED = {
     Refusal.BAD_DISCARD: "discardId",
     Refusal.BAD_RETURN: "returnIds",
     Refusal.BAD_RECALL: "recallIds",
+    Refusal.BAD_DESTROY: "destroyIds",
 }
 
 
 def _check_selections(state: State, card: PlayerCard, way: Way, play: PlayCard) -> None:
     view = state.view()
-    hittable, others = targets(view.hazards, way), other_cards(view.cards, card)
+    hittable, others = targets(view, way), other_cards(view.cards, card)
     _check(card, Refusal.BAD_TARGET, _single(play.target_id), _one_if(way.needs_target), hittable)
     _check(card, Refusal.BAD_DISCARD, _single(play.discard_id), _one_if(way.needs_discard), others)
     _check(card, Refusal.BAD_RETURN, play.return_ids, _sizes(way.returns), view.hazards)
     _check(card, Refusal.BAD_RECALL, play.recall_ids, _sizes(way.recalls), view.player_discard)
+    _check(card, Refusal.BAD_DESTROY, play.destroy_ids, _sizes(way.destroys), others)
+    if not meets_condition(view, card):
+        raise IllegalActionError(
+            Refusal.NOT_PLAYABLE, f"{card.template.name} has no hazard to work on."
+        )
 
 
 def _check(
@@ -134,7 +143,7 @@ def _check(
         number = str(least) if least == most else f"{least} to {most}"
         wanted = f"needs {number} of {_listed(pool)} as its {_SELECTED[refusal]}"
         wanted += ", each once" if most > 1 else ""
-    given = ", ".join(ids) or "none"
+    given = ", ".join(i if isinstance(i, str) else f"{i} (not a string)" for i in ids) or "none"
     raise IllegalActionError(refusal, f"{card.template.name} {wanted}, and was given {given}.")
 
 

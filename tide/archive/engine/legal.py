@@ -1,38 +1,63 @@
 """Which actions are open to the player. They are counted, not listed: there may be billions."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Iterator, Sequence
+from typing import overload
 
-from tide.archive.engine.state import Hazard, PlayerCard, View
-from tide.archive.ways import Way
+from tide.archive import effects as fx
+from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
+from tide.archive.engine.cards import Card, Hazard, PlayerCard
+from tide.archive.engine.state import State, View
+from tide.archive.misuse import instance_of
+from tide.archive.ways import Selection, Way
 
 # A card, a way to play it now, and the number of different plays that its selections make.
 Opening = tuple[PlayerCard, Way, int]
 
 
+def legal_actions(game: State | View) -> Sequence[Action]:
+    """Every action that `step` would accept, from a state or from the view that a policy gets.
+
+    The sequence is lazy, so `len`, indexing and `random.choice` are quick however long it is.
+    Hazards to return and cards to destroy are listed once as a set, and discards to recall in
+    every order. It is empty once the game is over. Any other argument raises TypeError.
+
+    >>> from tide import archive
+    >>> actions = archive.legal_actions(archive.start(archive.preset(), 1).state)
+    >>> len(actions), actions[-2], actions[-1]
+    (22, DiscardHazard(card_id='15'), EndTurn())
+    """
+    if isinstance(game, State):
+        return _LegalActions(game.view())
+    return _LegalActions(instance_of(View, "game", game, "a State, or a policy's View"))
+
+
 def openings(view: View, *, ignoring_energy: bool = False) -> list[Opening]:
     found = []
-    hazards, cards = view.hazards, view.cards
-    for card in cards:
+    energy = view.energy
+    for card in view.cards:
         template = card.template
-        if template.energy_cost > view.energy and not ignoring_energy:
+        if template.energy_cost > energy and not ignoring_energy:
+            continue
+        if template.has_condition and not meets_condition(view, card):
             continue
         for way in template.ways:
-            plays = 1
-            if way.needs_target:
-                plays = len(targets(hazards, way) if way.target_tags else hazards)
-            if way.needs_discard:
-                plays *= len(cards) - 1
-            if way.returns:
-                plays *= way.returns.count(len(hazards))
-            if way.recalls:
-                plays *= way.recalls.count(len(view.player_discard))
-            if plays:
+            if plays := _count_plays(view, way):
                 found.append((card, way, plays))
     return found
 
 
-def targets(hazards: Sequence[Hazard], way: Way) -> list[Hazard]:
-    return [hazard for hazard in hazards if way.target_tags <= hazard.template.tags]
+def meets_condition(view: View, card: PlayerCard) -> bool:
+    """As in the game, one branch with something to work on opens all the branches of a card."""
+    return not card.template.has_condition or any(
+        _has_work(view, way.opening) and _count_plays(view, way) for way in card.template.ways
+    )
+
+
+def targets(view: View, way: Way) -> list[Hazard]:
+    if not way.target_tags:
+        return view.unconcealed
+    return [hazard for hazard in view.unconcealed if way.target_tags <= hazard.template.tags]
 
 
 def other_cards(cards: Sequence[PlayerCard], played: PlayerCard) -> list[PlayerCard]:
@@ -44,9 +69,94 @@ def discardable(view: View) -> list[Hazard]:
 
 
 def count_legal(view: View) -> int:
-    """Returned hazards count once as a set; recalled cards count in every order."""
-    if view.status != "playing":
-        return 0
-    if view.offer:
-        return len(view.offer.boons)
-    return sum(plays for _, _, plays in openings(view)) + len(discardable(view)) + 1
+    return _LegalActions(view).size
+
+
+def numbered_play(view: View, card: PlayerCard, way: Way, number: int) -> PlayCard:
+    """One of an opening's plays, counted from 0."""
+
+    def next_of(wanted: Selection | None, pile: Sequence[Card]) -> tuple[str, ...]:
+        nonlocal number
+        if wanted is None:
+            return ()
+        number, index = divmod(number, wanted.count(len(pile)))
+        return tuple([chosen.id for chosen in wanted.numbered(index, pile)])
+
+    others, one = other_cards(view.cards, card), Selection(1, 1, ordered=False)
+    return PlayCard(
+        card.id,
+        way.choice,
+        target_id=next_of(one, targets(view, way))[0] if way.needs_target else None,
+        discard_id=next_of(one, others)[0] if way.needs_discard else None,
+        return_ids=next_of(way.returns, view.hazards),
+        recall_ids=next_of(way.recalls, view.player_discard),
+        destroy_ids=next_of(way.destroys, others),
+    )
+
+
+def _count_plays(view: View, way: Way) -> int:
+    plays = 1
+    if way.needs_target:
+        plays = len(targets(view, way) if way.target_tags else view.unconcealed)
+    if way.needs_discard:
+        plays *= len(view.cards) - 1
+    if way.returns and plays:
+        plays *= way.returns.count(len(view.hazards))
+    if way.recalls:
+        plays *= way.recalls.count(len(view.player_discard))
+    if way.destroys:
+        plays *= way.destroys.count(len(view.cards) - 1)
+    return plays
+
+
+def _has_work(view: View, opening: fx.Effect) -> bool:
+    match opening:
+        case fx.DealProgressAll():
+            return bool(view.hazards)
+        case fx.ExileTopWorldCards():
+            return view.can_exile
+    return not isinstance(opening, fx.HookOnly)
+
+
+class _LegalActions(Sequence[Action]):
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self._openings: list[Opening] = []
+        self._others: list[Action] = []
+        if view.status == "playing" and view.offer:
+            self._others = [ChooseBoon(boon.id) for boon in view.offer.boons]
+        elif view.status == "playing":
+            self._openings = openings(view)
+            self._others = [*(DiscardHazard(hazard.id) for hazard in discardable(view)), EndTurn()]
+        self.size = sum(plays for _, _, plays in self._openings) + len(self._others)
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __bool__(self) -> bool:
+        return self.size > 0
+
+    def __iter__(self) -> Iterator[Action]:
+        return (self[index] for index in range(self.size))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(other) == self.size and all(map(operator.eq, self, other))
+
+    def __repr__(self) -> str:
+        return repr(list(self)) if self.size <= 100 else f"<{self.size:,} legal actions>"
+
+    @overload
+    def __getitem__(self, index: int) -> Action: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Action]: ...
+    def __getitem__(self, index: int | slice) -> Action | list[Action]:
+        if isinstance(index, slice):
+            return [self[each] for each in range(self.size)[index]]
+        index = range(self.size)[index]
+        for card, way, plays in self._openings:
+            if index < plays:
+                return numbered_play(self._view, card, way, index)
+            index -= plays
+        return self._others[index]

@@ -1,11 +1,25 @@
-"""What the tide will return if the turn ends now."""
+"""What a player may be told: of an event, and of what the tide will return."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from tide.archive.engine.actions import EndTurn, IllegalActionError
-from tide.archive.engine.events import CardsDrawn, PlayerDiscardRecalled, TurnStarted
+from tide.archive.engine.cards import Hazard
 from tide.archive.engine.game import step
+from tide.archive.engine.guards import hand_as_seen
 from tide.archive.engine.state import State
+from tide.archive.events import (
+    CardAdded,
+    CardsDrawn,
+    Event,
+    HazardsDrawn,
+    MeterChanged,
+    Origin,
+    PlayerDiscardRecalled,
+    ProgressDealt,
+    TurnStarted,
+    WorldCardsReturned,
+)
 
 
 class Outlook(NamedTuple):
@@ -20,8 +34,9 @@ class Outlook(NamedTuple):
 
 
 def tide_outlook(state: State) -> Outlook:
+    """A concealed hazard is taken to do nothing, so that the outlook does not give it away."""
     try:
-        events = step(state, EndTurn()).events
+        events = step(state._replace(hand=tuple(hand_as_seen(state))), EndTurn()).events
     except IllegalActionError:
         return Outlook()
     certain = []
@@ -40,3 +55,17 @@ def tide_outlook(state: State) -> Outlook:
                 else:
                     certain.append(event)
     return Outlook(tuple(certain), by_chance)
+
+
+def event_as_seen(event: Event, light: int) -> Event:
+    """With each concealed hazard that stays in the game turned face down."""
+    match event:
+        case HazardsDrawn() | WorldCardsReturned():
+            return replace(event, cards=tuple(card.seen_in(light) for card in event.cards))
+        case ProgressDealt():
+            return replace(event, card=event.card.seen_in(light))
+        case MeterChanged() | CardAdded() | PlayerDiscardRecalled():
+            trigger, card = event.by
+            if isinstance(card, Hazard):
+                return replace(event, by=Origin(trigger, card.seen_in(light)))
+    return event

@@ -1,19 +1,21 @@
 """The tide: discards go back to the top of the deck, as the very cards that they were."""
 
-from typing import assert_never
-
 from tide.archive.effects import PANIC, RecallPlayerDiscard
+from tide.archive.engine.cards import PlayerCard, without
 from tide.archive.engine.dice import Dice
-from tide.archive.engine.events import Origin, PlayerDiscardRecalled, RecallSource
-from tide.archive.engine.state import PlayerCard
-from tide.archive.engine.table import Table, without
+from tide.archive.engine.in_play import GameInPlay
+from tide.archive.events import Origin, PlayerDiscardRecalled, RecallSource
+from tide.archive.misuse import unknown_case
 
 
-def recall(table: Table, cards: tuple[PlayerCard, ...], source: RecallSource, by: Origin) -> None:
+def recall(
+    game: GameInPlay, cards: tuple[PlayerCard, ...], source: RecallSource, by: Origin
+) -> None:
     if cards:
-        table.player_discard = without(table.player_discard, cards)
-        table.player_draw = cards + table.player_draw
-        table.events.append(PlayerDiscardRecalled(cards, source, by))
+        game.player_discard = without(game.player_discard, cards)
+        game.player_draw = cards + game.player_draw
+        game.known_cards += len(cards)
+        game.events.append(PlayerDiscardRecalled(cards, source, by))
 
 
 def pick(
@@ -33,5 +35,5 @@ def pick(
         case "random":
             order = dice.picks(discard, effect.count)
         case _:
-            assert_never(effect.policy)
+            raise unknown_case(effect.policy)
     return order[: effect.count]

@@ -1,136 +1,194 @@
-"""What each effect does to the table."""
-
-from typing import assert_never
+"""What each effect does to a game in play."""
 
 from tide.archive import effects as fx
-from tide.archive.engine.actions import PlayCard
+from tide.archive import limits
+from tide.archive.engine.actions import IllegalActionError, PlayCard, Refusal
 from tide.archive.engine.boons import roll_boons
-from tide.archive.engine.events import (
+from tide.archive.engine.cards import (
+    Hazard,
+    Offer,
+    PlayerCard,
+    find,
+    hazards_in,
+    player_cards_in,
+    without,
+)
+from tide.archive.engine.in_play import GameInPlay
+from tide.archive.engine.recall import pick, recall
+from tide.archive.events import (
     BoonOffered,
     CardAdded,
+    CardsDestroyed,
     HazardCleared,
     HazardDestroyed,
+    HazardsExiled,
     MeterChanged,
     Origin,
     ProgressDealt,
-    Trigger,
     WorldCardsReturned,
 )
-from tide.archive.engine.recall import pick, recall
-from tide.archive.engine.state import Hazard, Offer, PlayerCard
-from tide.archive.engine.table import Table, find, without
+from tide.archive.misuse import unknown_case
+from tide.archive.rewards import is_reward
+from tide.archive.world import Trigger
 
 _NO_SELECTIONS = PlayCard("")
 
 
-def run_hook(table: Table, hook: fx.Effect, trigger: Trigger, hazard: Hazard | None) -> None:
+def run_hook(game: GameInPlay, hook: fx.Effect, trigger: Trigger, hazard: Hazard | None) -> None:
     if not isinstance(hook, fx.Nothing):
-        resolve(table, hook, Origin(trigger, hazard), _NO_SELECTIONS)
+        resolve(game, hook, Origin(trigger, hazard), _NO_SELECTIONS)
 
 
-def resolve(table: Table, effect: fx.Effect, by: Origin, play: PlayCard) -> None:
+def resolve(game: GameInPlay, effect: fx.Effect, by: Origin, play: PlayCard) -> None:
     """Run an effect, with the selections in `play`. The commonest kinds come first."""
     match effect:
         case fx.DealProgress():
-            _deal_progress(table, effect, play.target_id)
+            if isinstance(target := find(game.hand, play.target_id), Hazard):
+                _hit(game, target, effect.against(target.template.tags))
         case fx.RecallPlayerDiscard():
-            recall(table, pick(effect, table.player_discard, table.dice), effect.policy, by)
+            recall(game, pick(effect, game.player_discard, game.dice), effect.policy, by)
         case fx.ReturnWorldCards():
-            _return_hazards(table, play.return_ids)
+            _return_hazards(game, play.return_ids)
         case fx.Draw():
-            table.draw_player_cards(effect.player)
-            table.draw_hazards(effect.world)
+            game.draw_player_cards(effect.player)
+            game.draw_hazards(effect.world)
         case fx.Sequence():
             for step in effect.steps:
-                resolve(table, step, by, play)
+                resolve(game, step, by, play)
         case fx.Modal():
-            resolve(table, effect.branches[play.choice or 0], by, play)
+            resolve(game, effect.branches[play.choice or 0], by, play)
         case fx.Damage():
-            table.hp -= effect.amount
-            table.events.append(MeterChanged("hp", -effect.amount, table.hp, by))
-            if table.hp <= 0:
-                table.lose("hp")
+            _damage(game, effect.amount, by)
         case fx.Heal():
-            table.hp += effect.amount
-            table.events.append(MeterChanged("hp", effect.amount, table.hp, by))
+            game.hp += effect.amount
+            game.events.append(MeterChanged("hp", effect.amount, game.hp, by))
         case fx.GainEnergy():
-            table.energy += effect.amount
-            table.events.append(MeterChanged("energy", effect.amount, table.energy, by))
+            game.energy += effect.amount
+            game.events.append(MeterChanged("energy", effect.amount, game.energy, by))
         case fx.DiscardThenDraw():
-            _discard_then_draw(table, effect, play.discard_id)
+            _discard_then_draw(game, effect, play.discard_id)
         case fx.AddThreatToWorldDeck():
-            if table.world.threat is not None:
-                _add_card(table, table.world.threat, "worldDrawTop", by)
+            if game.world.threat is not None:
+                _add_card(game, game.world.threat, "worldDrawTop", by)
         case fx.AddCard() | fx.GainCard() | fx.AddPlayerCardToTop() | fx.AddWorldCardToDeck():
-            _add_card(table, effect.template, effect.dest, by)
+            rule = game.world.reward_rule
+            if not (rule == (effect.template, False) and is_reward(effect, by.trigger)):
+                _add_card(game, effect.template, effect.dest, by)
         case fx.ReturnPlayerDiscardToTop():
             # An earlier step's draw may have shuffled a selected card out of the pile.
-            found = (find(table.player_discard, card_id) for card_id in play.recall_ids)
-            recall(table, tuple(card for card in found if card), "playerSelected", by)
+            found = (find(game.player_discard, card_id) for card_id in play.recall_ids)
+            recall(game, tuple(card for card in found if card), "playerSelected", by)
         case fx.Brace():
-            table.brace += effect.amount
-            table.events.append(MeterChanged("brace", effect.amount, table.brace, by))
+            game.brace += effect.amount
+            game.events.append(MeterChanged("brace", effect.amount, game.brace, by))
         case fx.ForceDestroy():
-            table.snatch += effect.amount
-            table.events.append(MeterChanged("snatch", effect.amount, table.snatch, by))
+            game.snatch += effect.amount
+            game.events.append(MeterChanged("snatch", effect.amount, game.snatch, by))
         case fx.OfferBoon():
-            _offer_boon(table, effect, by)
+            _offer_boon(game, effect, by)
         case fx.DestroySelf():
-            if isinstance(by.card, Hazard) and by.card in table.hand:
-                table.hand = without(table.hand, [by.card])
-                table.events.append(HazardDestroyed(by.card))
+            if isinstance(by.card, Hazard) and by.card in game.hand:
+                game.hand = without(game.hand, [by.card])
+                game.events.append(HazardDestroyed(by.card))
         case fx.SurviveWorld():
-            table.win()
+            game.win()
+        case fx.GainLight():
+            game.light += effect.amount
+            game.events.append(MeterChanged("light", effect.amount, game.light, by))
+        case fx.DamageScaled():
+            _damage(game, effect.given(card.template.tags for card in game.hand), by)
+        case fx.DealProgressScaled():
+            if isinstance(target := find(game.hand, play.target_id), Hazard):
+                _hit(game, target, effect.given(card.template.tags for card in game.hand))
+        case fx.DealProgressAll():
+            _hit_all(game, effect)
+        case fx.DestroyCardInHand():
+            _destroy_cards(game, play.destroy_ids)
+        case fx.ExileTopWorldCards():
+            _exile(game, effect.amount)
         case fx.Nothing():
             pass
         case _:
-            assert_never(effect)
+            raise unknown_case(effect)
 
 
-def _deal_progress(table: Table, effect: fx.DealProgress, target_id: str | None) -> None:
-    hazard = find(table.hand, target_id)
-    if not isinstance(hazard, Hazard):
-        return
+def _hit(game: GameInPlay, hazard: Hazard, amount: int) -> None:
     template = hazard.template
-    amount = effect.against(template.tags)
-    total = table.progress.get(hazard.id, 0) + amount
-    table.progress = {**table.progress, hazard.id: total}
-    table.events.append(ProgressDealt(hazard, amount, total))
+    total = game.progress.get(hazard.id, 0) + amount
+    game.progress = {**game.progress, hazard.id: total}
+    game.events.append(ProgressDealt(hazard, amount, total))
     if total >= template.cost:
-        table.hand = without(table.hand, [hazard])
-        table.events.append(HazardCleared(hazard))
-        run_hook(table, template.on_cleared, "onCleared", hazard)
+        game.hand = without(game.hand, [hazard])
+        game.events.append(HazardCleared(hazard))
+        run_hook(game, template.on_cleared, "onCleared", hazard)
     else:
-        run_hook(table, template.on_partial_clear, "onPartialClear", hazard)
+        run_hook(game, template.on_partial_clear, "onPartialClear", hazard)
 
 
-def _return_hazards(table: Table, card_ids: tuple[str, ...]) -> None:
-    found = [find(table.hand, card_id) for card_id in card_ids]
+def _hit_all(game: GameInPlay, effect: fx.DealProgressAll) -> None:
+    # A hook can hit its own hazard with this, and so set itself off again.
+    if game.sweeps_under_way >= limits.NESTED_SWEEPS:
+        message = f"DealProgressAll sets itself off more than {limits.NESTED_SWEEPS} deep."
+        raise IllegalActionError(Refusal.ENDLESS_EFFECT, f"{message} Take it off the hooks.")
+    game.sweeps_under_way += 1
+    for hazard in hazards_in(game.hand):
+        if hazard in game.hand:
+            _hit(game, hazard, effect.against(hazard.template.tags))
+            if game.status != "playing":
+                break
+    game.sweeps_under_way -= 1
+
+
+def _damage(game: GameInPlay, amount: int, by: Origin) -> None:
+    game.hp -= amount
+    game.events.append(MeterChanged("hp", -amount, game.hp, by))
+    if game.hp <= 0:
+        game.lose("hp")
+
+
+def _destroy_cards(game: GameInPlay, card_ids: tuple[str, ...]) -> None:
+    if cards := tuple(card for card in player_cards_in(game.hand) if card.id in card_ids):
+        game.hand = without(game.hand, cards)
+        game.events.append(CardsDestroyed(cards))
+
+
+def _exile(game: GameInPlay, count: int) -> None:
+    if exiled := tuple(card for card in game.world_draw if card.template.can_exile)[:count]:
+        game.known_hazards -= sum(card in exiled for card in game.world_draw[: game.known_hazards])
+        game.world_draw = without(game.world_draw, exiled)
+        game.events.append(HazardsExiled(exiled))
+
+
+def _return_hazards(game: GameInPlay, card_ids: tuple[str, ...]) -> None:
+    found = [find(game.hand, card_id) for card_id in card_ids]
     hazards = tuple([card for card in found if isinstance(card, Hazard)])
     if hazards:
-        table.hand = without(table.hand, hazards)
-        table.world_draw = table.dice.shuffled(table.world_draw + hazards)
-        table.events.append(WorldCardsReturned(hazards))
+        game.hand = without(game.hand, hazards)
+        game.shuffle_into_world_deck(hazards)
+        game.events.append(WorldCardsReturned(hazards))
 
 
-def _discard_then_draw(table: Table, effect: fx.DiscardThenDraw, card_id: str | None) -> None:
-    card = find(table.hand, card_id)
+def _discard_then_draw(game: GameInPlay, effect: fx.DiscardThenDraw, card_id: str | None) -> None:
+    card = find(game.hand, card_id)
     if isinstance(card, PlayerCard):
-        table.discard((card,))
-        table.draw_player_cards(effect.player)
+        game.discard((card,))
+        game.draw_player_cards(effect.player)
 
 
-def _add_card(table: Table, template_id: str, dest: fx.Destination, by: Origin) -> None:
-    table.events.append(CardAdded(table.add_card(template_id, dest), dest, by))
+def _add_card(game: GameInPlay, template_id: str, dest: fx.Destination, by: Origin) -> None:
+    game.events.append(CardAdded(game.add_card(template_id, dest), dest, by))
 
 
-def _offer_boon(table: Table, effect: fx.OfferBoon, by: Origin) -> None:
-    members = table.world.boon_sets.get(effect.set_id)
+def _offer_boon(game: GameInPlay, effect: fx.OfferBoon, by: Origin) -> None:
+    members = game.world.boon_sets.get(effect.set_id)
     if members is None:
         return
-    templates = [table.world.player_template(member) for member in members]
-    boons = roll_boons(templates, effect.offered_count, table.dice)
+    templates = [game.world.player_template(member) for member in members]
+    boons = roll_boons(templates, effect.offered_count, game.dice)
+    if rule := game.world.reward_rule:
+        ruled = tuple(boon for boon in boons if boon.id == rule.card)
+        boons = ruled if ruled and rule.is_forced else tuple(b for b in boons if b not in ruled)
     if boons:
         name = effect.set_name or effect.set_id
-        table.offers += (Offer(name, boons, effect.choose_count, effect.b_to_discard),)
-        table.events.append(BoonOffered(effect.set_id, boons, by))
+        game.offers += (Offer(name, boons, effect.choose_count, effect.b_to_discard),)
+        game.events.append(BoonOffered(effect.set_id, boons, by))

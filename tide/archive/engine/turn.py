@@ -1,76 +1,80 @@
 """The start and end of a turn, and the losses that are checked between them."""
 
-from tide.archive.effects import AddWorldCardToDeck, parts
-from tide.archive.engine.events import (
+from tide.archive.effects import AddWorldCardToDeck, DealProgressAll, Effect, Sequence, parts
+from tide.archive.engine.cards import hazards_in, player_cards_in, without
+from tide.archive.engine.in_play import GameInPlay
+from tide.archive.engine.legal import discardable, openings
+from tide.archive.engine.resolve import run_hook
+from tide.archive.events import (
     CardsSnatched,
     SnatchesBraced,
     TurnEnded,
     TurnStarted,
 )
-from tide.archive.engine.legal import discardable, openings
-from tide.archive.engine.resolve import run_hook
-from tide.archive.engine.state import hazards_in, player_cards_in, view_of
-from tide.archive.engine.table import Table, without
-
-HAND_SIZE = 6
+from tide.archive.world import HAND_SIZE
 
 
-def start_turn(table: Table) -> int:
-    """Gain energy, refill the hand and resolve snatches. Says how many player cards came."""
-    table.energy += 1
-    table.events.append(TurnStarted(table.turns_ended + 1))
-    held = len(hazards_in(table.hand))
-    table.draw_hazards(2 if held < 2 else 1 if held < HAND_SIZE else 0)
-    drawn = table.draw_player_cards(HAND_SIZE - len(table.hand))
-    if table.snatch:
-        _resolve_snatches(table)
+def start_turn(game: GameInPlay) -> int:
+    """Settle light and energy, refill the hand, and snatch. Says how many player cards came."""
+    if game.light:
+        game.light -= 1
+    game.energy += 1
+    game.events.append(TurnStarted(game.turns_ended + 1))
+    held = len(hazards_in(game.hand))
+    game.draw_hazards(2 if held < 2 else 1 if held < HAND_SIZE else 0)
+    drawn = game.draw_player_cards(HAND_SIZE - len(game.hand))
+    if game.snatch:
+        _resolve_snatches(game)
     return drawn
 
 
-def end_turn(table: Table) -> None:
-    table.turns_ended += 1
-    table.events.append(TurnEnded(table.turns_ended))
-    for hazard in hazards_in(table.hand):
-        run_hook(table, hazard.template.on_end_of_turn, "onEndOfTurn", hazard)
-        if table.status != "playing":
+def end_turn(game: GameInPlay) -> None:
+    game.turns_ended += 1
+    game.events.append(TurnEnded(game.turns_ended))
+    for hazard in hazards_in(game.hand):
+        run_hook(game, hazard.template.on_end_of_turn, "onEndOfTurn", hazard)
+        if game.status != "playing":
             return
-    table.discard(tuple(player_cards_in(table.hand)))
-    table.progress = {}
-    run_hook(table, table.world.passive, "onEndOfTurnPassive", None)
-    if table.status != "playing":
+    game.discard(tuple(player_cards_in(game.hand)))
+    game.progress = {}
+    run_hook(game, game.world.passive, "onEndOfTurnPassive", None)
+    if game.status != "playing":
         return
-    if start_turn(table) == 0:
-        table.lose("noPlayerCards")
-    elif _is_exhausted(table):
-        table.lose("exhausted")
-    elif _is_livelocked(table):
-        table.lose("worldLivelock")
+    if start_turn(game) == 0:
+        game.lose("noPlayerCards")
+    elif _is_exhausted(game):
+        game.lose("exhausted")
+    elif _is_livelocked(game):
+        game.lose("worldLivelock")
 
 
-def _resolve_snatches(table: Table) -> None:
-    braced = min(table.brace, table.snatch)
-    snatches, table.snatch = table.snatch - braced, 0
+def _resolve_snatches(game: GameInPlay) -> None:
+    braced = min(game.brace, game.snatch)
+    snatches, game.snatch = game.snatch - braced, 0
     if braced:
-        table.brace -= braced
-        table.events.append(SnatchesBraced(braced))
-    if snatches and (taken := table.dice.shuffled(player_cards_in(table.hand))[:snatches]):
-        table.hand = without(table.hand, taken)
-        table.events.append(CardsSnatched(taken))
+        game.brace -= braced
+        game.events.append(SnatchesBraced(braced))
+    if snatches and (taken := game.dice.shuffled(player_cards_in(game.hand))[:snatches]):
+        game.hand = without(game.hand, taken)
+        game.events.append(CardsSnatched(taken))
 
 
-def _is_exhausted(table: Table) -> bool:
-    if table.player_draw or table.player_discard or table.world_draw or table.later_acts:
+def _is_exhausted(game: GameInPlay) -> bool:
+    if game.player_draw or game.player_discard or game.world_draw or game.later_acts:
         return False
-    view = view_of(table)
+    view = game.glance()
     return not openings(view, ignoring_energy=True) and not discardable(view)
 
 
-def _is_livelocked(table: Table) -> bool:
-    if table.world_draw or table.later_acts or hazards_in(table.hand):
+def _is_livelocked(game: GameInPlay) -> bool:
+    if game.world_draw or game.later_acts or hazards_in(game.hand):
         return False
-    cards = (*player_cards_in(table.hand), *table.player_draw, *table.player_discard)
-    return not any(
-        isinstance(effect, AddWorldCardToDeck)
-        for card in cards
-        for effect in (card.template.effect, *parts(card.template.effect))
-    )
+    cards = (*player_cards_in(game.hand), *game.player_draw, *game.player_discard)
+    return not any(_brings_a_hazard(card.template.effect) for card in cards)
+
+
+def _brings_a_hazard(effect: Effect) -> bool:
+    """With no hazard to hit, a card that opens by hitting them all can never be played."""
+    if isinstance(effect, Sequence) and isinstance(effect.steps[0], DealProgressAll):
+        return False
+    return any(isinstance(part, AddWorldCardToDeck) for part in (effect, *parts(effect)))

@@ -1,44 +1,23 @@
-"""One game played by a policy, and what is kept of it."""
+"""One game played by a bot, and what is kept of it."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, field, fields
+from typing import NamedTuple
 
-from tide.archive.bots import Policy
-from tide.archive.engine.actions import Action, IllegalActionError
-from tide.archive.engine.events import (
-    CardPlayed,
-    Event,
-    HazardCleared,
-    HazardDiscarded,
-    HazardsDrawn,
-    PlayerDiscardRecalled,
-    RecallSource,
-    Trigger,
-    TurnStarted,
-)
-from tide.archive.engine.game import carry_out, set_up
-from tide.archive.engine.state import LossCause, Status, hazards_in, view_of
-from tide.archive.engine.table import Table
-from tide.archive.world import World
-
-# A turn counts as endless if, among its last plays, one card comes round this often.
-_LAST_PLAYS = 40
-_ENDLESS_REPEATS = 5
-
-
-class Stall(NamedTuple):
-    """Why a game had to be stopped.
-
-    `cards` are those that loop in an endless turn, and otherwise the hazards in hand.
-    """
-
-    kind: Literal["endlessTurn", "unfinished", "pileOverLimit"]
-    cards: tuple[str, ...]
+from tide.archive import events as ev
+from tide.archive.bots.player import Player
+from tide.archive.bots.playing import Loop, Stall, play_out
+from tide.archive.engine.game import set_up
+from tide.archive.engine.state import LossCause, Status
+from tide.archive.world import Trigger
 
 
 class Outcome(NamedTuple):
-    """`turns` counts the turns that were ended, as the game's own simulator does."""
+    """How one game went. `turns` counts the turns that were ended, as the game's simulator does.
+
+    `stall` says why a capped game was stopped, and `loop` names cards that could be played without
+    end. `was_stuck` is true if the bot got nowhere for five turns, and had to change its habits.
+    """
 
     seed: int
     status: Status
@@ -48,6 +27,12 @@ class Outcome(NamedTuple):
     hp: int
     actions: int
     stall: Stall | None
+    loop: Loop | None = None
+    was_stuck: bool = False
+
+    @property
+    def is_won(self) -> bool:
+        return self.status == "won" and not self.stall
 
 
 class RecallReason(NamedTuple):
@@ -55,91 +40,86 @@ class RecallReason(NamedTuple):
 
     trigger: Trigger
     by: str | None
-    source: RecallSource
+    source: ev.RecallSource
 
 
 @dataclass
-class Tally:
-    """Counts by template id, over finished games. A hazard that is drawn twice is met once."""
+class EventCounts:
+    """Counts by template id. A hazard that is drawn twice is met once."""
 
     recalls: Counter[tuple[str, RecallReason]] = field(default_factory=Counter)
     met: Counter[str] = field(default_factory=Counter)
     cleared: Counter[str] = field(default_factory=Counter)
     discarded: Counter[str] = field(default_factory=Counter)
+    offered: Counter[str] = field(default_factory=Counter)
+    picked: Counter[str] = field(default_factory=Counter)
+    given: Counter[str] = field(default_factory=Counter)
+    played: Counter[str] = field(default_factory=Counter)
 
-    def add(self, other: "Tally") -> None:
-        self.recalls.update(other.recalls)
-        self.met.update(other.met)
-        self.cleared.update(other.cleared)
-        self.discarded.update(other.discarded)
+    def add(self, other: "EventCounts") -> None:
+        for counter in fields(self):
+            getattr(self, counter.name).update(getattr(other, counter.name))
 
-    def add_game(self, events: list[Event]) -> None:
-        met = {}
+    def add_game(self, events: list[ev.Event]) -> None:
+        met, played = {}, []
         for event in events:
-            if type(event) is HazardsDrawn:
+            if type(event) not in _COUNTED:
+                continue
+            if type(event) is ev.CardPlayed:
+                played.append(event.card.template.id)
+            elif type(event) is ev.HazardsDrawn:
                 for hazard in event.cards:
                     met[hazard.id] = hazard.template.id
-            elif type(event) is PlayerDiscardRecalled:
+            elif type(event) is ev.PlayerDiscardRecalled:
                 trigger, by = event.by
                 reason = RecallReason(trigger, by.template.id if by else None, event.source)
                 for card in event.cards:
                     self.recalls[card.template.id, reason] += 1
-            elif type(event) is HazardCleared:
-                self.cleared[event.card.template.id] += 1
-            elif type(event) is HazardDiscarded:
+            elif type(event) is ev.HazardDiscarded:
                 self.discarded[event.card.template.id] += 1
+            elif type(event) is ev.HazardCleared:
+                self.cleared[event.card.template.id] += 1
+            elif type(event) is ev.CardAdded:
+                self.given[event.card.template.id] += 1
+            elif type(event) is ev.BoonOffered:
+                self.offered.update([boon.id for boon in event.boons])
+            elif type(event) is ev.BoonChosen:
+                self.picked[event.card.template.id] += 1
         self.met.update(met.values())
+        self.played.update(played)
 
 
-class Run(NamedTuple):
-    """`stall` is None if the game came to its end."""
-
-    actions: list[Action]
-    stall: Stall | None
-
-
-def play_out(table: Table, policy: Policy, cap: int) -> Run:
-    """Let a policy play on, until the game ends or `cap` actions have been taken.
-
-    A policy picks among legal actions, and nobody looks at the states between them. So this
-    keeps to one table, which is much quicker than `step`.
-    """
-    actions: list[Action] = []
-    while table.status == "playing":
-        if len(actions) >= cap:
-            return Run(actions, _diagnose(table))
-        action = policy(view_of(table))
-        try:
-            carry_out(table, action)
-        except IllegalActionError:
-            return Run(actions, Stall("pileOverLimit", _held_hazards(table)))
-        actions.append(action)
-    return Run(actions, None)
+_COUNTED = {
+    *(ev.CardPlayed, ev.CardAdded, ev.PlayerDiscardRecalled, ev.BoonOffered, ev.BoonChosen),
+    *(ev.HazardsDrawn, ev.HazardDiscarded, ev.HazardCleared),
+}
 
 
-def play_game(world: World, seed: int, policy: Policy, cap: int, tally: Tally) -> Outcome:
-    end = set_up(world, seed)
-    actions, stall = play_out(end, policy, cap)
-    if stall is None:
-        tally.add_game(end.events)
-    turns = end.turns_ended
-    return Outcome(seed, end.status, end.cause, end.act, turns, end.hp, len(actions), stall)
+@dataclass
+class PlayedGames:
+    outcomes: list[Outcome] = field(default_factory=list)
+    in_finished: EventCounts = field(default_factory=EventCounts)
+    in_capped: EventCounts = field(default_factory=EventCounts)
 
+    def add(self, other: "PlayedGames") -> None:
+        self.outcomes += other.outcomes
+        self.in_finished.add(other.in_finished)
+        self.in_capped.add(other.in_capped)
 
-def _diagnose(table: Table) -> Stall:
-    """Why a game that is still going has not ended."""
-    plays: list[tuple[str, str]] = []
-    for event in reversed(table.events):
-        if isinstance(event, TurnStarted) or len(plays) == _LAST_PLAYS:
-            break
-        if isinstance(event, CardPlayed):
-            plays.append((event.card.id, event.card.template.id))
-    repeats = Counter(plays)
-    if max(repeats.values(), default=0) >= _ENDLESS_REPEATS:
-        looping = {template for (_, template), count in repeats.items() if count > 1}
-        return Stall("endlessTurn", tuple(sorted(looping)))
-    return Stall("unfinished", _held_hazards(table))
-
-
-def _held_hazards(table: Table) -> tuple[str, ...]:
-    return tuple(sorted({hazard.template.id for hazard in hazards_in(table.hand)}))
+    def play(self, player: Player, seed: int, cap: int) -> None:
+        game = set_up(player.world, seed)
+        actions, stall, loop, was_stuck = play_out(game, player.bot_for(seed), cap)
+        (self.in_capped if stall else self.in_finished).add_game(game.events)
+        outcome = Outcome(
+            seed,
+            game.status,
+            game.cause,
+            act=game.act,
+            turns=game.turns_ended,
+            hp=game.hp,
+            actions=len(actions),
+            stall=stall,
+            loop=loop,
+            was_stuck=was_stuck,
+        )
+        self.outcomes.append(outcome)

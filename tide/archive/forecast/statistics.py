@@ -10,6 +10,8 @@ _SMALL_T = {1: 12.706205, 2: 4.302653, 3: 3.182446, 4: 2.776445}
 
 
 class Estimate(NamedTuple):
+    """A measured value, and the ends of its 95% interval."""
+
     value: float
     low: float
     high: float

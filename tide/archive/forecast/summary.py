@@ -1,22 +1,19 @@
-"""What many games add up to, alone or beside the same seeds in another world."""
+"""What many games of one world add up to."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
 
-from tide.archive.bots import PolicyName
+from tide.archive.bots.player import Player
 from tide.archive.engine.state import LossCause
-from tide.archive.forecast.outcome import Outcome, RecallReason, Tally
-from tide.archive.forecast.statistics import (
-    Estimate,
-    paired_means,
-    paired_rates,
-    percentile,
-    wilson,
-)
-from tide.archive.world import World
+from tide.archive.forecast.outcome import EventCounts, Outcome, PlayedGames, RecallReason
+from tide.archive.forecast.statistics import Estimate, percentile, wilson
+from tide.archive.world import PlayerTemplate, World
+from tide.common.answer import Answer
 
 PERCENTILES = (10, 25, 50, 75, 90, 99)
+K = TypeVar("K")
 
 
 class Losses(NamedTuple):
@@ -25,7 +22,15 @@ class Losses(NamedTuple):
     games: int
 
 
-class Spread(NamedTuple):
+class ActCounts(NamedTuple):
+    """A game clears an act by going on to the next, or by being won in it."""
+
+    act: int
+    reached: int
+    cleared: int
+
+
+class Distribution(NamedTuple):
     games: int
     mean: float
     least: int
@@ -37,6 +42,16 @@ class Recalls(NamedTuple):
     card: str
     reason: RecallReason
     times: int
+
+
+class CardCounts(NamedTuple):
+    """`given` counts the copies that an effect added, with no choice."""
+
+    card: str
+    offered: int
+    picked: int
+    played: int
+    given: int
 
 
 class HazardRates(NamedTuple):
@@ -55,21 +70,37 @@ class HazardRates(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Forecast:
-    """From `turns` on, the fields leave out capped games, whose loops would swamp them."""
+class Forecast(Answer):
+    """The result of `simulate`. Its fields are those of the command's JSON, and `outcomes` has
+    each game. Cards are named by template id, and acts count from 0.
 
-    policy: PolicyName
+    `turns`, `hp`, `recalls` and `hazards` leave out capped games. `hp` also leaves out games with
+    a loop, whose hp says only how long the bot stayed in it.
+
+    >>> from tide import archive
+    >>> forecast = archive.simulate(archive.preset(), "greedy", range(1, 11))
+    >>> forecast.won, forecast.win_rate.value, forecast.to_dict()["games"]
+    (10, 1.0, 10)
+    """
+
+    policy: str
     action_cap: int
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Outcome, ...] = field(repr=False)
     won: int
     lost: int
     stalled: tuple[Outcome, ...]
     win_rate: Estimate
     losses: tuple[Losses, ...]
-    turns: Spread | None
-    hp: Spread | None
+    turns: Distribution | None
+    hp: Distribution | None
     recalls: tuple[Recalls, ...]
     hazards: tuple[HazardRates, ...]
+    mistakes: float
+    acts: tuple[ActCounts, ...]
+    cards: tuple[CardCounts, ...]
+    # The player cards that were played and the hazards that were met, in any game.
+    cards_used: frozenset[str] = field(repr=False)
+    world: World = field(repr=False, compare=False)
 
     @property
     def games(self) -> int:
@@ -84,84 +115,139 @@ class Forecast:
     def capped(self) -> int:
         return len(self.stalled)
 
+    @property
+    def exploits(self) -> tuple[Outcome, ...]:
+        """The games in which the bot found a loop."""
+        return tuple(game for game in self.outcomes if game.loop)
 
-class Shift(NamedTuple):
-    """A mean in the base and in the variant, and the change between them."""
+    @property
+    def stuck(self) -> tuple[Outcome, ...]:
+        return tuple(game for game in self.outcomes if game.was_stuck)
 
-    base: float
-    variant: float
-    change: Estimate
+    @property
+    def never_played(self) -> tuple[str, ...]:
+        """The player cards that were there to be had, and that the policy never played."""
+        starting = {card for card, copies in self.world.starter_deck if copies}
+        return tuple(
+            row.card
+            for row in self.cards
+            if not row.played and (row.offered or row.given or row.card in starting)
+        )
+
+    def in_a_finished_game(self, times: int) -> float:
+        """Internal: a count from `recalls` or `hazards`, as a mean."""
+        return times / (self.won + self.lost)
+
+    def times_recalled(self, key: Callable[[Recalls], K]) -> Counter[K]:
+        """Internal: the recalls, added up under `key`."""
+        totals: Counter[K] = Counter()
+        for row in self.recalls:
+            totals[key(row)] += row.times
+        return totals
+
+    def json_keys(self) -> dict[str, object]:
+        return {
+            "policy": self.policy,
+            "mistakes": self.mistakes,
+            "seed": str(self.seeds[0]),
+            "games": self.games,
+            "max_actions": self.action_cap,
+            "won": self.won,
+            "lost": self.lost,
+            "capped": self.capped,
+            "win_rate": self.win_rate._asdict(),
+            "acts": [act._asdict() for act in self.acts],
+            "losses": [losses._asdict() for losses in self.losses],
+            "turns": self.turns._asdict() if self.turns else None,
+            "hp": self.hp._asdict() if self.hp else None,
+            "cards": [card._asdict() for card in self.cards],
+            "recalls": [
+                {"card": card, **reason._asdict(), "times": times}
+                for card, reason, times in self.recalls
+            ],
+            "hazards": [
+                {**row._asdict(), "clear_rate": row.clear_rate, "discard_rate": row.discard_rate}
+                for row in self.hazards
+            ],
+            "capped_games": [
+                {"seed": str(game.seed), "turn": game.turns + 1, **game.stall._asdict()}
+                for game in self.stalled
+                if game.stall
+            ],
+            "exploits": [
+                {"seed": str(game.seed), **game.loop._asdict()}
+                for game in self.outcomes
+                if game.loop
+            ],
+            "stuck_seeds": [str(game.seed) for game in self.stuck],
+        }
 
 
-class Difference(NamedTuple):
-    """The variant less the base, seed by seed. Turns and hp use the seeds that end in both."""
-
-    wins: Shift
-    won_only_in_base: int
-    won_only_in_variant: int
-    finished_pairs: int
-    turns: Shift | None
-    hp: Shift | None
-
-
-def summarise(
-    world: World, policy: PolicyName, action_cap: int, outcomes: list[Outcome], tally: Tally
-) -> Forecast:
+def summarise(player: Player, action_cap: int, played: PlayedGames) -> Forecast:
+    world, outcomes, counts = player.world, played.outcomes, played.in_finished
+    in_all = EventCounts()
+    in_all.add(counts)
+    in_all.add(played.in_capped)
     finished = [game for game in outcomes if not game.stall]
     won = sum(game.status == "won" for game in finished)
     losses = Counter((game.cause, game.act) for game in finished if game.cause)
-    recalls = (Recalls(card, reason, times) for (card, reason), times in tally.recalls.items())
+    recalls = (Recalls(card, reason, times) for (card, reason), times in counts.recalls.items())
     as_dealt = [entry.template_id for act in world.acts for entry in act.cards]
     return Forecast(
-        policy=policy,
+        policy=player.name,
+        mistakes=player.mistakes,
         action_cap=action_cap,
         outcomes=tuple(outcomes),
         won=won,
         lost=len(finished) - won,
         stalled=tuple(game for game in outcomes if game.stall),
         win_rate=wilson(won, len(outcomes)),
+        acts=_acts(world, outcomes),
         losses=tuple(Losses(*key, games) for key, games in sorted(losses.items())),
-        turns=_spread([game.turns for game in finished]),
-        hp=_spread([game.hp for game in finished]),
+        turns=_distribution([game.turns for game in finished]),
+        hp=_distribution([game.hp for game in finished if not game.loop]),
+        cards=_cards(world, in_all),
         recalls=tuple(sorted(recalls, key=lambda row: (-row.times, row.card, str(row.reason)))),
         hazards=tuple(
-            HazardRates(name, tally.met[name], tally.cleared[name], tally.discarded[name])
-            for name in dict.fromkeys([*as_dealt, *sorted(tally.met)])
-            if tally.met[name]
+            HazardRates(name, counts.met[name], counts.cleared[name], counts.discarded[name])
+            for name in dict.fromkeys([*as_dealt, *sorted(counts.met)])
+            if counts.met[name]
         ),
+        cards_used=frozenset((*in_all.played, *in_all.met)),
+        world=world,
     )
 
 
-def compare(base: Forecast, variant: Forecast) -> Difference:
-    if [game.seed for game in base.outcomes] != [game.seed for game in variant.outcomes]:
-        raise ValueError("Two forecasts can be compared only if they played the same seeds.")
-    pairs = list(zip(base.outcomes, variant.outcomes, strict=True))
-    lost = sum(old.status == "won" != new.status for old, new in pairs)
-    gained = sum(new.status == "won" != old.status for old, new in pairs)
-    finished = [(old, new) for old, new in pairs if not old.stall and not new.stall]
-    return Difference(
-        wins=Shift(
-            base.win_rate.value, variant.win_rate.value, paired_rates(gained, lost, len(pairs))
-        ),
-        won_only_in_base=lost,
-        won_only_in_variant=gained,
-        finished_pairs=len(finished),
-        turns=_shift([(old.turns, new.turns) for old, new in finished]),
-        hp=_shift([(old.hp, new.hp) for old, new in finished]),
+def _acts(world: World, outcomes: list[Outcome]) -> tuple[ActCounts, ...]:
+    ended_in = Counter(game.act for game in outcomes)
+    won_in = Counter(game.act for game in outcomes if game.is_won)
+    acts, reached = [], len(outcomes)
+    for act in range(len(world.acts)):
+        acts.append(ActCounts(act, reached, cleared=reached - ended_in[act] + won_in[act]))
+        reached -= ended_in[act]
+    return tuple(acts)
+
+
+def _cards(world: World, counts: EventCounts) -> tuple[CardCounts, ...]:
+    """The starter deck's, then the boons, then the rest by id."""
+    starting = [card for card, _ in world.starter_deck]
+    boons = [boon for boons in world.boon_sets.values() for boon in boons]
+    return tuple(
+        CardCounts(
+            card,
+            offered=counts.offered[card],
+            picked=counts.picked[card],
+            played=counts.played[card],
+            given=counts.given[card],
+        )
+        for card in dict.fromkeys([*starting, *boons, *sorted(world.templates)])
+        if isinstance(world.templates[card], PlayerTemplate)
     )
 
 
-def _shift(pairs: list[tuple[int, int]]) -> Shift | None:
-    change = paired_means([new - old for old, new in pairs])
-    if change is None:
-        return None
-    old, new = (sum(side) / len(pairs) for side in zip(*pairs, strict=True))
-    return Shift(old, new, change)
-
-
-def _spread(values: list[int]) -> Spread | None:
+def _distribution(values: list[int]) -> Distribution | None:
     if not values:
         return None
     values.sort()
     percentiles = {percent: percentile(values, percent) for percent in PERCENTILES}
-    return Spread(len(values), sum(values) / len(values), values[0], percentiles, values[-1])
+    return Distribution(len(values), sum(values) / len(values), values[0], percentiles, values[-1])

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from tide.archive.effects import Effect
+from tide.archive.effects import DamageScaled, DealProgressScaled, Effect
 from tide.archive.records import effect_data
 from tide.archive.world import PlayerTemplate, Template, World
 
@@ -31,19 +31,32 @@ def fingerprint(world: World) -> Fingerprint:
         "threat": world.threat,
         "passive": _effect(world.passive),
     }
+    if world.start_light:
+        parts["starting light"] = world.start_light
     for set_id, boons in sorted(world.boon_sets.items()):
         parts[f"boon set {set_id}"] = [(b, world.player_template(b).rarity) for b in boons]
+    scaled = (e for _, e in world.effects() if isinstance(e, DamageScaled | DealProgressScaled))
+    counted = {effect.per.keyword for effect in scaled}
     for name, template in sorted(world.templates.items()):
-        parts[f"card {name}"] = _card(template)
+        parts[f"card {name}"] = (*_card(template), *_where_used(template, world, counted))
     digests = {name: _digest(part)[:8] for name, part in parts.items()}
     return Fingerprint(_digest(parts)[:16], digests)
 
 
-def _card(template: Template) -> object:
+def _card(template: Template) -> tuple[object, ...]:
     if isinstance(template, PlayerTemplate):
         return template.energy_cost, template.exhaust, _effect(template.effect)
     hooks = {hook: _effect(effect) for hook, effect in template.hooks.items()}
-    return template.cost, sorted(template.tags), template.discardable, hooks
+    names = {keyword.partition(":")[0] for keyword in template.keywords}
+    return template.cost, sorted(names), template.discardable, hooks
+
+
+def _where_used(template: Template, world: World, counted: set[str]) -> list[object]:
+    """Fields that bear on play only in some worlds. Elsewhere they must not change a digest."""
+    if isinstance(template, PlayerTemplate):
+        return [*sorted(template.tags & counted)]
+    used: list[object] = [template.light_needed] if template.light_needed > 0 else []
+    return [*used, "stays"] if world.has_exile and not template.can_exile else used
 
 
 def _effect(effect: Effect) -> object:

@@ -12,10 +12,9 @@ from tide.archive.records import Data, action_data, effect_data
 
 @dataclass(frozen=True)
 class Log:
-    """`seed` and `actions` are the game. `world` and `threat` say where it was played.
-
-    `passive` replaces the world's. `initial` and `states` are what a replay must reach.
-    `annotated` marks a file that holds more than `log_text` would write back.
+    """`seed` and `actions` are the game. `world`, `threat`, `starter` and `settings` say where it
+    was played. `passive` replaces the world's. `initial` and `states` are what a replay must
+    reach. `annotated` marks a file that holds more than `log_text` would write back.
     """
 
     seed: int
@@ -28,6 +27,8 @@ class Log:
     initial: Data | None = None
     states: tuple[Data, ...] | None = None
     annotated: bool = False
+    starter: str | None = None
+    settings: tuple[str, ...] = ()
 
 
 def log_text(log: Log) -> str:
@@ -37,6 +38,8 @@ def log_text(log: Log) -> str:
         "seed": log.seed,
         "world": log.world,
         "threat": log.threat,
+        "starter_deck": log.starter,
+        "settings": log.settings or None,
         "policy": log.policy,
         "passive": effect_data(log.passive) if log.passive else None,
         "fingerprint": log.fingerprint.digest if log.fingerprint else None,

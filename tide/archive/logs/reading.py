@@ -6,14 +6,14 @@ from functools import partial
 from typing import Any, get_args
 
 from tide.archive import limits
-from tide.archive.effects import Effect
+from tide.archive.effects import Effect, game_name
 from tide.archive.engine.actions import Action
 from tide.archive.logs.fingerprint import Fingerprint
 from tide.archive.logs.log import Log
 from tide.archive.reading.effects import Use, read_effect
 from tide.archive.reading.fields import Fields, read_text
 from tide.archive.reading.references import check_effects
-from tide.archive.records import STATE_KEYS, game_name
+from tide.archive.records import STATE_KEYS
 from tide.archive.world import World
 from tide.source import BadValue, ConfigError
 from tide.source.json_document import JsonDocument
@@ -29,7 +29,14 @@ from tide.source.values import (
 
 _ACTIONS: dict[str, type[Action]] = {record.__name__: record for record in get_args(Action)}
 _GAME_KEYS = {"format", "seed", "actions", "passive", "policy"}
-_WRITTEN_KEYS = _GAME_KEYS | {"world", "threat", "fingerprint", "fingerprint_parts"}
+_WRITTEN_KEYS = _GAME_KEYS | {
+    "world",
+    "threat",
+    "starter_deck",
+    "settings",
+    "fingerprint",
+    "fingerprint_parts",
+}
 _KEYS = _WRITTEN_KEYS | {"initial", "states", "result", "events", "fault"}
 _STATE_SHAPE = "A state is a table with keys such as hp and hand."
 
@@ -78,6 +85,8 @@ def _read(root: Fields, world: World) -> Log:
         actions=tuple(action for action in actions if action),
         world=root.get("world", read_text, None),
         threat=root.get("threat", read_text, None),
+        starter=root.get("starter_deck", read_text, None),
+        settings=tuple(root.items("settings", read_text)),
         fingerprint=_read_fingerprint(root),
         passive=_read_passive(root, world),
         policy=root.get("policy", read_text, None),

@@ -85,7 +85,7 @@ def _compare(number: int, logged: Data | None, state: State) -> Diverged | None:
         return None
     mismatches = tuple(
         Mismatch(key, logged[key], value)
-        for key, value in state_data(state).items()
+        for key, value in state_data(state, always_light=True).items()
         if key in logged and logged[key] != value
     )
     return Diverged(number, mismatches) if mismatches else None

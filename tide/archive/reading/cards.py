@@ -3,12 +3,21 @@
 from functools import partial
 from typing import cast, get_args
 
+from tide.archive.reading import examples
 from tide.archive.reading.effects import Use, read_effect
 from tide.archive.reading.fields import Fields, read_amount, read_flag
 from tide.archive.reading.keywords import check_card_keyword
-from tide.archive.rules import MISSING_HOOK
 from tide.archive.world import HazardTemplate, Hook, PlayerTemplate, Rarity, Template
+from tide.source import Rule
 from tide.source.values import quoted, read_choice, read_name
+
+MISSING_HOOK = Rule(
+    "missing-hook",
+    "error",
+    "A hazard leaves out one of its four hooks.",
+    "The game runs every hook, so an unused one must say None (REQ-TIDAL-36).",
+    examples.HAZARD + 'onCleared = { kind = "None" }\n',
+)
 
 _HOOKS: tuple[Hook, ...] = get_args(Hook)
 _COMMON_KEYS = ("kind", "name", "keywords", "rarity", "insetKey")
@@ -60,6 +69,7 @@ def _read_hazard(template_id: str, card: Fields, uses: list[Use]) -> HazardTempl
         on_cleared=hooks["onCleared"],
         on_partial_clear=hooks["onPartialClear"],
         on_end_of_turn=hooks["onEndOfTurn"],
+        can_exile=card.data.get("canExile") is not False,
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 
 from tide.archive import effects as fx
 from tide.archive import limits
-from tide.archive.engine.events import Trigger
+from tide.archive.reading import examples
 from tide.archive.reading.fields import (
     Fields,
     Place,
@@ -16,11 +16,20 @@ from tide.archive.reading.fields import (
     read_flag,
     read_text,
 )
-from tide.archive.reading.keywords import check_keyword
-from tide.archive.records import game_name
-from tide.archive.rules import STALE_NAME, UNKNOWN_EFFECT
+from tide.archive.reading.keywords import check_keyword, is_old_effect
+from tide.archive.reading.slips import likely_slip
+from tide.archive.world import Trigger
+from tide.source import Rule
 from tide.source.rules import BAD_VALUE, OVER_LIMIT
-from tide.source.values import quoted, read_choice, read_name, suggestion
+from tide.source.values import quoted, read_choice, read_name
+
+UNKNOWN_EFFECT = Rule(
+    "unknown-effect",
+    "error",
+    "A kind of effect that is unsupported: a slip, or one that is newer than tide.",
+    "tide cannot play a card without knowing what it does.",
+    examples.CARD + 'effect = { kind = "Heel", amount = 2 }\n',
+)
 
 # A key means the same in every effect that has it.
 _VALUES: dict[str, Callable[[Any], object]] = {
@@ -39,6 +48,7 @@ _VALUES: dict[str, Callable[[Any], object]] = {
     "setId": read_name,
     "setName": read_text,
     "tag": read_name,
+    "keyword": read_name,
     "policy": partial(read_choice, choices=get_args(fx.RecallPolicy)),
     "dest": partial(read_choice, choices=get_args(fx.Destination)),
 }
@@ -52,6 +62,10 @@ class Use(NamedTuple):
     owner: str | None
     trigger: Trigger
     fields: Fields
+
+    @property
+    def where(self) -> str:
+        return f"{self.trigger} of {quoted(self.owner)}" if self.owner else "the passive"
 
 
 def read_effect(
@@ -99,7 +113,7 @@ class _Reader:
         return effect
 
     def _values(self, table: Fields, record: type, *other_keys: str) -> dict[str, Any] | None:
-        wanted = {game_name(field.name): field for field in fields(record)}
+        wanted = {fx.game_name(field.name): field for field in fields(record)}
         table.allow([*other_keys, *wanted])
         table.need(*(key for key, field in wanted.items() if field.default is MISSING))
         values = {f.name: self._value(table, key) for key, f in wanted.items() if key in table}
@@ -117,16 +131,26 @@ class _Reader:
                 return None
             check_keyword(values["tag"], bonus.place("tag"))
             return fx.Bonus(**values)
+        if key == "per":
+            return self._counted(table)
         return table.get(key, _VALUES[key], None)
+
+    def _counted(self, table: Fields) -> fx.KeywordInHand | None:
+        if per := table.child("per", "It has the kind KeywordInHand, and a keyword."):
+            per.need("kind")
+            is_known = per.get("kind", partial(read_choice, choices=["KeywordInHand"]), None)
+            if is_known and (values := self._values(per, fx.KeywordInHand, "kind")):
+                check_keyword(values["keyword"], per.place("keyword"))
+                return fx.KeywordInHand(**values)
+        table.unusable.add("per")
+        return None
 
 
 def _record_for(table: Fields) -> type[fx.Effect] | None:
     table.need("kind")
     kind = table.get("kind", read_name, None)
-    if kind == "AddWorldCardToTop":
-        message = 'The effect "AddWorldCardToTop" was replaced.'
-        table.report(STALE_NAME, "kind", message, 'Write "AddWorldCardToDeck", with bTop true.')
-    elif kind is not None and kind not in fx.KINDS:
-        help = suggestion(kind, fx.KINDS, f"The effects are {', '.join(sorted(fx.KINDS))}.")
-        table.report(UNKNOWN_EFFECT, "kind", f"There is no effect {quoted(kind)}.", help)
+    if kind is not None and kind not in fx.KINDS and not is_old_effect(kind, table.place("kind")):
+        supported = f"The supported effects are {', '.join(sorted(fx.KINDS))}."
+        message = f"The effect {quoted(kind)} is unsupported."
+        table.report(UNKNOWN_EFFECT, "kind", message, likely_slip(kind, fx.KINDS) or supported)
     return fx.KINDS.get(kind or "")

@@ -1,59 +1,92 @@
-"""One file's tables into the draft of a world."""
+"""One file's tables into the world as written."""
 
 import re
 from functools import partial
 
 from tide.archive import limits
 from tide.archive.reading.cards import read_template
-from tide.archive.reading.draft import Deck, Definition, Draft, Entry, Mention
 from tide.archive.reading.effects import read_effect
-from tide.archive.reading.fields import Fields, read_text
+from tide.archive.reading.fields import Fields, read_amount, read_text
 from tide.archive.reading.shipped import shared_cards
-from tide.archive.rules import REDEFINED_SHARED_CARD
+from tide.archive.reading.written import Deck, Definition, Entry, Mention, WrittenWorld
 from tide.archive.world import Display
-from tide.source import BadValue
+from tide.source import BadValue, Rule
 from tide.source.rules import BAD_VALUE, DUPLICATE_ID, OVER_LIMIT
 from tide.source.values import quoted, read_integer, read_name
 
-_WORLD_KEYS = ("deckComposition", "onEndOfTurnPassive", "threat", "display", "theme", "assets")
+REDEFINED_SHARED_CARD = Rule(
+    "redefined-shared-card",
+    "error",
+    "A world defines a card that all worlds share.",
+    "The game has one copy of each shared card, and refuses a second (REQ-TIDAL-6).",
+    '[cardTemplates.Panic]\nkind = "player"\n',
+)
+
+_WORLD_KEYS = (
+    "deckComposition",
+    "onEndOfTurnPassive",
+    "threat",
+    "startLight",
+    "display",
+    "theme",
+    "assets",
+)
 _ANY_FILE_KEYS = ("worldId", "cardTemplates", "sharedTemplates", "starterDeck", "boonSets")
+TOP_KEYS = (*_ANY_FILE_KEYS, *_WORLD_KEYS)
 CONTENT_KEYS = frozenset((*_ANY_FILE_KEYS, "deckComposition"))
 
 _ASSET_ROLES = ("backdropKey", "backgroundKey", "intrusionKey", "worldCardfrontKey")
 _ENTRY_SHAPE = "Each entry is a table with a templateId and a count."
 
 
-def merge_file(draft: Draft, root: Fields, path: str, *, is_world: bool, is_json: bool) -> None:
+def merge_file(
+    written: WrittenWorld, root: Fields, path: str, *, is_world: bool, is_json: bool
+) -> None:
     """`is_world` marks the one file that has the acts, and so speaks for the whole world."""
     keys = ("format", "$schema", *_ANY_FILE_KEYS, *(_WORLD_KEYS if is_world else ()))
     root.allow(keys, homes=dict.fromkeys(_WORLD_KEYS, "to the file that has deckComposition"))
     root.need("worldId")
     file_id = root.get("worldId", read_name, "")
-    _merge_cards(draft, root, "sharedTemplates", path, in_world=False)
-    cards = _merge_cards(draft, root, "cardTemplates", path, in_world=is_world)
+    _merge_cards(written, root, "sharedTemplates", path, in_world=False)
+    cards = _merge_cards(written, root, "cardTemplates", path, in_world=is_world)
     if is_json and file_id and "cardTemplates" in root:
-        if file_id in draft.file_sets:
+        if file_id in written.file_sets:
             message = f"Another file with cards has the worldId {quoted(file_id)}."
             root.report(DUPLICATE_ID, "worldId", message, "Rename one, or move it out.")
-        draft.file_sets.setdefault(file_id, cards)
-    _merge_boon_sets(draft, root)
-    _merge_starter(draft, root)
+        written.file_sets.setdefault(file_id, cards)
+    _merge_boon_sets(written, root)
+    _merge_starter(written, root)
     if is_world:
-        draft.id = file_id
-        _read_acts(draft, root)
-        _read_looks(draft, root)
-        draft.passive = read_effect(
-            root, "onEndOfTurnPassive", None, "onEndOfTurnPassive", draft.uses
+        written.id = file_id
+        written.start_light = root.get("startLight", read_amount, None)
+        _read_acts(written, root)
+        _read_looks(written, root)
+        written.passive = read_effect(
+            root, "onEndOfTurnPassive", None, "onEndOfTurnPassive", written.uses
         )
         if threat := root.get("threat", read_name, None):
-            draft.threat = Mention(threat, root.place("threat"))
+            written.threat = Mention(threat, root.place("threat"))
 
 
-def _merge_cards(draft: Draft, root: Fields, key: str, path: str, in_world: bool) -> list[Mention]:
+def check_shared_cards_are_not_redefined(written: WrittenWorld) -> None:
+    """For a card with no second definition, which leaves the world playable."""
+    for name, card in written.cards.items():
+        if card.in_world and name in shared_cards().ids:
+            card.fields.place().report(
+                REDEFINED_SHARED_CARD,
+                f"{quoted(name)} is a shared card, and is defined among this world's own.",
+                "Move it to the shared cards, or give it an id of its own.",
+                on_key=True,
+            )
+
+
+def _merge_cards(
+    written: WrittenWorld, root: Fields, key: str, path: str, in_world: bool
+) -> list[Mention]:
     cards = root.child(key, "List each card under its id.")
     if cards is None:
         return []
-    if (total := len(draft.cards) + len(cards.data)) > limits.TEMPLATES:
+    if (total := len(written.cards) + len(cards.data)) > limits.TEMPLATES:
         message = f"This makes {total:,} cards, and the limit is {limits.TEMPLATES}."
         root.report(OVER_LIMIT, key, message, "Remove those that are not used.", on_key=True)
         return []
@@ -63,13 +96,13 @@ def _merge_cards(draft: Draft, root: Fields, key: str, path: str, in_world: bool
         except BadValue as bad:
             cards.report(bad.rule, name, bad.message, bad.help, on_key=True)
         card = cards.child(name)
-        if name in draft.cards:
-            _report_twice(cards, name, draft.cards[name].path, path)
+        if name in written.cards:
+            _report_twice(cards, name, written.cards[name].path, path)
         elif card is None:
-            draft.cards[name] = Definition(None, cards, path, in_world)
+            written.cards[name] = Definition(None, cards, path, in_world)
         else:
-            template = read_template(name, card, draft.uses)
-            draft.cards[name] = Definition(template, card, path, in_world)
+            template = read_template(name, card, written.uses)
+            written.cards[name] = Definition(template, card, path, in_world)
     return [Mention(name, cards.place(name)) for name in cards.data]
 
 
@@ -80,12 +113,12 @@ def _report_twice(cards: Fields, name: str, first_path: str, path: str) -> None:
     cards.report(rule, name, message, "Remove this one, or give it an id of its own.", on_key=True)
 
 
-def _merge_boon_sets(draft: Draft, root: Fields) -> None:
+def _merge_boon_sets(written: WrittenWorld, root: Fields) -> None:
     sets = root.child("boonSets", "List each set's cards under its id.")
     if sets is None:
         return
     for set_id in sets.data:
-        if set_id in draft.boon_sets:
+        if set_id in written.boon_sets:
             message = f"The boon set {quoted(set_id)} is defined in another file too."
             sets.report(DUPLICATE_ID, set_id, message, "Keep one.", on_key=True)
         boons: dict[str, Mention] = {}
@@ -93,23 +126,23 @@ def _merge_boon_sets(draft: Draft, root: Fields) -> None:
             boon = Mention(name, sets.place(set_id, place))
             if boons.setdefault(name, boon) is not boon:
                 boon.place.report(DUPLICATE_ID, f"{quoted(name)} is listed twice.", "Keep one.")
-        draft.boon_sets[set_id] = list(boons.values())
+        written.boon_sets[set_id] = list(boons.values())
 
 
-def _merge_starter(draft: Draft, root: Fields) -> None:
+def _merge_starter(written: WrittenWorld, root: Fields) -> None:
     if "starterDeck" not in root:
         return
-    if draft.starter:
+    if written.starter:
         message = "Another file in this folder has a starterDeck too."
-        help = "Keep only the starter to play with in the folder."
+        help = "Pick one with --starter NAME, or keep only one in the folder."
         root.report(DUPLICATE_ID, "starterDeck", message, help, on_key=True)
         return
-    draft.starter = deck = _read_deck(root, "starterDeck")
+    written.starter = deck = _read_deck(root, "starterDeck")
     if deck.whole and not any(entry.copies for entry in deck.entries):
         deck.place.report(BAD_VALUE, "The starter deck has no cards.", "List at least one.")
 
 
-def _read_acts(draft: Draft, root: Fields) -> None:
+def _read_acts(written: WrittenWorld, root: Fields) -> None:
     composition = root.child("deckComposition")
     if composition is None:
         return
@@ -120,9 +153,9 @@ def _read_acts(draft: Draft, root: Fields) -> None:
     for act in composition.children("acts", "Each act is a table with cards.", limits.ACTS):
         act.allow(["name", "cards"])
         act.need("cards")
-        draft.acts.append(_read_deck(act, "cards", act.get("name", read_text, "")))
+        written.acts.append(_read_deck(act, "cards", act.get("name", read_text, "")))
     if "acts" not in composition.unusable:
-        draft.acts_place = composition.place("acts")
+        written.acts_place = composition.place("acts")
 
 
 def _read_deck(parent: Fields, key: str, name: str = "") -> Deck:
@@ -142,18 +175,18 @@ def _read_deck(parent: Fields, key: str, name: str = "") -> Deck:
     return Deck(name, entries, parent.place(key), whole)
 
 
-def _read_looks(draft: Draft, root: Fields) -> None:
+def _read_looks(written: WrittenWorld, root: Fields) -> None:
     if display := root.child("display"):
         display.allow(Display._fields)
         name, tagline, story = (display.get(k, read_text, "") for k in ("name", "tagline", "story"))
-        draft.display = Display(name, tagline, story, tuple(display.items("help", read_text)))
+        written.display = Display(name, tagline, story, tuple(display.items("help", read_text)))
     if theme := root.child("theme"):
-        draft.theme = {role: theme.get(role, _read_colour, "") for role in theme.data}
+        written.theme = {role: theme.get(role, _read_colour, "") for role in theme.data}
     if assets := root.child("assets"):
         assets.allow(_ASSET_ROLES)
         for role in _ASSET_ROLES:
             if key := assets.get(role, read_name, None):
-                draft.assets[role] = Mention(key, assets.place(role))
+                written.assets[role] = Mention(key, assets.place(role))
 
 
 def _read_colour(value: object) -> str:

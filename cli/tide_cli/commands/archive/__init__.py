@@ -7,6 +7,7 @@ from tide_cli.commands.archive.play import play
 from tide_cli.commands.archive.replay import replay
 from tide_cli.commands.archive.simulate import simulate
 from tide_cli.commands.archive.validate import validate
+from tide_cli.inputs.groups import with_groups
 
 __all__ = ["app"]
 
@@ -20,9 +21,10 @@ def archive() -> None:
     \b
     Examples:
       tide archive play --seed 1
-      tide archive init && tide archive simulate --vs archive.toml
+      tide archive simulate --ladder
+      tide archive simulate --vs Sprint.energyCost=2
     """
 
 
 for command in (init, validate, play, replay, simulate):
-    app.command()(command)
+    app.command()(with_groups(command))

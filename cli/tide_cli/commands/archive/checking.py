@@ -3,20 +3,27 @@
 import os
 from collections.abc import Iterator
 
-from tide.archive.reading.loading import NoWorldError, check_json_files, json_files_in
-from tide_cli.commands.archive.inputs import check_world, reading_files
+from tide.archive.reading.layout import NoWorldError, json_files_in
+from tide.archive.reading.loading import Checked, check_json_files
+from tide.archive.reading.sniffing import is_card_world
+from tide.source import Finding
+from tide_cli.commands.archive.worlds import WorldOpener, reading_files
 from tide_cli.errors import CommandError
-from tide_cli.inputs.files import read_input
+from tide_cli.inputs.files import read_document
 from tide_cli.reports.findings import CheckedFile
 
 
-def check_paths(paths: list[str], threat: str | None, assets: str | None) -> list[CheckedFile]:
+def check_paths(paths: list[str], opener: WorldOpener) -> list[CheckedFile]:
+    """A file that several worlds share is listed once, with the findings of all of them."""
     if not paths:
-        return [CheckedFile(*file) for file in check_world(None, threat, assets).files.items()]
+        return [CheckedFile(*file) for file in opener.check(None, opener.choices).files.items()]
     files: dict[str, CheckedFile] = {}
     for group in _by_world(paths):
         try:
-            files |= {file.path: file for file in _check(group, threat, assets)}
+            for world in _check(group, opener):
+                for path, findings in world.files.items():
+                    earlier: list[Finding] = [*files[path].findings] if path in files else []
+                    files[path] = CheckedFile(path, [*dict.fromkeys([*earlier, *findings])])
         except CommandError as error:
             files[group[0]] = CheckedFile(group[0], unreadable=error)
     return list(files.values())
@@ -33,25 +40,23 @@ def _by_world(paths: list[str]) -> Iterator[list[str]]:
     yield from folders.values()
 
 
-def _check(group: list[str], threat: str | None, assets: str | None) -> Iterator[CheckedFile]:
-    path = group[0]
+def _check(group: list[str], opener: WorldOpener) -> list[Checked]:
+    path, choices = group[0], opener.choices
     with reading_files(path):
         if len(group) > 1:
-            worlds = [check_json_files(group, threat, assets)]
-        elif os.path.isdir(path):
-            worlds = [check_world(file, threat, assets) for file in _toml_worlds_in(path)]
-            try:
-                worlds.append(check_json_files(json_files_in(path), threat, assets))
-            except NoWorldError:
-                if not worlds:
-                    raise
-        else:
-            worlds = [check_world(path, threat, assets)]
-    return (CheckedFile(*file) for world in worlds for file in world.files.items())
+            return [check_json_files(group, choices)]
+        if not os.path.isdir(path):
+            return [opener.check(path, choices)]
+        worlds = [opener.check(file, choices) for file in _toml_worlds_in(path)]
+        try:
+            worlds.append(check_json_files(json_files_in(path), choices))
+        except NoWorldError:
+            if not worlds:
+                raise
+        return worlds
 
 
 def _toml_worlds_in(folder: str) -> list[str]:
     paths = (os.path.join(folder, name) for name in sorted(os.listdir(folder)))
     files = (path for path in paths if path.lower().endswith(".toml") and os.path.isfile(path))
-    # Without its zero bytes, UTF-16 can be searched like UTF-8.
-    return [path for path in files if b"cardTemplates" in read_input(path).replace(b"\0", b"")]
+    return [path for path in files if is_card_world(read_document(path))]

@@ -10,30 +10,31 @@ from tide.archive.engine.actions import (
     IllegalActionError,
     PlayCard,
 )
+from tide.archive.engine.cards import Card, PlayerCard, find
+from tide.archive.engine.guards import hand_as_seen
 from tide.archive.engine.legal import openings, other_cards, targets
-from tide.archive.engine.state import Card, PlayerCard, State
-from tide.archive.engine.table import find
+from tide.archive.engine.state import State
 from tide.archive.ways import Selection, Way
 from tide.archive.wording import between
 from tide_cli.commands.archive.prompts import Cancel, Quit, ask, say, select
-from tide_cli.commands.archive.sitting import Sitting, show
+from tide_cli.commands.archive.saved_game import SavedGame, show
 from tide_cli.output.console import write_out
 from tide_cli.render.blocks import Block, Text
-from tide_cli.reports.archive import board
+from tide_cli.reports.archive import board, card_text
 from tide_cli.reports.archive.narration import ending, narrate
 
 
-def converse(sitting: Sitting) -> None:
+def converse(saved: SavedGame) -> None:
     """Until the game ends, or the player leaves."""
-    show(board.welcome(sitting.opened, sitting.log.seed, sitting.state, not sitting.moves))
+    show(board.welcome(saved.opened, saved.log.seed, saved.state, not saved.moves))
     try:
-        while sitting.state.status == "playing":
-            _show_apart(*board.board(sitting.state))
-            while not _obey(sitting, ask("")):
+        while saved.state.status == "playing":
+            _show_apart(*board.board(saved.state))
+            while not _obey(saved, ask("")):
                 pass
     except Quit:
         return
-    _show_apart(ending(sitting.game))
+    _show_apart(ending(saved.game))
 
 
 def _show_apart(*blocks: Block) -> None:
@@ -41,9 +42,9 @@ def _show_apart(*blocks: Block) -> None:
     show(blocks)
 
 
-def _obey(sitting: Sitting, words: list[str]) -> bool:
+def _obey(saved: SavedGame, words: list[str]) -> bool:
     """True if the board should be shown again."""
-    state = sitting.state
+    state = saved.state
     match words:
         case []:
             return True
@@ -51,29 +52,33 @@ def _obey(sitting: Sitting, words: list[str]) -> bool:
             show(board.help_page(state.world))
         case ["p" | "pile"]:
             show(board.discard_pile(state))
-        case ["u" | "undo"] if sitting.moves:
-            sitting.undo()
+        case ["k" | "deck"]:
+            show(card_text.own_deck(state))
+        case ["r" | "read" | "card" | "cards" | "?", *name]:
+            show(card_text.look_up(state, " ".join(name)))
+        case ["u" | "undo"] if saved.moves:
+            saved.undo()
             show([Text("Took back the last action.")])
             return True
         case ["u" | "undo"]:
             say("There is nothing to undo.")
         case _:
-            return _act(sitting, words)
+            return _act(saved, words)
     return False
 
 
-def _act(sitting: Sitting, words: list[str]) -> bool:
-    before = sitting.state
+def _act(saved: SavedGame, words: list[str]) -> bool:
+    before = saved.state
     try:
         action = _action(before, words)
-        taken = sitting.take(action)
+        taken = saved.take(action)
     except Cancel as cancel:
         say(str(cancel) or "Cancelled.")
         return False
     except IllegalActionError as refusal:
         say(refusal.message)
         return False
-    _show_apart(Text(narrate(before, action, taken)))
+    _show_apart(Text(narrate(before, action, taken, as_seen=True)))
     return True
 
 
@@ -97,7 +102,7 @@ def _action(state: State, words: list[str]) -> Action:
 
 def _play(state: State, number: str, aim: str | None) -> PlayCard:
     """`aim` is the card to hit, or else to discard, if the player has already named it."""
-    card, view = find(state.hand, number), state.view()
+    card, view = find(hand_as_seen(state), number), state.view()
     if card is None:
         return PlayCard(number)  # The engine's refusal lists the hand.
     if not isinstance(card, PlayerCard):
@@ -111,18 +116,31 @@ def _play(state: State, number: str, aim: str | None) -> PlayCard:
         ways = [
             way
             for way in ways
-            if (find(targets(view.hazards, way), aim) if way.needs_target else None)
+            if (find(targets(view, way), aim) if way.needs_target else None)
             or (not way.needs_target and way.needs_discard and find(others, aim))
         ]
         if not ways:
-            raise Cancel(f"{card.template.name} cannot be played on {aim}.")
+            why = (
+                ": it is concealed"
+                if find(view.hazards, aim) != find(view.unconcealed, aim)
+                else ""
+            )
+            raise Cancel(f"{card.template.name} cannot be played on {aim}{why}.")
     way = _choose_way(state, ways, must_ask=aim is None and len(card.template.ways) > 1)
     target = discard = None
     if way.needs_target:
-        target, aim = aim or _one_of("On which hazard?", targets(view.hazards, way)), None
+        target, aim = aim or _one_of("On which hazard?", targets(view, way)), None
     if way.needs_discard:
         discard = aim or _one_of("Discard which card?", others)
-    return PlayCard(number, way.choice, target, discard, _returns(state, way), _recalls(state, way))
+    return PlayCard(
+        number,
+        way.choice,
+        target_id=target,
+        discard_id=discard,
+        destroy_ids=_destroys(others, way),
+        return_ids=_returns(state, way),
+        recall_ids=_recalls(state, way),
+    )
 
 
 def _choose_way(state: State, ways: list[Way], must_ask: bool) -> Way:
@@ -138,6 +156,14 @@ def _one_of(question: str, cards: Sequence[Card]) -> str:
         return cards[0].id
     show([board.choices(question, cards)])
     return select("Which? ", [card.id for card in cards])[0]
+
+
+def _destroys(others: Sequence[PlayerCard], way: Way) -> tuple[str, ...]:
+    if not (way.destroys and others):
+        return ()
+    how_many = between(way.destroys.least, min(way.destroys.most, len(others)), "card")
+    show([board.choices(f"Destroy {how_many}, for good:", others)])
+    return _several(others, way.destroys)
 
 
 def _returns(state: State, way: Way) -> tuple[str, ...]:

@@ -33,5 +33,5 @@ def init(
     refuse_to_replace(path, force)
     write_file(path, [preset_text()])
     tell(f"Wrote {path}. Edit it, then:")
-    tell(f"  tide archive validate {command_line([path])}")
-    tell(f"  tide archive simulate --vs {command_line([path])}")
+    tell(f"  {command_line(['tide', 'archive', 'validate', path])}")
+    tell(f"  {command_line(['tide', 'archive', 'simulate', '--vs', path])}")

@@ -10,7 +10,10 @@ from tide_cli.inputs import options
 
 
 def play(
-    source: archive_options.WorldArgument = None,
+    *,
+    source: Annotated[
+        str | None, typer.Argument(metavar="WORLD", help="The same as --world.", show_default=False)
+    ] = None,
     seed: Annotated[
         str | None, options.text_option("--seed", "SEED", "The game to deal: any 32-bit number.")
     ] = None,
@@ -18,10 +21,11 @@ def play(
         str | None, options.text_option("--resume", "LOG", "Go on with a saved game.")
     ] = None,
     world: archive_options.World = None,
-    threat: archive_options.Threat = None,
+    choices: archive_options.WorldChoices,
     policy: Annotated[
-        str | None, archive_options.policy_option("Watch a bot play: greedy or random.")
+        str | None, archive_options.policy_option("Watch a bot play: greedy, search or random.")
     ] = None,
+    mistakes: archive_options.Mistakes = None,
     action_cap: archive_options.ActionCap = limits.DEFAULT_ACTION_CAP,
     log_path: Annotated[
         str | None,
@@ -41,16 +45,20 @@ def play(
     """
     from tide.archive.logs.log import Log
     from tide.archive.logs.replay import replay
-    from tide_cli.commands.archive import inputs
+    from tide_cli.commands.archive import inputs, worlds
     from tide_cli.commands.archive.dialogue import converse
-    from tide_cli.commands.archive.sitting import Sitting, choose_log_path
+    from tide_cli.commands.archive.saved_game import SavedGame, choose_log_path
     from tide_cli.reports.archive.replay import fault_error
 
-    world = inputs.one_world(source, world)
+    worlds.refuse_both(source, world)
+    world = world if source is None else source
     at_most_one(seed=seed, resume=resume)
     bot = None if policy is None else inputs.parse_policy(policy)
-    inputs.mention_unused_file(world, resume)
-    opened = inputs.open_world(world, threat)
+    if mistakes is not None and bot is None:
+        raise CommandError("--mistakes is for a bot.", "Add --policy greedy, or leave it out.")
+    share_of_mistakes = inputs.parse_mistakes(mistakes)
+    worlds.mention_unused_file(world, resume)
+    opened = worlds.WorldOpener(choices).open(world)
     if resume is not None:
         log = inputs.open_log(resume, opened)
     elif seed is not None:
@@ -63,17 +71,18 @@ def play(
     if so_far.fault:
         raise fault_error(resume or "", so_far, so_far.fault)
 
-    # A trace's states, or a game that a bot takes over, must outlast this sitting.
+    # A trace's states, or a game that a bot takes over, must not be written over.
     own_log = None if log.annotated or bot else resume
-    path = choose_log_path(log_path, own_log, log.seed, force, inputs.world_files(world))
-    sitting = Sitting(opened, log, so_far, path)
+    spared = worlds.world_files(choices, world)
+    path = choose_log_path(log_path, own_log, seed=log.seed, force=force, spared=spared)
+    saved = SavedGame(opened, log, so_far, path)
     try:
         if bot:
-            sitting.watch(bot, action_cap)
+            saved.watch(bot, mistakes=share_of_mistakes, cap=action_cap)
         else:
-            converse(sitting)
+            converse(saved)
     except KeyboardInterrupt:
         print()
-        sitting.close()
+        saved.close()
         raise typer.Exit(INTERRUPTED) from None
-    sitting.close()
+    saved.close()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from tide.archive.wording import between
 from tide.common.wording import listed
-from tide_cli.commands.archive.sitting import show
+from tide_cli.commands.archive.saved_game import show
 from tide_cli.output.console import screen_of, write_out
 from tide_cli.render.blocks import Text
 

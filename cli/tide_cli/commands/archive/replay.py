@@ -8,11 +8,12 @@ from tide_cli.output.destination import choose_output
 
 
 def replay(
+    *,
     path: Annotated[
         str, Argument(metavar="LOG", help="A log or a trace, or - for standard input.")
     ],
     world: archive_options.World = None,
-    threat: archive_options.Threat = None,
+    choices: archive_options.WorldChoices,
     ignore_changes: Annotated[
         bool, Option("--ignore-changes", help="Replay even if the world has changed since.")
     ] = False,
@@ -30,11 +31,12 @@ def replay(
       tide archive replay trace.json --world archive.toml --format json
     """
     from tide.archive.logs.replay import replay as replay_log
-    from tide_cli.commands.archive.inputs import open_log, open_world, world_files
+    from tide_cli.commands.archive.inputs import open_log
+    from tide_cli.commands.archive.worlds import WorldOpener, world_files
     from tide_cli.reports.archive.replay import ReplayReport, fault_error
 
-    output = choose_output(format, output_path, inputs=[path, *world_files(world)])
-    opened = open_world(world, threat)
+    output = choose_output(format, output_path, inputs=[path, *world_files(choices, world)])
+    opened = WorldOpener(choices).open(world)
     log = open_log(path, opened, ignore_changes)
     game = replay_log(opened.world, log)
     output.show(ReplayReport(opened, log, game))

@@ -1,41 +1,73 @@
-from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from typing import Annotated, Any, TypeVar
 
-from typer import Option
+from typer import Argument, Option
 
 from tide.archive import limits
-from tide.common.pool import cores
-from tide.common.stopping import LongWork
+from tide.common.stopping import Progress
 from tide.config.arguments import at_most_one
 from tide_cli.commands.archive import options as archive_options
-from tide_cli.errors import CommandError
+from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.output.destination import choose_output
-from tide_cli.output.progress import progress_line
+from tide_cli.output.destination import Output, choose_output
+from tide_cli.output.progress import work_and_show
+from tide_cli.render.blocks import Report
 
-if TYPE_CHECKING:
-    from tide_cli.reports.archive.common import Opened
+Result = TypeVar("Result")
 
 
 def simulate(
-    path: archive_options.WorldArgument = None,
-    world: archive_options.World = None,
-    threat: archive_options.Threat = None,
+    *,
+    paths: Annotated[
+        list[str] | None,
+        Argument(
+            metavar="WORLD...", help="Worlds to play; several get a row each.", show_default=False
+        ),
+    ] = None,
+    world: Annotated[
+        list[str] | None, options.text_option("--world", "PATH", archive_options.WORLD_HELP)
+    ] = None,
+    choices: archive_options.WorldChoices,
     policy: Annotated[
-        str, archive_options.policy_option("Who plays: greedy or random.")
-    ] = "greedy",
+        str | None, archive_options.policy_option("Who plays: greedy (default), search or random.")
+    ] = None,
+    mistakes: archive_options.Mistakes = None,
     games: Annotated[
-        int, options.number_option("--games", "N", "How many games.", least=1, most=limits.GAMES)
-    ] = limits.DEFAULT_GAMES,
+        int | None,
+        options.number_option(
+            "--games",
+            "N",
+            "How many games. Default: 2,000; 200 for search.",
+            least=1,
+            most=limits.GAMES,
+        ),
+    ] = None,
     seed: Annotated[
         str, Option("--seed", metavar="SEED", help="The first game's seed; the rest count up.")
     ] = "1",
     versus: Annotated[
-        str | None,
-        options.text_option("--vs", "PATH", "Compare with this world, on the same seeds."),
+        list[str] | None,
+        options.text_option(
+            "--vs", "VARIANT", "Compare with another world, or with KEY=VALUE set. May be repeated."
+        ),
     ] = None,
     no_passive: Annotated[
         bool, Option("--no-passive", help="Compare with the same world, less its passive.")
+    ] = False,
+    ladder: Annotated[
+        bool, Option("--ladder", help="Show the win rate from novice to expert.")
+    ] = False,
+    worth: Annotated[
+        bool, Option("--worth", help="Measure each reward, by forcing and banning it.")
+    ] = False,
+    expect_wins: Annotated[
+        str | None,
+        options.text_option(
+            "--expect-wins", "LOW..HIGH", "Exit 1 if the win rate, in percent, is outside this."
+        ),
+    ] = None,
+    details: Annotated[
+        bool, Option("--details", help="Also show the tide's recalls or, with --vs, the acts.")
     ] = False,
     action_cap: archive_options.ActionCap = limits.DEFAULT_ACTION_CAP,
     jobs: options.Jobs = None,
@@ -46,66 +78,93 @@ def simulate(
 
     \b
     Examples:
-      tide archive simulate --policy random --games 500
-      tide archive simulate --vs archive.toml
-      tide archive simulate --no-passive
+      tide archive simulate --ladder
+      tide archive simulate --vs archive.toml --vs Sprint.energyCost=2
+      tide archive simulate --mistakes 0.25 --expect-wins 80..95
+      tide archive simulate the-tidal-archive data/worlds
     """
-    from concurrent.futures import BrokenExecutor
-
     from tide import archive
-    from tide_cli.commands.archive import inputs
-    from tide_cli.reports.archive.comparison import ComparisonReport
-    from tide_cli.reports.archive.forecast import ForecastReport
+    from tide.archive.forecast.ladder import ladders
+    from tide.archive.forecast.simulation import side_by_side
+    from tide_cli.commands.archive import inputs, worlds
+    from tide_cli.reports.archive.comparison import report_on
+    from tide_cli.reports.archive.gate import GatedReport
+    from tide_cli.reports.archive.ladder import LadderReport
+    from tide_cli.reports.archive.worth import WorthReport
 
-    world = inputs.one_world(path, world)
-    at_most_one(vs=versus, no_passive=no_passive or None)
-    output = choose_output(format, output_path, inputs=inputs.world_files(world, versus))
-    player = inputs.parse_policy(policy)
-    seeds = _seeds(inputs.parse_seed(seed), games)
-    inputs.mention_unused_file(world, versus)
-    worlds = [inputs.open_world(world, threat)]
-    if versus is not None:
-        worlds.append(inputs.open_world(versus, threat, keep_own_threat=True))
-    elif no_passive:
-        worlds.append(_without_passive(worlds[0]))
-
-    try:
-        with progress_line("games") as progress:
-            advance = LongWork(games * len(worlds), progress).advance
-            forecasts = [
-                archive.simulate(
-                    opened.world,
-                    player,
-                    seeds,
-                    action_cap=action_cap,
-                    jobs=jobs or cores(),
-                    advance=advance,
-                )
-                for opened in worlds
-            ]
-    except BrokenExecutor:
-        raise CommandError("A worker process was stopped.", "Try again with --jobs 1.") from None
-    base, *variant = map(ForecastReport, worlds, forecasts)
-    output.show(
-        ComparisonReport(base, variant[0], archive.compare(*forecasts)) if variant else base
+    worlds.refuse_both(paths[0] if paths else None, world[0] if world else None)
+    at_most_one(
+        vs=versus, no_passive=no_passive or None, ladder=ladder or None, worth=worth or None
     )
-
-
-def _seeds(first: int, games: int) -> range:
-    if first + games > limits.SEEDS:
-        raise CommandError(
-            f"{games:,} games from seed {first} would pass the last seed, {limits.SEEDS - 1}.",
-            "Lower --seed or --games.",
+    for flag, value in (
+        ("--policy", policy),
+        ("--mistakes", mistakes),
+        ("--expect-wins", expect_wins),
+    ):
+        if ladder and value is not None:
+            help = "Leave one of them out."
+            raise CommandError(f"--ladder plays five policies, and {flag} is for one.", help)
+    paths, versus = worlds.worlds_named(paths or world or []), versus or []
+    if len(paths) > 1 and (versus or no_passive or worth):
+        message = (
+            f"--vs, --no-passive and --worth start from one world, and {len(paths)} are named."
         )
-    return range(first, first + games)
+        raise CommandError(message, "Name one, and give each of the others its own --vs.")
+    output = choose_output(format, output_path, inputs=worlds.world_files(choices, *paths, *versus))
+    player, share = inputs.parse_policy(policy or "greedy"), inputs.parse_mistakes(mistakes)
+    expected = None if expect_wins is None else inputs.parse_expected_wins(expect_wins)
+    usual = limits.DEFAULT_SEARCH_GAMES if player == "search" else limits.DEFAULT_GAMES
+    seeds = inputs.seeds_from(inputs.parse_seed(seed), games or usual)
+    worlds.mention_unused_file(*paths, *(each for each in versus if "=" not in each))
+    opener = worlds.WorldOpener(choices)
+    opened = opener.open_each(paths)
+    opened += [opener.open_variant(opened[0], each) for each in versus]
+    opened += [worlds.without_passive(opened[0])] if no_passive else []
+    played = [each.world for each in opened]
 
-
-def _without_passive(opened: "Opened") -> "Opened":
-    from tide.archive.effects import Nothing
-
-    if opened.world.passive == Nothing():
-        raise CommandError(
-            f"--no-passive: {opened.described} has no passive to take away.",
-            "Give it an onEndOfTurnPassive, or compare with --vs.",
+    if ladder:
+        _shown(
+            output,
+            lambda progress: ladders(
+                played,
+                seeds if games else None,
+                first_seed=seeds[0],
+                action_cap=action_cap,
+                jobs=jobs,
+                progress=progress,
+            ),
+            lambda result: LadderReport(opened, result),
         )
-    return replace(opened, world=replace(opened.world, passive=Nothing()), lost_passive=True)
+        return
+
+    def gated(report: Report, *forecasts: archive.Forecast) -> Report:
+        if expected is None:
+            return report
+        return GatedReport(report, expected, list(zip(opened, forecasts, strict=True)))
+
+    how: Any = {"mistakes": share, "action_cap": action_cap, "jobs": jobs}
+    if worth:
+        report = _shown(
+            output,
+            lambda progress: archive.worth(played[0], player, seeds, progress=progress, **how),
+            lambda result: gated(WorthReport(opened[0], result), result.forecast),
+        )
+    else:
+        compared = bool(versus or no_passive)
+        report = _shown(
+            output,
+            lambda progress: side_by_side(
+                played, player, seeds, compared=compared, progress=progress, **how
+            ),
+            lambda result: gated(report_on(opened, result, details=details), *result.forecasts),
+        )
+    if isinstance(report, GatedReport) and report.failure:
+        raise CommandError(
+            report.failure, "Retune the world, or change the range.", FOUND_SOMETHING
+        )
+
+
+def _shown(
+    output: Output, work: Callable[[Progress], Result], report_of: Callable[[Result], Report]
+) -> Report:
+    return report_of(work_and_show("games", work, lambda result: output.show(report_of(result))))

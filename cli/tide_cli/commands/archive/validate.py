@@ -12,6 +12,7 @@ from tide_cli.output.formats import FINDING_FORMATS
 
 
 def validate(
+    *,
     paths: Annotated[
         list[str] | None,
         typer.Argument(
@@ -21,7 +22,7 @@ def validate(
         ),
     ] = None,
     world: archive_options.World = None,
-    threat: archive_options.Threat = None,
+    choices: archive_options.WorldChoices,
     assets: Annotated[
         str | None,
         options.text_option("--assets", "DIR", "Check that each asset key has an image here."),
@@ -37,19 +38,22 @@ def validate(
     \b
     Examples:
       tide archive validate archive.toml --assets art/
-      tide archive validate game/ --threat "The Same Footprint" --format sarif
+      tide archive validate data/worlds --format sarif
     """
     from tide.archive.rules import RULES_IN_FORCE
+    from tide_cli.commands.archive import worlds
     from tide_cli.commands.archive.checking import check_paths
-    from tide_cli.commands.archive.inputs import mention_unused_file, world_files
     from tide_cli.reports.findings import FindingsReport
 
-    paths = [*(paths or []), *([world] if world is not None else [])]
-    output = choose_output(format, output_path, FINDING_FORMATS, world_files(*paths))
+    paths = worlds.worlds_named([*(paths or []), *([world] if world is not None else [])])
+    output = choose_output(
+        format, output_path, FINDING_FORMATS, worlds.world_files(choices, *paths)
+    )
     if assets is not None and not os.path.isdir(assets):
         raise CommandError(f"--assets: {assets} is not a folder.", "Name the folder of images.")
-    mention_unused_file(*paths)
-    report = FindingsReport(check_paths(paths, threat, assets), RULES_IN_FORCE, strict)
+    worlds.mention_unused_file(*paths)
+    files = check_paths(paths, worlds.WorldOpener(choices, assets))
+    report = FindingsReport(files, RULES_IN_FORCE, strict)
     for error in report.unreadable:
         tell_error(error)
     output.show(report)

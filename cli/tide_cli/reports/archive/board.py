@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from tide.archive import effects as fx
+from tide.archive.engine.cards import Card, Hazard, Offer, PlayerCard
 from tide.archive.engine.legal import openings, targets
 from tide.archive.engine.outlook import tide_outlook
-from tide.archive.engine.state import Card, Hazard, Offer, PlayerCard, State, View
+from tide.archive.engine.state import State, View
 from tide.archive.ways import Selection, Way
 from tide.archive.wording import between, describe, describe_hook
-from tide.archive.world import PlayerTemplate, World
+from tide.archive.world import World
 from tide.common.wording import counted, sentence
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
+from tide_cli.reports.archive.card_text import effect_words, hazard_words
 from tide_cli.reports.archive.common import Opened, act_name
-from tide_cli.reports.archive.narration import labels, recall_words
+from tide_cli.reports.archive.narration import labels, progress_words, recall_words
 
 KEYS = (
     "Type a card's number to play it, d NUMBER to discard a hazard, e to end the turn, h for help."
@@ -27,6 +29,8 @@ _COMMANDS = (
     ("d 14", "Discard hazard 14."),
     ("e", "End the turn."),
     ("p", "Look through the discard pile."),
+    ("k", "Look through your deck and all your other cards."),
+    ("r door", "Read a card, by its name or its number. r alone reads them all."),
     ("u", "Undo the last action."),
     ("Enter", "Show the board again."),
     ("q", "Save and quit."),
@@ -49,6 +53,8 @@ def welcome(opened: Opened, seed: int, state: State, is_new: bool) -> Iterator[B
 def help_page(world: World) -> Iterator[Block]:
     yield Facts(_COMMANDS)
     yield Text(_RULES)
+    if world.concealable:
+        yield Text("Light falls by 1 each turn. A hazard is concealed while it needs more light.")
     if world.passive != fx.Nothing():
         yield Text(f"Passive, at the end of each turn: {describe_hook(world.passive, world)}.")
     if world.display.help:
@@ -70,7 +76,10 @@ def board(state: State) -> Iterator[Block]:
             [_NUMBER, Column("Card"), _ENERGY, Column("Effect", wrap=True)],
             [_card_row(card, view, world, card.id in playable) for card in view.cards],
         )
-    yield from _offer(view.offer, world) if view.offer else [_outlook(state)]
+    if view.offer:
+        yield from _offer(view.offer, world)
+    elif any(isinstance(effect, fx.RecallPlayerDiscard) for _, effect in world.effects()):
+        yield _outlook(state)
 
 
 def obstacle(view: View, card: PlayerCard) -> str:
@@ -80,10 +89,16 @@ def obstacle(view: View, card: PlayerCard) -> str:
     if card.template.energy_cost > view.energy:
         return f"needs {card.template.energy_cost} energy"
     way = card.template.ways[0]
-    if way.needs_target and not targets(view.hazards, way):
+    if way.needs_target and not targets(view, way):
         return "needs a hazard that it can hit"
     if way.needs_discard and len(view.cards) < 2:
         return "needs another card to discard"
+    if way.destroys and way.destroys.least >= len(view.cards):
+        return f"needs {counted(way.destroys.least, 'other card')} to destroy"
+    if isinstance(way.opening, fx.DealProgressAll) and not view.hazards:
+        return "needs a hazard in hand"
+    if isinstance(way.opening, fx.ExileTopWorldCards) and not view.can_exile:
+        return "needs a hazard in the world deck that it can remove"
     if way.returns and way.returns.least > len(view.hazards):
         return f"needs {counted(way.returns.least, 'hazard')} in hand"
     return f"needs {counted(way.recalls.least if way.recalls else 1, 'card')} in the discard pile"
@@ -115,6 +130,7 @@ def ways_table(ways: Sequence[Way], world: World) -> Facts:
 
 def _meters(state: State) -> str:
     meters = [f"{state.hp} hp", f"{state.energy} energy"]
+    meters += [f"{state.light} light"] if state.world.has_light else []
     meters += [f"{state.brace} brace"] if state.brace else []
     meters += [f"{counted(state.snatch, 'snatch', 'snatches')} to come"] if state.snatch else []
     return (
@@ -124,34 +140,15 @@ def _meters(state: State) -> str:
 
 
 def _hazard_row(hazard: Hazard, state: State) -> Sequence[str]:
-    template = hazard.template
-    rules = [", ".join(template.keywords) + "."] if template.keywords else []
-    hooks = {
-        "Each turn": template.on_end_of_turn,
-        "Hit": template.on_partial_clear,
-        "Cleared": template.on_cleared,
-        "Discarded": template.on_discarded if template.discardable else fx.Nothing(),
-    }
-    for when, effect in hooks.items():
-        if effect != fx.Nothing():
-            rules.append(f"{when}: {describe_hook(effect, state.world)}.")
-    if not template.discardable:
-        rules.append("Cannot be discarded.")
-    elif template.on_discarded == fx.Nothing():
-        rules.append("Free to discard.")
-    progress = f"{state.progress.get(hazard.id, 0)} of {template.cost}"
-    return hazard.id, template.name, progress, " ".join(rules)
+    progress = progress_words(hazard, state.progress.get(hazard.id, 0))
+    return hazard.id, hazard.template.name, progress, hazard_words(hazard.template, state.world)
 
 
 def _card_row(card: PlayerCard, view: View, world: World, is_playable: bool) -> Sequence[str]:
-    effect = _effect(card.template, card.exhaust, world)
+    effect = effect_words(card.template, card.exhaust, world)
     if not is_playable:
         effect += f" ({sentence(obstacle(view, card))})"
     return card.id, card.template.name, str(card.template.energy_cost), effect
-
-
-def _effect(template: PlayerTemplate, exhaust: bool, world: World) -> str:
-    return sentence(describe(template.effect, world)) + (" Exhausts." if exhaust else "")
 
 
 def _discards(state: State) -> Table:
@@ -162,7 +159,7 @@ def _discards(state: State) -> Table:
             card.template.name,
             str(card.template.energy_cost),
             ", ".join(mark for mark, is_set in marks.items() if is_set) or "-",
-            _effect(card.template, False, state.world),
+            effect_words(card.template, False, state.world),
         )
 
     columns = [_NUMBER, Column("Card"), _ENERGY, Column("State"), Column("Effect", wrap=True)]
@@ -175,7 +172,7 @@ def _offer(offer: Offer, world: World) -> Iterator[Block]:
     yield Table(
         [_NUMBER, Column("Boon"), _ENERGY, Column("Effect", wrap=True)],
         [
-            (str(number), boon.name, str(boon.energy_cost), _effect(boon, boon.exhaust, world))
+            (str(number), boon.name, str(boon.energy_cost), effect_words(boon, boon.exhaust, world))
             for number, boon in enumerate(offer.boons, 1)
         ],
     )

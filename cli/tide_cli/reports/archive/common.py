@@ -1,20 +1,28 @@
 """What every report on a card world shares."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tide.archive.bots.playing import Loop, Stall
 from tide.archive.engine.state import LossCause
-from tide.archive.forecast.outcome import Stall
+from tide.archive.forecast.statistics import Estimate
+from tide.archive.forecast.summary import Forecast
 from tide.archive.limits import PILE_CARDS
 from tide.archive.reading.shipped import PRESET
 from tide.archive.world import World
-from tide.common.wording import listed
-from tide_cli.render.shell import command_line
+from tide.common.wording import counted, listed
+from tide_cli.render.blocks import Column
 
+_POLICIES = {
+    "greedy": "greedy (a few sensible habits, and no looking ahead)",
+    "search": "search (tries each move in imagined games)",
+    "random": "random (every legal action is as likely as any other)",
+}
 LOSS_CAUSES: dict[LossCause, str] = {
     "hp": "out of hp",
     "noPlayerCards": "no player card was drawn",
     "exhausted": "nothing left to draw, play or discard",
-    "worldLivelock": "no hazard left to lead out",
+    "worldLivelock": "no hazard left, so no way to win",
 }
 
 
@@ -25,6 +33,8 @@ class Opened:
     world: World
     path: str | None
     threat: str | None
+    starter: str | None = None
+    settings: tuple[str, ...] = ()
     lost_passive: bool = False
 
     @property
@@ -32,20 +42,75 @@ class Opened:
         return PRESET if self.path is None else self.path
 
     @property
-    def options(self) -> str:
-        return world_options(self.path, self.threat)
+    def options(self) -> list[str]:
+        """The words that open this world again."""
+        given = [("--world", self.path), ("--threat", self.threat), ("--starter", self.starter)]
+        given += [("--set", setting) for setting in self.settings]
+        return [word for flag, value in given if value for word in (flag, value)]
 
     @property
     def described(self) -> str:
-        name = f"{PRESET} preset" if self.path is None else self.path
-        threat = f" (threat: {self.threat})" if self.threat else ""
-        return name + threat + (" with no passive" if self.lost_passive else "")
+        words = f"{PRESET} preset" if self.path is None else self.path
+        chosen = {"threat": self.threat, "starter": self.starter}
+        if choices := ", ".join(f"{what}: {name}" for what, name in chosen.items() if name):
+            words += f" ({choices})"
+        edits = [*self.settings, "no passive"] if self.lost_passive else self.settings
+        return f"{words} with {listed(edits)}" if edits else words
+
+    def json(self) -> dict[str, object]:
+        return {"world": self.source, "starter": self.starter, "set": self.settings}
 
 
-def world_options(path: str | None, threat: str | None) -> str:
-    """These two as they would be typed, with a space before each."""
-    given = {"--world": path, "--threat": threat}
-    return "".join(f" {flag} {command_line([value])}" for flag, value in given.items() if value)
+def short_names(worlds: Sequence[Opened]) -> list[str]:
+    """For the rows of a table: the worlds' ids, if those tell them apart."""
+    ids = [opened.world.id for opened in worlds]
+    return ids if len(set(ids)) == len(ids) else [opened.source for opened in worlds]
+
+
+def numbers(*titles: str) -> list[Column]:
+    return [Column(title, right=True) for title in titles]
+
+
+def share(rate: float) -> str:
+    """To a tenth of a percent, but never "0.0%" for some or "100.0%" for not quite all."""
+    if 0 < rate < 0.0005:
+        return "<0.1%"
+    return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
+
+
+def interval(rate: Estimate) -> str:
+    return f"{share(rate.low)} to {share(rate.high)}"
+
+
+def player_words(forecast: Forecast) -> str:
+    """To open a sentence."""
+    mistakes = f" with {100 * forecast.mistakes:g}% mistakes" if forecast.mistakes else ""
+    return f"The {forecast.policy} policy{mistakes}"
+
+
+def games_words(forecast: Forecast) -> str:
+    first, last = forecast.seeds
+    seeds = f"seed {first}" if first == last else f"seeds {first} to {last}"
+    cap = counted(forecast.action_cap, "action")
+    return f"{forecast.games:,} ({seeds}), each capped at {cap}"
+
+
+def terms(forecast: Forecast) -> list[tuple[str, str]]:
+    policy = _POLICIES[forecast.policy]
+    if forecast.mistakes:
+        policy += f", but {100 * forecast.mistakes:g}% of its moves are random"
+    return [("Policy", policy), ("Games", games_words(forecast))]
+
+
+def card_names(cards: Sequence[str], world: World) -> str:
+    return listed(map(world.name_of, cards))
+
+
+def loop_words(loop: Loop, world: World) -> str:
+    gains = {"hp": loop.hp_gained, "energy": loop.energy_gained}
+    gained = [f"{amount} {meter}" for meter, amount in gains.items() if amount > 0]
+    words = f"{card_names(loop.cards, world)} kept coming back to be played again"
+    return f"{words}, for {listed(gained)} before the bot left off" if gained else words
 
 
 def act_name(world: World, act: int) -> str:
@@ -54,8 +119,12 @@ def act_name(world: World, act: int) -> str:
 
 
 def stall_words(stall: Stall, world: World) -> str:
-    cards = listed(map(world.name_of, stall.cards))
+    cards = card_names(stall.cards, world)
     if stall.kind == "endlessTurn":
         return f"an endless turn, looping {cards}"
-    why = "still going" if stall.kind == "unfinished" else f"a pile passed {PILE_CARDS:,} cards"
+    why = {
+        "unfinished": "still going",
+        "pileOverLimit": f"a pile passed {PILE_CARDS:,} cards",
+        "endlessEffect": "a hook kept setting itself off",
+    }[stall.kind]
     return f"{why}, holding {cards}" if stall.cards else why

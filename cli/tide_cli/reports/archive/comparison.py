@@ -1,78 +1,149 @@
-"""Two worlds on the same seeds."""
+"""A world against its variants, on the same seeds."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tide.archive.forecast.summary import Difference, Shift
-from tide.archive.logs.fingerprint import fingerprint
-from tide.common.wording import counted, listed
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
+from tide.archive.forecast.comparison import Difference, Shift, Verdict
+from tide.archive.forecast.simulation import SideBySide
+from tide.common.wording import counted, some
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Report, Table, Text
+from tide_cli.reports.archive.common import (
+    Opened,
+    card_names,
+    numbers,
+    player_words,
+    share,
+    terms,
+)
 from tide_cli.reports.archive.forecast import GAME_COLUMNS, ForecastReport, game_cells
+from tide_cli.reports.archive.troubles import troubles
+from tide_cli.reports.archive.worlds import WorldsReport
+
+VERDICTS: dict[Verdict, str] = {"untested": "never played", "capped": "capped games decide"}
+
+
+def report_on(opened: Sequence[Opened], result: SideBySide, *, details: bool) -> Report:
+    base, *others = (
+        ForecastReport(world, forecast, details)
+        for world, forecast in zip(opened, result.forecasts, strict=True)
+    )
+    if result.differences:
+        return ComparisonReport(base, list(zip(others, result.differences, strict=True)))
+    return WorldsReport([base, *others]) if others else base
 
 
 @dataclass(frozen=True, slots=True)
 class ComparisonReport:
     base: ForecastReport
-    variant: ForecastReport
-    difference: Difference
+    variants: Sequence[tuple[ForecastReport, Difference]]
 
     def json(self) -> Mapping[str, object]:
-        difference = {
-            key: {"base": value.base, "variant": value.variant, **value.change._asdict()}
-            if isinstance(value, Shift)
-            else value
-            for key, value in self.difference._asdict().items()
-        }
-        variant = {**self.variant.json(), "no_passive": self.variant.opened.lost_passive}
-        return {**self.base.json(), "variant": variant, "difference": difference}
+        comparisons = [
+            {
+                "variant": {**variant.json(), "no_passive": variant.opened.lost_passive},
+                "difference": difference.to_dict(),
+            }
+            for variant, difference in self.variants
+        ]
+        return {**self.base.json(), **comparisons[-1], "comparisons": comparisons}
 
     def csv(self) -> Iterator[Sequence[object]]:
-        yield "seed", "policy", *GAME_COLUMNS, *(f"variant_{name}" for name in GAME_COLUMNS)
-        base, variant = self.base.forecast, self.variant.forecast
-        for old, new in zip(base.outcomes, variant.outcomes, strict=True):
-            yield old.seed, base.policy, *game_cells(old), *game_cells(new)
+        which = ["variant"] if len(self.variants) > 1 else []
+        yield "seed", "policy", *GAME_COLUMNS, *(f"variant_{c}" for c in GAME_COLUMNS), *which
+        base = self.base.forecast
+        for variant, _ in self.variants:
+            name = [variant.opened.described] if which else []
+            for old, new in zip(base.outcomes, variant.forecast.outcomes, strict=True):
+                yield old.seed, base.policy, *game_cells(old), *game_cells(new), *name
 
     def page(self) -> Iterator[Block]:
-        base, variant, difference = self.base, self.variant, self.difference
-        changed = fingerprint(base.opened.world).changed_parts(fingerprint(variant.opened.world))
-        yield Facts(
-            [
-                ("Base", base.opened.described),
-                ("Variant", variant.opened.described),
-                ("Changed", listed(changed) if changed else "nothing that bears on play"),
-                *base.terms(),
-            ]
-        )
-        yield Heading(f"The variant against the base, with the {base.forecast.policy} policy")
-        titles = "Base", "Variant", "Change", "95% interval"
-        yield Table(
-            [Column("Measure"), *(Column(t, right=True) for t in titles), Column("Verdict")],
-            self._rows(),
-        )
-        yield Text(
-            f"The base alone wins {counted(difference.won_only_in_base, 'seed')}, and the variant "
-            f"alone {difference.won_only_in_variant:,}. Turns and hp are means over the "
-            f"{counted(difference.finished_pairs, 'seed')} finished in both. A change is unclear "
-            "when its interval includes 0; more --games narrow it."
-        )
-        yield Facts([("Base", base.totals()), ("Variant", variant.totals())])
-        yield from base.losses("Losses in the base")
-        yield from variant.losses("Losses in the variant")
-        yield from base.stalls("Capped in the base")
-        yield from variant.stalls("Capped in the variant")
+        base, is_one = self.base, len(self.variants) == 1
+        for number, (variant, difference) in enumerate(self.variants, 1):
+            name = "the variant" if is_one else f"variant {number}"
+            yield Heading(self._answer(name, variant, difference))
+            facts = [("Base", base.opened.described), *terms(base.forecast)] if number == 1 else []
+            facts.append(("Variant", variant.opened.described))
+            facts.append(("Changed", some(difference.changed or ["nothing that bears on play"])))
+            yield Facts(facts)
+            titles = numbers("Base", "Variant", "Change", "95% interval")
+            yield Table([Column("Measure"), *titles, Column("Verdict")], _rows(difference))
+            yield from (Text(doubt, "warning") for doubt in self._doubts(name, variant, difference))
+            yield Text(
+                f"The base alone wins {counted(difference.won_only_in_base, 'seed')}, and {name} "
+                f"alone {difference.won_only_in_variant:,}. Turns and hp are means over the "
+                f"{counted(difference.finished_pairs, 'seed')} finished in both; hp leaves out any "
+                "with a loop. A change is unclear when its interval includes 0; more --games "
+                "narrow it.",
+                "dim",
+            )
+            yield Facts([("Base", base.totals()), ("Variant", variant.totals())])
+            if base.details:
+                yield base.acts("Games in the base")
+                yield variant.acts(f"Games in {name}")
+            yield from troubles(variant.opened, variant.forecast, f"Unusual games in {name}")
+        yield from troubles(base.opened, base.forecast, "Unusual games in the base", advise=False)
 
-    def _rows(self) -> Iterator[Sequence[str]]:
-        difference = self.difference
-        yield _row("Wins in 100", difference.wins, scale=100)
-        if difference.turns and difference.hp:
-            yield _row("Turns ended", difference.turns)
-            yield _row("Hp at the end", difference.hp)
+    def _answer(self, name: str, variant: ForecastReport, difference: Difference) -> str:
+        player, wins = player_words(self.base.forecast), difference.wins
+        rates = f"{share(wins.variant)} against {share(wins.base)}"
+        match difference.verdicts.wins:
+            case "same":
+                return f"Nothing that bears on play differs in {name}."
+            case "untested":
+                return f"{self._never_played(variant, difference)}, so {name} is untested."
+            case "capped":
+                return f"No verdict on {name}: capped games drive the result ({rates})."
+            case "higher":
+                return f"{player} wins more often in {name}: {rates}."
+            case "lower":
+                return f"{player} wins less often in {name}: {rates}."
+        return f"{player} shows no clear change in wins in {name}: {rates}."
+
+    def _never_played(self, variant: ForecastReport, difference: Difference) -> str:
+        world = variant.opened.world
+        verb = "played" if set(difference.never_played) <= self._cards(variant) else "played or met"
+        player = player_words(self.base.forecast)
+        return f"{player} never {verb} {card_names(difference.never_played, world)}"
+
+    def _cards(self, variant: ForecastReport) -> set[str]:
+        return {row.card for report in (self.base, variant) for row in report.forecast.cards}
+
+    def _doubts(self, name: str, variant: ForecastReport, difference: Difference) -> Iterator[str]:
+        old, new = self.base.forecast, variant.forecast
+        if difference.never_played and difference.verdicts.wins != "untested":
+            yield f"{self._never_played(variant, difference)}, so that edit is untested."
+        if difference.never_played and old.policy != "search":
+            yield "A policy that looks ahead may find a use for more cards: try --policy search."
+        if cards := difference.never_played_in_variant:
+            yield f"{card_names(cards, variant.opened.world)}: never played in {name}."
+        if difference.verdicts.wins == "capped":
+            yield (
+                f"A capped game counts as not won, and there are {new.capped:,} in {name} and "
+                f"{old.capped:,} in the base. Raise --max-actions, or try another --policy."
+            )
+        if len(new.exploits) > len(old.exploits):
+            yield (
+                f"The bot found a loop to exploit in {counted(len(new.exploits), 'game')} "
+                f"of {name}, and in {len(old.exploits):,} of the base."
+            )
 
 
-def _row(title: str, shift: Shift, scale: int = 1) -> Sequence[str]:
-    base, variant = (f"{scale * mean:.2f}" for mean in (shift.base, shift.variant))
+def change_cells(shift: Shift, verdict: Verdict, scale: int = 1) -> tuple[str, str, str]:
     change, low, high = (f"{scale * number:+.2f}" for number in shift.change)
-    verdict = "higher" if shift.change.low > 0 else "lower" if shift.change.high < 0 else "unclear"
-    if not any(shift.change):
-        verdict = "same"
-    return title, base, variant, change, f"{low} to {high}", verdict
+    return change, f"{low} to {high}", VERDICTS.get(verdict, verdict)
+
+
+def measures(difference: Difference) -> Iterator[tuple[str, Shift, Verdict, int]]:
+    """Each with its title, and the scale at which it is shown."""
+    verdicts = difference.verdicts
+    yield "Wins in 100", difference.wins, verdicts.wins, 100
+    if difference.turns and verdicts.turns:
+        yield "Turns ended", difference.turns, verdicts.turns, 1
+    if difference.hp and verdicts.hp:
+        yield "Hp at the end", difference.hp, verdicts.hp, 1
+
+
+def _rows(difference: Difference) -> Iterator[Sequence[str]]:
+    for title, shift, verdict, scale in measures(difference):
+        means = (f"{scale * mean:.2f}" for mean in (shift.base, shift.variant))
+        yield title, *means, *change_cells(shift, verdict, scale)

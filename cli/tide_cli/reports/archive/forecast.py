@@ -1,25 +1,26 @@
 """What many games of one world add up to."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.archive.forecast.outcome import Outcome, RecallReason
-from tide.archive.forecast.summary import PERCENTILES, Forecast, Spread
-from tide.archive.limits import DEFAULT_ACTION_CAP
-from tide.common.wording import counted, sentence
-from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text
-from tide_cli.reports.archive.common import LOSS_CAUSES, Opened, stall_words
+from tide.archive.forecast.summary import PERCENTILES, Forecast
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
+from tide_cli.reports.archive.common import (
+    LOSS_CAUSES,
+    Opened,
+    card_names,
+    interval,
+    numbers,
+    player_words,
+    share,
+    terms,
+)
 from tide_cli.reports.archive.narration import PICKS
+from tide_cli.reports.archive.troubles import troubles
 
 GAME_COLUMNS = ("result", "cause", "act", "turns", "hp", "actions")
 
-_SEEDS_SHOWN = 5
-_STALLS_SHOWN = 10
-_POLICIES = {
-    "greedy": "greedy (sensible play, seeing only what a player sees)",
-    "random": "random (every legal action is as likely as any other)",
-}
 _TRIGGERS = {
     "played": "played",
     "onEndOfTurn": "at the turn's end",
@@ -29,56 +30,19 @@ _TRIGGERS = {
 }
 
 
-def share(rate: float) -> str:
-    """To a tenth of a percent, but never "0.0%" for some or "100.0%" for not quite all."""
-    if 0 < rate < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
-
-
 def game_cells(game: Outcome) -> Sequence[object]:
     result, cause = ("capped", game.stall.kind) if game.stall else (game.status, game.cause)
     return result, cause, game.act, game.turns, game.hp, game.actions
-
-
-def _numbers(*titles: str) -> list[Column]:
-    return [Column(title, right=True) for title in titles]
 
 
 @dataclass(frozen=True, slots=True)
 class ForecastReport:
     opened: Opened
     forecast: Forecast
+    details: bool = False
 
     def json(self) -> Mapping[str, object]:
-        forecast = self.forecast
-        return {
-            "world": self.opened.source,
-            "policy": forecast.policy,
-            "seed": str(forecast.seeds[0]),
-            "games": forecast.games,
-            "max_actions": forecast.action_cap,
-            "won": forecast.won,
-            "lost": forecast.lost,
-            "capped": forecast.capped,
-            "win_rate": forecast.win_rate._asdict(),
-            "losses": [losses._asdict() for losses in forecast.losses],
-            "turns": _spread_data(forecast.turns),
-            "hp": _spread_data(forecast.hp),
-            "recalls": [
-                {"card": card, **reason._asdict(), "times": times}
-                for card, reason, times in forecast.recalls
-            ],
-            "hazards": [
-                {**row._asdict(), "clear_rate": row.clear_rate, "discard_rate": row.discard_rate}
-                for row in forecast.hazards
-            ],
-            "capped_games": [
-                {"seed": str(game.seed), "turn": game.turns + 1, **game.stall._asdict()}
-                for game in forecast.stalled
-                if game.stall
-            ],
-        }
+        return self.opened.json() | self.forecast.json_keys()
 
     def csv(self) -> Iterator[Sequence[object]]:
         yield "seed", "policy", *GAME_COLUMNS
@@ -86,120 +50,75 @@ class ForecastReport:
             yield game.seed, self.forecast.policy, *game_cells(game)
 
     def page(self) -> Iterator[Block]:
-        forecast = self.forecast
-        yield Facts([("World", self.opened.described), *self.terms()])
-        rate, low, high = map(share, forecast.win_rate)
-        yield Heading(f"The {forecast.policy} policy wins {rate} (95% interval: {low} to {high}).")
-        yield Text(self.totals())
-        yield from self.losses("Losses")
-        yield from self.stalls("Capped games")
-        if finished := forecast.won + forecast.lost:
-            yield Heading(f"In the {counted(finished, 'game')} that finished")
-            yield from self._lengths()
-            yield from self._recalls()
-            yield from self._hazards()
-
-    def terms(self) -> list[tuple[str, str]]:
-        first, last = self.forecast.seeds
-        seeds = f"seed {first}" if first == last else f"seeds {first} to {last}"
-        cap = counted(self.forecast.action_cap, "action")
-        games = f"{self.forecast.games:,} ({seeds}), capped at {cap}"
-        return [("Policy", _POLICIES[self.forecast.policy]), ("Games", games)]
+        forecast, rate = self.forecast, self.forecast.win_rate
+        yield Heading(
+            f"{player_words(forecast)} wins {share(rate.value)} (95% interval: {interval(rate)})."
+        )
+        yield Facts([("World", self.opened.described), *terms(forecast), ("Result", self.totals())])
+        yield self.acts("Games")
+        yield from troubles(self.opened, forecast)
+        yield from self._cards()
+        if forecast.turns:
+            yield self._lengths()
+            yield self._hazards()
+            yield from self._recalls() if self.details else ()
 
     def totals(self) -> str:
         forecast = self.forecast
         return f"Won {forecast.won:,}, lost {forecast.lost:,}, capped {forecast.capped:,}."
 
-    def losses(self, title: str) -> Iterator[Block]:
-        games = Counter({(cause, act): games for cause, act, games in self.forecast.losses})
-        acts = range(len(self.opened.world.acts))
-        rows = [
-            (sentence(words)[:-1], *(f"{count:,}" for count in (*counts, sum(counts))))
-            for cause, words in LOSS_CAUSES.items()
-            if any(counts := [games[cause, act] for act in acts])
-        ]
-        if rows:
-            titles = _numbers(*(f"Act {act + 1}" for act in acts), "All")
-            yield Table([Column(title, wrap=True), *titles], rows)
+    def acts(self, title: str) -> Table:
+        acts = self.forecast.acts
+        lost = {(cause, act): games for cause, act, games in self.forecast.losses}
+        rows = {"Reached": [act.reached for act in acts], "Cleared": [act.cleared for act in acts]}
+        for cause, words in LOSS_CAUSES.items():
+            if any(counts := [lost.get((cause, act.act), 0) for act in acts]):
+                rows[f"Lost: {words}"] = counts
+        return Table(
+            [Column(title, wrap=True), *numbers(*(f"Act {act.act + 1}" for act in acts))],
+            [(words, *(f"{count:,}" for count in counts)) for words, counts in rows.items()],
+        )
 
-    def stalls(self, title: str) -> Iterator[Block]:
-        seeds: dict[str, list[int]] = {}
-        for game in self.forecast.stalled:
-            if game.stall:
-                seeds.setdefault(stall_words(game.stall, self.opened.world), []).append(game.seed)
-        if not seeds:
-            return
-        kinds = sorted(seeds.items(), key=lambda kind: -len(kind[1]))
+    def _cards(self) -> Iterator[Block]:
+        forecast, world = self.forecast, self.opened.world
         yield Table(
-            [Column(title, wrap=True), *_numbers("Games"), Column("Seeds", wrap=True)],
+            [Column("Player card", wrap=True), *numbers("Offered", "Picked", "Given", "Played")],
             [
-                (sentence(words)[:-1], f"{len(found):,}", _some_seeds(found))
-                for words, found in kinds[:_STALLS_SHOWN]
+                (
+                    world.name_of(row.card),
+                    *(f"{n:,}" if row.offered else "-" for n in (row.offered, row.picked)),
+                    f"{row.given:,}" if row.given else "-",
+                    f"{row.played:,}",
+                )
+                for row in forecast.cards
             ],
         )
-        if len(kinds) > _STALLS_SHOWN:
+        if never := forecast.never_played:
+            advice = "" if forecast.policy == "search" else " Try --policy search."
             yield Text(
-                f"And {len(kinds) - _STALLS_SHOWN} more kinds: --format json lists them all."
+                f"This policy never played {card_names(never, world)}, so these games do not show "
+                f"what {'it' if len(never) == 1 else 'they'} can do.{advice}",
+                "warning",
             )
-        if not self.opened.lost_passive:
-            cap = self.forecast.action_cap
-            options = f"--seed {kinds[0][1][0]} --policy {self.forecast.policy}"
-            options += "" if cap == DEFAULT_ACTION_CAP else f" --max-actions {cap}"
-            yield Code(f"To watch one: tide archive play {options}{self.opened.options}")
 
-    def _lengths(self) -> Iterator[Block]:
-        spreads = {"Turns ended": self.forecast.turns, "Hp at the end": self.forecast.hp}
+    def _lengths(self) -> Table:
+        measures = {"Turns ended": self.forecast.turns, "Hp at the end": self.forecast.hp}
         rows = [
             (
                 title,
-                f"{spread.mean:.1f}",
-                *map(str, (spread.least, *spread.percentiles.values(), spread.most)),
+                f"{each.games:,}",
+                f"{each.mean:.1f}",
+                *map(str, (each.least, *each.percentiles.values(), each.most)),
             )
-            for title, spread in spreads.items()
-            if spread
+            for title, each in measures.items()
+            if each
         ]
-        titles = _numbers("Mean", "Least", *(f"{p}%" for p in PERCENTILES), "Most")
-        yield Table([Column("Measure"), *titles], rows)
+        titles = numbers("Games", "Mean", "Least", *(f"{p}%" for p in PERCENTILES), "Most")
+        return Table([Column("Measure"), *titles], rows)
 
-    def _recalls(self) -> Iterator[Block]:
-        cards: Counter[str] = Counter()
-        kinds: Counter[tuple[str, str]] = Counter()
-        reasons: Counter[RecallReason] = Counter()
-        for card, reason, times in self.forecast.recalls:
-            cards[card] += times
-            kinds[card, _kind_of(reason)] += times
-            reasons[reason] += times
-        if not cards:
-            yield Text("No discard was ever recalled.")
-            return
-        titles = "By passive", "By hazards", "By cards"
-        yield Table(
-            [Column("Card recalled", wrap=True), *_numbers("Times", "A game", *titles)],
-            [
-                (
-                    self.opened.world.name_of(card),
-                    *self._often(times),
-                    *(f"{kinds[card, kind]:,}" for kind in titles),
-                )
-                for card, times in cards.most_common()
-            ],
-        )
-        yield Table(
-            [Column("Recalled by", wrap=True), Column("Picks"), *_numbers("Times", "A game")],
-            [
-                (self._reason_words(reason), PICKS[reason.source], *self._often(times))
-                for reason, times in reasons.most_common()
-            ],
-        )
-
-    def _reason_words(self, reason: RecallReason) -> str:
-        if reason.by is None:
-            return "The passive"
-        return f"{self.opened.world.name_of(reason.by)}, {_TRIGGERS[reason.trigger]}"
-
-    def _hazards(self) -> Iterator[Block]:
-        yield Table(
-            [Column("Hazard", wrap=True), *_numbers("Met", "A game", "Cleared", "Discarded")],
+    def _hazards(self) -> Table:
+        return Table(
+            [Column("Hazard", wrap=True), *numbers("Met", "A game", "Cleared", "Discarded")],
             [
                 (
                     self.opened.world.name_of(row.hazard),
@@ -211,19 +130,42 @@ class ForecastReport:
             ],
         )
 
+    def _recalls(self) -> Iterator[Block]:
+        forecast = self.forecast
+        if not forecast.recalls:
+            yield Text("No discard was ever recalled.")
+            return
+        kinds = forecast.times_recalled(lambda row: (row.card, _kind_of(row.reason)))
+        titles = "By passive", "By hazards", "By cards"
+        yield Table(
+            [Column("Card recalled", wrap=True), *numbers("Times", "A game", *titles)],
+            [
+                (
+                    self.opened.world.name_of(card),
+                    *self._often(times),
+                    *(f"{kinds[card, kind]:,}" for kind in titles),
+                )
+                for card, times in forecast.times_recalled(lambda row: row.card).most_common()
+            ],
+        )
+        yield Table(
+            [Column("Recalled by", wrap=True), Column("Picks"), *numbers("Times", "A game")],
+            [
+                (self._reason_words(reason), PICKS[reason.source], *self._often(times))
+                for reason, times in forecast.times_recalled(lambda row: row.reason).most_common()
+            ],
+        )
+
+    def _reason_words(self, reason: RecallReason) -> str:
+        if reason.by is None:
+            return "The passive"
+        return f"{self.opened.world.name_of(reason.by)}, {_TRIGGERS[reason.trigger]}"
+
     def _often(self, times: int) -> tuple[str, str]:
-        return f"{times:,}", f"{times / (self.forecast.won + self.forecast.lost):.2f}"
+        return f"{times:,}", f"{self.forecast.in_a_finished_game(times):.2f}"
 
 
 def _kind_of(reason: RecallReason) -> str:
     if reason.by is None:
         return "By passive"
     return "By cards" if reason.trigger == "played" else "By hazards"
-
-
-def _some_seeds(seeds: list[int]) -> str:
-    return ", ".join([*map(str, seeds[:_SEEDS_SHOWN]), *["..."] * (len(seeds) > _SEEDS_SHOWN)])
-
-
-def _spread_data(spread: Spread | None) -> Mapping[str, object] | None:
-    return spread._asdict() if spread else None

@@ -1,14 +1,15 @@
 """An action and its events, in sentences."""
 
 from collections.abc import Iterable
-from typing import assert_never
 
-from tide.archive.engine import events as ev
+from tide.archive import events as ev
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
+from tide.archive.engine.cards import Card, Hazard, find
 from tide.archive.engine.game import Step
-from tide.archive.engine.state import Card, State
-from tide.archive.engine.table import find
+from tide.archive.engine.outlook import event_as_seen
+from tide.archive.engine.state import State
 from tide.archive.logs.replay import Replay
+from tide.archive.misuse import unknown_case
 from tide.archive.world import World
 from tide.common.wording import counted, listed
 from tide_cli.render.blocks import Text
@@ -38,8 +39,14 @@ def labels(cards: Iterable[Card], joiner: str = "and") -> str:
     return listed(map(labelled, cards), joiner)
 
 
-def narrate(before: State, action: Action, taken: Step) -> str:
+def progress_words(hazard: Hazard, total: int) -> str:
+    return f"{total} of {'?' if hazard.template.is_face_down else hazard.template.cost}"
+
+
+def narrate(before: State, action: Action, taken: Step, *, as_seen: bool = False) -> str:
+    """`as_seen` keeps from the player what a concealed hazard is, until it leaves the game."""
     phrases = [action_words(before, action)]
+    light = before.light if isinstance(action, EndTurn) else taken.state.light
     is_new_turn = False
     for event in taken.events:
         is_new_turn = is_new_turn or isinstance(event, ev.TurnStarted)
@@ -48,7 +55,9 @@ def narrate(before: State, action: Action, taken: Step) -> str:
             continue
         if isinstance(action, EndTurn) and isinstance(event, ev.CardsDiscarded):
             continue
-        phrases.append(_event_words(event, before.world))
+        phrases.append(
+            _event_words(event_as_seen(event, light) if as_seen else event, before.world)
+        )
     return " ".join(f"{phrase}." for phrase in phrases if phrase)
 
 
@@ -96,11 +105,15 @@ def _event_words(event: ev.Event, world: World) -> str:
         case ev.ActAdvanced():
             return f"On to {act_name(world, event.act)}"
         case ev.ProgressDealt(card, amount, total):
-            return f"{amount} progress on {labelled(card)}: {total} of {card.template.cost}"
+            return f"{amount} progress on {labelled(card)}: {progress_words(card, total)}"
         case ev.HazardCleared():
             return "Cleared"
         case ev.HazardDestroyed():
             return f"{labelled(event.card)} leaves the game"
+        case ev.HazardsExiled():
+            return f"Remove {labels(event.cards)} from the world deck, for good"
+        case ev.CardsDestroyed():
+            return f"Destroy {labels(event.cards)}"
         case ev.WorldCardsReturned():
             return f"Shuffle {labels(event.cards)} back into the world deck"
         case ev.PlayerDiscardRecalled() if event.source == "playerSelected":
@@ -123,7 +136,7 @@ def _event_words(event: ev.Event, world: World) -> str:
         case ev.TurnStarted() | ev.TurnEnded() | ev.HazardDiscarded() | ev.GameEnded():
             return ""
         case _:
-            assert_never(event)
+            raise unknown_case(event)
 
 
 def _meter_words(event: ev.MeterChanged) -> str:

@@ -77,16 +77,17 @@ class ReplayReport:
         facts += [("Policy", log.policy)] if log.policy else []
         if log.passive:
             facts.append(("Passive", f"{describe(log.passive, end.world)} (set by the log)"))
+        if self.game.fault is None:
+            yield ending(self.game)
         yield Facts(facts)
         turns = [list(turn) for _, turn in groupby(self._moves(), lambda move: move.before.turn)]
         for moves in turns:
             yield from _turn(moves[0].before, moves)
         if end.status == "playing" and end.turn > len(turns):
             yield from _turn(end, [])
-        if self.game.fault is None:
-            yield ending(self.game)
-            if checked := len(log.states or ()) + (log.initial is not None):
-                yield Text(f"Every state is the same as in the log ({checked:,} checked).")
+        checked = len(log.states or ()) + (log.initial is not None)
+        if checked and self.game.fault is None:
+            yield Text(f"Every state is the same as in the log ({checked:,} checked).")
 
     def _moves(self) -> Iterator[_Move]:
         before = self.game.opening.state
@@ -96,13 +97,15 @@ class ReplayReport:
 
 
 def _turn(state: State, moves: list[_Move]) -> Iterator[Block]:
-    yield Heading(f"Turn {state.turn}: {state.hp} hp, {state.energy} energy, act {state.act + 1}")
+    light = f", {state.light} light" if state.world.has_light else ""
+    meters = f"{state.hp} hp, {state.energy} energy{light}"
+    yield Heading(f"Turn {state.turn}: {meters}, act {state.act + 1}")
     hand = ", ".join(map(labelled, state.hand)) or "empty"
     yield Facts([("Hand", hand), *((str(move.number), move.words) for move in moves)])
 
 
 def fault_error(path: str, game: Replay, fault: Fault) -> CommandError:
-    check_the_world = "check that --world and --threat are those that it was played with."
+    check_the_world = "check that the world and its options are those that it was played with."
     match fault:
         case Refused(number, action, refusal, why):
             what = f"action {number} in turn {game.state.turn} ({action_words(game.state, action)})"

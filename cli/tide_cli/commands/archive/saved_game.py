@@ -6,12 +6,12 @@ from dataclasses import replace
 from itertools import count
 
 from tide.archive import limits
-from tide.archive.bots import PolicyName, policies_for
+from tide.archive.bots.player import Player, PolicyName
+from tide.archive.bots.playing import play_out
 from tide.archive.engine.actions import Action
 from tide.archive.engine.game import Step, step
+from tide.archive.engine.in_play import GameInPlay
 from tide.archive.engine.state import State
-from tide.archive.engine.table import Table
-from tide.archive.forecast.outcome import play_out
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.logs.log import Log, log_text
 from tide.archive.logs.replay import Replay
@@ -22,7 +22,7 @@ from tide_cli.output.files import STANDARD_STREAM, write_file
 from tide_cli.render.blocks import Block, Text
 from tide_cli.render.shell import command_line
 from tide_cli.render.terminal import render_terminal
-from tide_cli.reports.archive.common import Opened, stall_words
+from tide_cli.reports.archive.common import Opened, loop_words, stall_words
 from tide_cli.reports.archive.replay import ReplayReport
 
 _TERMINAL = Output("table", None)
@@ -32,13 +32,15 @@ def show(blocks: Iterable[Block]) -> None:
     _TERMINAL.write(render_terminal(blocks, _TERMINAL.screen))
 
 
-class Sitting:
+class SavedGame:
     def __init__(self, opened: Opened, log: Log, so_far: Replay, path: str) -> None:
         self.opened = opened
         self.log = Log(
             log.seed,
             world=opened.source,
             threat=opened.threat,
+            starter=opened.starter,
+            settings=opened.settings,
             fingerprint=fingerprint(opened.world),
             passive=log.passive,
             policy=None if log.actions else log.policy,
@@ -69,24 +71,29 @@ class Sitting:
         self.moves.pop()
         self._save()
 
-    def watch(self, name: PolicyName, cap: int) -> None:
-        policy = policies_for(name, self.state.world)(self.log.seed)
-        run = play_out(Table(self.state), policy, min(cap, limits.LOG_ACTIONS - len(self.moves)))
-        for action in run.actions:
+    def watch(self, name: PolicyName, *, mistakes: float, cap: int) -> None:
+        bot = Player(self.state.world, name, mistakes).bot_for(self.log.seed)
+        played = play_out(
+            GameInPlay(self.state), bot, min(cap, limits.LOG_ACTIONS - len(self.moves))
+        )
+        for action in played.actions:
             self.moves.append((action, step(self.state, action)))
         self._save()
         page = list(ReplayReport(self.opened, replace(self.log, policy=name), self.game).page())
-        if run.stall:
-            why = stall_words(run.stall, self.state.world)
+        if played.loop:
+            loop = loop_words(played.loop, self.state.world)
+            page.append(Text(f"Exploit: in turn {played.loop.turn}, {loop}.", "warning"))
+        if played.stall:
+            why = stall_words(played.stall, self.state.world)
             page.append(Text(f"The {name} policy was stopped: {why}.", "warning"))
         show(page)
 
     def close(self) -> None:
         self._save()
-        command = "play --resume" if self.state.status == "playing" else "replay"
+        command = ["play", "--resume"] if self.state.status == "playing" else ["replay"]
         purpose = "go on" if self.state.status == "playing" else "see it again"
         tell(f"Saved to {self.path}. To {purpose}:")
-        tell(f"  tide archive {command} {command_line([self.path])}{self.opened.options}")
+        tell(f"  tide archive {command_line([*command, self.path, *self.opened.options])}")
 
     def _save(self) -> None:
         actions = tuple(action for action, _ in self.moves)
@@ -94,7 +101,7 @@ class Sitting:
 
 
 def choose_log_path(
-    asked: str | None, own_log: str | None, seed: int, force: bool, spared: list[str | None]
+    asked: str | None, own_log: str | None, *, seed: int, force: bool, spared: list[str | None]
 ) -> str:
     """`own_log` is a resumed log that may be written back to. Nothing else is ever replaced."""
     if asked is None:

@@ -1,13 +1,19 @@
-"""What happened during an action, in order."""
+"""What happened during an action: one frozen record for each kind of event.
+
+>>> from tide import archive
+>>> _, events = archive.start(archive.preset(), seed=1)
+>>> [len(event.cards) for event in events if isinstance(event, archive.events.CardsDrawn)]
+[4]
+"""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tide.archive.effects import Destination, RecallPolicy
-from tide.archive.engine.state import Card, Hazard, LossCause, PlayerCard, Status
-from tide.archive.world import Hook, PlayerTemplate
+from tide.archive.engine.cards import Card, Hazard, PlayerCard
+from tide.archive.engine.state import LossCause, Status
+from tide.archive.world import PlayerTemplate, Trigger
 
-Trigger = Hook | Literal["played", "onEndOfTurnPassive"]
 RecallSource = RecallPolicy | Literal["playerSelected"]
 
 
@@ -82,6 +88,16 @@ class HazardDestroyed:
 
 
 @dataclass(frozen=True, slots=True)
+class HazardsExiled:
+    cards: tuple[Hazard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CardsDestroyed:
+    cards: tuple[PlayerCard, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class WorldCardsReturned:
     cards: tuple[Hazard, ...]
 
@@ -98,7 +114,7 @@ class PlayerDiscardRecalled:
 
 @dataclass(frozen=True, slots=True)
 class MeterChanged:
-    meter: Literal["hp", "energy", "brace", "snatch"]
+    meter: Literal["hp", "energy", "brace", "snatch", "light"]
     change: int
     total: int
     by: Origin
@@ -153,6 +169,8 @@ Event = (
     | HazardCleared
     | HazardDiscarded
     | HazardDestroyed
+    | HazardsExiled
+    | CardsDestroyed
     | WorldCardsReturned
     | PlayerDiscardRecalled
     | MeterChanged

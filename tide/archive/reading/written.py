@@ -1,13 +1,14 @@
 """A world as its files give it, faults and all, with the place of each part."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tide.archive import effects as fx
 from tide.archive.reading.effects import Use
 from tide.archive.reading.fields import Fields, Place
-from tide.archive.world import Act, Copies, Display, Template, World
+from tide.archive.reading.shipped import PRESET
+from tide.archive.world import Act, Copies, Display, HazardTemplate, Template, World
 
 
 class Mention(NamedTuple):
@@ -43,9 +44,12 @@ class Definition(NamedTuple):
 
 
 @dataclass
-class Draft:
+class WrittenWorld:
     top: Place
     id: str = ""
+    start_light: int | None = None
+    # The files that this world shares with its neighbours, which are not its to change.
+    shared_paths: frozenset[str] = frozenset()
     cards: dict[str, Definition] = field(default_factory=dict)
     uses: list[Use] = field(default_factory=list)
     starter: Deck | None = None
@@ -88,6 +92,10 @@ class Draft:
                 waiting += self._brought_by(use.effect, sets)
         return live
 
+    def first_use_of_threat(self) -> Use | None:
+        uses = (use for use in self.live_uses() if isinstance(use.effect, fx.AddThreatToWorldDeck))
+        return next(uses, None)
+
     def _brought_by(self, effect: fx.Effect, sets: dict[str, list[Mention]]) -> Iterator[str]:
         if isinstance(effect, fx.AddsCard):
             yield effect.template
@@ -96,13 +104,25 @@ class Draft:
         elif isinstance(effect, fx.OfferBoon):
             yield from (boon.name for boon in sets.pop(effect.set_id, []))
 
+    def _mentions_light(self) -> bool:
+        gains = (isinstance(use.effect, fx.GainLight) for use in self.uses)
+        return self.start_light is not None or any(gains)
+
     def world(self) -> World:
-        """Only for a draft in which no error was found."""
-        assert self.starter
+        """Only if no error was found in it."""
+        templates = {name: card.template for name, card in self.cards.items() if card.template}
+        if self.id == PRESET and not self._mentions_light():
+            # Here Concealed is only a label, as it was in the games that are already logged.
+            templates |= {
+                name: replace(template, can_be_concealed=False)
+                for name, template in templates.items()
+                if isinstance(template, HazardTemplate) and template.light_needed > 0
+            }
         return World(
             id=self.id,
-            templates={name: card.template for name, card in self.cards.items() if card.template},
-            starter_deck=_copies(self.starter),
+            templates=templates,
+            starter_deck=_copies(self.starter) if self.starter else (),
+            start_light=self.start_light or 0,
             acts=tuple(Act(_copies(act), act.name) for act in self.acts),
             boon_sets={name: tuple(b.name for b in boons) for name, boons in self.sets().items()},
             threat=self.threat.name if self.threat else None,

@@ -1,13 +1,12 @@
 """The working copy of a state that one action changes, and the moves of cards on it."""
 
-from collections.abc import Iterable
-from typing import TypeVar
-
 from tide.archive import limits
 from tide.archive.effects import Destination, is_world_pile
 from tide.archive.engine.actions import IllegalActionError, Refusal
+from tide.archive.engine.cards import C, Card, Hazard, PlayerCard, without
 from tide.archive.engine.dice import Dice
-from tide.archive.engine.events import (
+from tide.archive.engine.state import LossCause, Memory, State, View
+from tide.archive.events import (
     ActAdvanced,
     CardsDiscarded,
     CardsDrawn,
@@ -15,26 +14,11 @@ from tide.archive.engine.events import (
     Event,
     HazardsDrawn,
 )
-from tide.archive.engine.state import Card, Hazard, LossCause, PlayerCard, State
 
-C = TypeVar("C", bound=Card)
-
-
-def find(pile: Iterable[C], card_id: str | None) -> C | None:
-    for card in pile:
-        if card.id == card_id:
-            return card
-    return None
+_NO_MEMORY = Memory()
 
 
-def without(pile: tuple[C, ...], cards: Iterable[Card]) -> tuple[C, ...]:
-    for card in cards:
-        at = pile.index(card)
-        pile = pile[:at] + pile[at + 1 :]
-    return pile
-
-
-class Table:
+class GameInPlay:
     """Piles are replaced, never changed in place, so the state it came from stays whole."""
 
     def __init__(self, state: State) -> None:
@@ -57,8 +41,12 @@ class Table:
             self.snatch,
             self.offers,
             self.next_id,
+            self.light,
+            self.known_cards,
+            self.known_hazards,
         ) = state
         self.dice = Dice(rng)
+        self.sweeps_under_way = 0
         self.events: list[Event] = []
 
     def state(self) -> State:
@@ -81,7 +69,41 @@ class Table:
             self.snatch,
             self.offers,
             self.next_id,
+            self.light,
+            self.known_cards,
+            self.known_hazards,
         )
+
+    def glance(self) -> View:
+        """`State.view` less its memory. Bots call this for every action, so it is kept quick."""
+        hazards: list[Hazard] = []
+        cards: list[PlayerCard] = []
+        for card in self.hand:
+            if type(card) is PlayerCard:
+                cards.append(card)
+            elif type(card) is Hazard:
+                hazards.append(card)
+        unconcealed = hazards
+        if self.world.concealable:
+            unconcealed = [h for h in hazards if h.template.light_needed <= self.light]
+            hazards = [hazard.seen_in(self.light) for hazard in hazards]
+        fields = (
+            self.hp,
+            self.energy,
+            self.status,
+            hazards,
+            cards,
+            self.player_discard,
+            len(self.player_draw),
+            len(self.world_draw),
+            self.progress,
+            self.offers[0] if self.offers else None,
+            self.light,
+            unconcealed,
+            self.world.has_exile and any(h.template.can_exile for h in self.world_draw),
+            _NO_MEMORY,
+        )
+        return tuple.__new__(View, fields)
 
     def mint_player_card(self, template_id: str) -> PlayerCard:
         template = self.world.player_template(template_id)
@@ -92,10 +114,10 @@ class Table:
         self.next_id += 1
         return Hazard(str(self.next_id - 1), self.world.hazard_template(template_id))
 
-    def take_from_hand(self, card_id: str) -> Card:
+    def take_from_hand(self, card_id: str, kind: type[C]) -> C:
         hand = self.hand
         for at, card in enumerate(hand):
-            if card.id == card_id:
+            if card.id == card_id and isinstance(card, kind):
                 self.hand = hand[:at] + hand[at + 1 :]
                 return card
         raise KeyError(card_id)
@@ -107,12 +129,17 @@ class Table:
                 self.player_discard = _on_top(card, self.player_discard)
             else:
                 self.player_draw = _on_top(card, self.player_draw)
+                self.known_cards += 1
             return card
         hazard = self.mint_hazard(template_id)
         self.world_draw = _on_top(hazard, self.world_draw)
+        self.known_hazards += 1
         if dest == "worldDraw":
-            self.world_draw = self.dice.shuffled(self.world_draw)
+            self.shuffle_into_world_deck(())
         return hazard
+
+    def shuffle_into_world_deck(self, hazards: tuple[Hazard, ...]) -> None:
+        self.world_draw, self.known_hazards = self.dice.shuffled(self.world_draw + hazards), 0
 
     def draw_player_cards(self, count: int) -> int:
         """Draw up to `count`, and say how many came."""
@@ -125,9 +152,13 @@ class Table:
             self.hand += drawn
             self.events.append(CardsDrawn(drawn))
             wanted -= len(drawn)
+        if self.known_cards:
+            self.known_cards = max(self.known_cards - (count - wanted), 0)
         return count - wanted
 
     def draw_hazards(self, count: int) -> None:
+        if self.known_hazards:
+            self.known_hazards = max(self.known_hazards - count, 0)
         while count > 0 and (self.world_draw or self.later_acts):
             if not self.world_draw:
                 self.world_draw = self.dice.shuffled(self.later_acts[0])

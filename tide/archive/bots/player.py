@@ -1,0 +1,110 @@
+"""Who plays: a policy, and how often it makes a mistake."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Literal, NamedTuple, SupportsFloat, get_args
+
+from tide.archive import limits
+from tide.archive.bots.greedy import Greedy
+from tide.archive.bots.practice import Practice
+from tide.archive.bots.search import Search
+from tide.archive.bots.uniform import uniform_action
+from tide.archive.engine.actions import Action
+from tide.archive.engine.dice import Dice, seeded
+from tide.archive.engine.state import View
+from tide.archive.logs.fingerprint import fingerprint
+from tide.archive.misuse import wrong_type
+from tide.archive.world import World
+from tide.source import BadValue
+from tide.source.values import read_choice
+
+Policy = Callable[[View], Action]
+PolicyName = Literal["greedy", "search", "random"]
+
+# These keep a policy's rolls, and its mistakes, apart from those of the game with the same seed.
+_POLICY_SALT = 0xA5A5A5A5
+_MISTAKE_SALT = 0x5A5A5A5A
+
+_PRACTICES_KEPT = 16
+_practices: dict[str, Practice] = {}
+
+
+class Bot(NamedTuple):
+    """A player in one game. `is_built_in` is false for a policy of the caller's own."""
+
+    choose: Policy
+    choose_when_stuck: Policy | None
+    needs_memory: bool
+    is_built_in: bool
+
+
+class Player:
+    def __init__(self, world: World, policy: PolicyName | Policy, mistakes: float = 0) -> None:
+        if isinstance(policy, str):
+            try:
+                read_choice(policy, get_args(PolicyName))
+            except BadValue as bad:
+                raise ValueError(f"policy: {bad}") from None
+        elif not callable(policy):
+            raise wrong_type("policy", policy, "a name, or a function from a View to an action")
+        if not isinstance(mistakes, SupportsFloat):
+            raise wrong_type("mistakes", mistakes, "a number from 0 to 1")
+        if not 0 <= float(mistakes) <= 1:
+            raise ValueError(f"mistakes is {mistakes}. Pass a share of moves, from 0 to 1.")
+        self.world = world
+        self.policy = policy
+        self.mistakes = float(mistakes)
+
+    @property
+    def name(self) -> str:
+        if isinstance(self.policy, str):
+            return self.policy
+        return getattr(self.policy, "__name__", type(self.policy).__name__)
+
+    @property
+    def is_slow(self) -> bool:
+        return self.policy == "search"
+
+    @property
+    def default_games(self) -> int:
+        return limits.DEFAULT_SEARCH_GAMES if self.is_slow else limits.DEFAULT_GAMES
+
+    def bot_for(self, seed: int) -> Bot:
+        choose: Policy
+        when_stuck: Policy | None = None
+        if not isinstance(self.policy, str):
+            choose = self.policy
+        elif self.policy == "greedy":
+            choose, when_stuck = self._greedy, self._greedy.when_stuck
+        elif self.policy == "random":
+            choose = partial(uniform_action, Dice(seeded(seed ^ _POLICY_SALT)))
+        else:
+            dice = Dice(seeded(seed ^ _POLICY_SALT))
+            choose = Search(self.world, self._practice(), dice)
+        if self.mistakes:
+            slipping = partial(_slipping, self.mistakes, Dice(seeded(seed ^ _MISTAKE_SALT)))
+            choose = partial(slipping, choose)
+            when_stuck = when_stuck and partial(slipping, when_stuck)
+        is_built_in = isinstance(self.policy, str)
+        return Bot(choose, when_stuck, self.is_slow or not is_built_in, is_built_in)
+
+    @cached_property
+    def _greedy(self) -> Greedy:
+        return Greedy(self.world)
+
+    @cached_property
+    def _digest(self) -> str:
+        return fingerprint(self.world).digest
+
+    def _practice(self) -> Practice:
+        """Practice is slow and depends on the world alone, so it is kept."""
+        if self._digest not in _practices:
+            if len(_practices) >= _PRACTICES_KEPT:
+                _practices.clear()
+            _practices[self._digest] = Practice(replace(self.world, reward_rule=None))
+        return _practices[self._digest]
+
+
+def _slipping(mistakes: float, dice: Dice, policy: Policy, view: View) -> Action:
+    return uniform_action(dice, view) if dice.roll() < mistakes else policy(view)
