@@ -74,11 +74,12 @@ def seconds_until(
     since = np.array(moments) - moments[0]
 
     def elapsed(times: Integers) -> Integers | Floats:
-        times = np.clip(times - moments[0], 0, since[-1])
+        # A century of seconds fits 32 bits, which sort twice as fast.
+        times = np.clip(times - moments[0], 0, since[-1]).astype(np.uint32)
         if weights is None:
             times.sort()
-            begun = passed = np.searchsorted(times, since)
-            sums = np.append(0, np.cumsum(times))[passed]
+            begun = passed = np.searchsorted(times, since.astype(np.uint32))
+            sums = np.append(0, np.cumsum(times, dtype=np.int64))[passed]
         else:
             order = np.argsort(times)
             passed = np.searchsorted(times[order], since)
@@ -95,14 +96,19 @@ def merged(player: Integers, start: Integers, end: Integers, players: int) -> Pl
     # sorted apart: play pauses just where the nth end comes before the next start.
     earliest = int(start.min())
     bits = (int(end.max()) - earliest + 1).bit_length()
-    base = (player << bits) - earliest
-    starts, ends = base + start, base + end
+    starts = player << bits
+    starts -= earliest
+    ends = starts + end
+    starts += start
     starts.sort()
     ends.sort()
     pauses = ends[:-1] < starts[1:]
     starts, ends = starts[np.append(True, pauses)], ends[np.append(pauses, True)]
-    time = (1 << bits) - 1
-    return Play(starts >> bits, (starts & time) + earliest, (ends & time) + earliest, players)
+    player = starts >> bits
+    for times in (starts, ends):
+        times &= (1 << bits) - 1
+        times += earliest
+    return Play(player, starts, ends, players)
 
 
 class Stays:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
+from itertools import compress
 from types import MappingProxyType
 from typing import BinaryIO
 
@@ -117,9 +118,7 @@ def _assemble(gathering: Gathering, layout: Layout, zone: tzinfo) -> PlayLog:
     has_played = np.bincount(player, minlength=len(texts)) > 0
     if not has_played.all():
         player = (np.cumsum(has_played) - 1)[player]
-    names = tuple(
-        _cell(text) for text, kept in zip(texts, has_played.tolist(), strict=True) if kept
-    )
+    names = tuple(map(_cell, compress(texts, has_played.tolist())))
     warnings = [*_warnings(gathering, layout, zone, names)]
     cohorts: tuple[str, ...] = ()
     by = layout.title_of("cohort") if "cohort" in layout.roles else None

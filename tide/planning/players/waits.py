@@ -14,7 +14,8 @@ from tide.planning.players.records import CrowdWaits, LivedWait
 from tide.planning.players.shares import Audience, percentiles
 from tide.schedule import Docking
 
-_CATCHES_AT_ONCE = 2_000_000
+# Few enough for the arrays to stay in the processor's cache.
+_CATCHES_AT_ONCE = 100_000
 
 
 class LivedWaits:
@@ -48,9 +49,8 @@ class LivedWaits:
             player, earlier = player[again], stay[again]
             waits = start[stay[again + 1]] - start[earlier]
             np.maximum.at(self.longest, player, waits)
-            self.counts += np.bincount(player, minlength=play.players)
-            late = player[waits > promise[earlier]]
-            self.past_promise += np.bincount(late, minlength=play.players)
+            np.add.at(self.counts, player, 1)
+            np.add.at(self.past_promise, player[waits > promise[earlier]], 1)
             if audience.weights is None:
                 waits, times = np.unique(waits[audience.is_regular[player]], return_counts=True)
                 weights.append(times.astype(float))
@@ -95,7 +95,7 @@ def waits_by_land(
 
 
 def _in_batches(play: Play, caught: Integers) -> Iterator[Play]:
-    """Whole players, with few enough catches to hold in memory."""
+    """Whole players, a batch at a time."""
     batch = np.cumsum(caught) // _CATCHES_AT_ONCE
     firsts = [0, *(np.flatnonzero(np.diff(batch)) + 1), play.players]
     for first, stop in pairwise(firsts):

@@ -24,7 +24,9 @@ class Rows:
         self._text = text
         self._bytes = np.frombuffer(text + _PADDING, np.uint8)
         self._has_quotes = b'"' in text
-        marks = np.flatnonzero((self._bytes == ord(separator)) | (self._bytes == _LINE_FEED))
+        is_mark = self._bytes == ord(separator)
+        is_mark |= self._bytes == _LINE_FEED
+        marks = np.flatnonzero(is_mark)
         ends_line = self._bytes[marks] == _LINE_FEED
         line_feeds = marks[ends_line]
         if self._has_quotes:

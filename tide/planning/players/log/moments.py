@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tide.config.durations import DAY, HOUR, MINUTE
 from tide.planning.players.arrays import Flags, Integers, Texts
@@ -94,8 +95,7 @@ def read_moments(texts: Texts) -> Moments:
 
 def to_utc(seconds: Integers, is_local: Flags, zone: tzinfo, fold: int = 0) -> Integers:
     """With `fold` 0, an hour that comes twice is its first coming, and a skipped one the next."""
-    is_local = is_local & (seconds > EMPTY)
-    if zone is UTC or not is_local.any():
+    if zone is UTC or not (is_local := is_local & (seconds > EMPTY)).any():
         return seconds
 
     def offsets_at(times: Integers) -> Integers:
@@ -117,7 +117,7 @@ def to_utc(seconds: Integers, is_local: Flags, zone: tzinfo, fold: int = 0) -> I
 
 
 def _from_date(found: re.Match[str], digits: Digits, *, day: str, month: str) -> Integers:
-    def field(name: str) -> Integers:
+    def field(name: str) -> NDArray[np.signedinteger]:
         return number_at(digits, found.span(name))
 
     year, days = field("year"), field(day)
@@ -131,13 +131,13 @@ def _from_date(found: re.Match[str], digits: Digits, *, day: str, month: str) ->
         is_real &= (hour <= 12) | (half == "p")
         hour = np.where(hour > 12, hour, hour % 12 + (12 if half == "p" else 0))
     time = hour * HOUR + minute * MINUTE + second
-    is_real &= (days >= 1) & (days <= _MONTH_LENGTHS[place])
+    is_real &= (days >= 1) & (days <= _MONTH_LENGTHS.take(place))
     is_real &= (minute < 60) & (second <= 60) & (time <= DAY)
     if found["sign"]:
         offset = field("hours") * HOUR + field("minutes") * MINUTE
         is_real &= offset < DAY
         time += offset if found["sign"] == "-" else -offset
-    return np.where(is_real, (_MONTH_STARTS[place] + days - 1) * DAY + time, UNREADABLE)
+    return np.where(is_real, (_MONTH_STARTS.take(place) + days - 1) * DAY + time, UNREADABLE)
 
 
 def _from_spreadsheet(found: re.Match[str], digits: Digits) -> Integers:

@@ -10,18 +10,19 @@ from numpy.typing import NDArray
 
 from tide.common.wording import counted, listed
 from tide.config.durations import DAY
-from tide.planning.players.arrays import Flags, Integers, Numbering
+from tide.planning.players.arrays import Flags, Integers
 from tide.planning.players.log import events
 from tide.planning.players.log.cells import Rows
 from tide.planning.players.log.columns import Layout
 from tide.planning.players.log.lengths import read_lengths
 from tide.planning.players.log.moments import EMPTY, UNREADABLE, read_moments, to_utc
+from tide.planning.players.log.numbering import CachedNumbering
 from tide.planning.players.log.text import as_text
 from tide.schedule import QuestionError
 from tide.source.values import quoted
 
 _LINES_NAMED = 5
-_NOBODY = (b"", b"NULL", b"null", b"\\N", b"(not set)", b"#N/A", b"undefined")
+_NOBODY = {b"", b"NULL", b"null", b"\\N", b"(not set)", b"#N/A", b"undefined"}
 _LONGEST_LIKELY = 3 * DAY
 
 
@@ -48,7 +49,7 @@ class Gathering:
         self.date_order: str | None = None
         self.has_local_times = False
         self.unreadable_text: str | None = None
-        self.numberings = {role: Numbering() for role in ("player", "event", "cohort")}
+        self.numberings = {role: CachedNumbering() for role in ("player", "event", "cohort")}
         self._layout, self._zone, self._asked_order = layout, zone, date_order
         self._times = [role for role in ("start", "end", "time") if role in layout.roles]
         self._blocks: dict[str, list[NDArray[Any]]] = defaultdict(list)
@@ -59,7 +60,7 @@ class Gathering:
     def add(self, rows: Rows) -> None:
         layout = self._layout
         texts = {role: rows.column(numbers) for role, numbers in layout.roles.items()}
-        parts: dict[str, NDArray[Any]] = {"line": rows.lines}
+        parts: dict[str, NDArray[Any]] = {"line": rows.lines.astype(np.int32)}
         parts["spills"] = rows.spill_past(len(layout.titles))
         for role in self.numberings.keys() & texts.keys():
             parts[role] = self.numberings[role].of(texts[role])
@@ -113,7 +114,7 @@ class Gathering:
             end, later = self._moments("end", rolls_over_before=start if shares_date else None)
             self._skip("no end", end == EMPTY)
             self._skip("an end that is not a time", end == UNREADABLE)
-            end = np.where(end < start, later, end)
+            np.copyto(end, later, where=end < start)
         else:
             length = self.take("duration")
             self._skip("no duration", length == EMPTY)
@@ -156,7 +157,7 @@ class Gathering:
                 f"The log has {self._some(reason, twice)}, as the clocks go back in {self._zone}. "
                 "The first is taken, unless a row would then end before it starts."
             )
-        return first, np.maximum(first, second)
+        return first, first if first is second else np.maximum(first, second)
 
     def _settle_order(self) -> str | None:
         """None if the order of day and month makes no difference."""

@@ -9,8 +9,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from tide.planning.players.arrays import Integers, Numbering, Texts
+from tide.planning.players.arrays import Integers, Texts
 from tide.planning.players.log.cells import letters_of
+from tide.planning.players.log.numbering import Numbering
 
 Digits = NDArray[np.uint8]
 
@@ -39,10 +40,11 @@ def shape_of(text: str) -> str:
     return _spelt(text.strip().encode().translate(bytes.maketrans(b"123456789", b"0" * 9)))
 
 
-def number_at(digits: Digits, span: tuple[int, int]) -> Integers:
+def number_at(digits: Digits, span: tuple[int, int]) -> NDArray[np.signedinteger]:
     """The number that each cell spells at these places; 0 if there are none."""
-    number = np.zeros(len(digits), np.int64)
-    for place in range(*span):
+    places = range(*span)
+    number = np.zeros(len(digits), np.int32 if len(places) <= 4 else np.int64)
+    for place in places:
         number *= 10
         number += digits[:, place]
     return number

@@ -12,7 +12,7 @@ from tide.source import BadValue
 MOST_LINES = 20_000_000
 MOST_BYTES = 4_000_000_000
 # Small enough that a block's arrays stay in the processor's cache.
-BLOCK_SIZE = 1 << 20
+BLOCK_SIZE = 1 << 19
 
 _OTHER_KINDS = {
     b"PK\x03\x04": "a workbook or a zip archive",
