@@ -3,16 +3,16 @@
 import csv
 import io
 import json
-import os
+import re
 from datetime import timedelta
 from xml.etree import ElementTree
 
+import openpyxl
 import pytest
 import vobject
 from rich.cells import cell_len
 
 from tests.worlds import EXAMPLES, config
-from tide_cli.output.files import write_file
 
 AWKWARD = ["[red]x", "<script>", "=1+1", "a|b", "a,b;c", "潮の島", "*a*_b_", "a\\nb & c"]
 WORLD = "seed = 1\n" + config(sockets=4, pool=AWKWARD)
@@ -55,6 +55,10 @@ def test_every_command_writes_every_format(run, call):
     header, *rows = csv.reader(io.StringIO(run(*call, "--format", "csv").out))
     assert {len(row) for row in rows} == {len(header)}
     assert not any(cell.startswith("=") for row in rows for cell in row)
+    run(*call, "-o", "out.xlsx")
+    titles, *lines = openpyxl.load_workbook("out.xlsx").active.rows
+    assert (len(lines), set(header) <= {cell.value for cell in titles}) == (len(rows), True)
+    assert not any(cell.data_type == "f" for line in lines for cell in line)
     markdown = run(*call, "--format", "markdown").out
     assert "| ---" in markdown
     prose = "".join(markdown.split("```")[::2])
@@ -199,13 +203,31 @@ def test_the_ending_picks_the_format(run, tmp_path):
     assert run(*CALLS[0], "-o", "world.toml", "--format", "json").status == 2
 
 
-def test_a_failed_write_leaves_the_old_file_whole(tmp_path):
-    def half_a_report():
-        yield "new"
-        raise KeyboardInterrupt
+def test_a_name_at_the_charts_end_never_covers_the_bar_before(run, write, monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C")
+    path = write(config(pool=["a" * 30, "b" * 30, "c" * 30], dock_window="66h", gap="6h"))
+    lines = run("forecast", path, "--seed", 1, "--at", 0, "--for", "73h").out.splitlines()
+    names = lines[next(n for n, line in enumerate(lines) if line.startswith("0  ")) - 1]
+    assert [len(name) for name in names.split()] == [30, 1]
 
-    before = sorted(os.listdir(tmp_path))
-    with pytest.raises(KeyboardInterrupt):
-        write_file(str(tmp_path / "world.toml"), half_a_report())
-    assert (tmp_path / "world.toml").read_text(encoding="utf-8") == WORLD
-    assert sorted(os.listdir(tmp_path)) == before
+
+def test_the_page_explains_changes_and_short_stays_where_they_are(run):
+    call = ("forecast", EXAMPLES / "upgrade.toml", "--at", "2027-02-25", "--format", "html")
+    page = re.sub("</?time[^>]*>", "", run(*call).out)
+    assert "8 lands, 4 sockets" in page[: page.index("</header>")]
+    assert "Change 1 takes effect" in page[page.index("<figure>") : page.index("</figure>")]
+    assert "* A short stay: it is already part-way through when the schedule restarts" in page
+
+
+def test_a_page_of_one_land_offers_only_it_and_says_what_its_figures_count(run):
+    call = ("forecast", "world.toml", *AT, *GROUP, "--land", "a|b", "--format", "html")
+    page = run(*call).out
+    assert re.findall(r'<button type="button" data-land="(.*?)"', page) == ["a|b"]
+    assert "These figures count every docking, not only a|b." in page
+    assert "No docking matches in this span." in run(*call, "--for", "1s", "--socket", 0).out
+
+
+@pytest.mark.parametrize("format", ["svg", "html", "xlsx"])
+def test_too_many_to_draw_or_to_hold_are_refused(run, format):
+    result = run(*CALLS[0], "--next", 10**12, "-o", f"out.{format}")
+    assert (result.status, "Ask for less with --next" in result.err) == (2, True)

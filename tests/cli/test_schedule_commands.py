@@ -1,12 +1,16 @@
 """forecast, status, deck, recurrence, calendar and init."""
 
 import csv
+import re
 from collections import Counter
+from datetime import datetime
+from itertools import groupby
 
 import pytest
 
 from tests import reference
-from tests.worlds import DAY, EXAMPLES, NEW_YEAR, TIER1, C, W, config
+from tests.worlds import DAY, EXAMPLES, HOUR, NEW_YEAR, TIER1, C, W, config
+from tide.planning.dockings import search
 from tide_cli.inputs import when
 
 JSON = ("--format", "json")
@@ -76,26 +80,45 @@ def test_next_lists_the_first_to_start_however_far_off(run):
     assert found.json["to"] == expected[4]["end"]
 
 
-def test_next_ends_when_nothing_more_can_match(run, write):
+def test_a_search_says_whether_none_is_proved_or_it_gave_up(run, write, monkeypatch):
     retired = write(config(changes=[{"at": 1, "pool": ["x", "y", "z"]}]))
-    assert (
-        len(
-            run(
-                "forecast", retired, "--seed", 1, "--at", 0, "--land", "land0", "--next", 9, *JSON
-            ).json["dockings"]
-        )
-        == 1
-    )
-    fixed = write(config(2, sockets=2, dock_window="1d", gap="2d"))
-    counts = [
-        len(
-            run(
-                "forecast", fixed, "--seed", 1, "--land", "land0", "--socket", s, "--next", 3, *JSON
-            ).json["dockings"]
-        )
-        for s in (0, 1)
+    call = ("forecast", retired, "--seed", 1, "--land", "land0", "--next", 9)
+    assert "No more will ever match: after change 1, the pool has no" in run(*call, "--at", 0).words
+    assert run(*call, *AT).out.startswith("No docking will ever match: the pool has no such land.")
+
+    monkeypatch.setattr(search, "_PATIENCE", 0)
+    monkeypatch.setattr(search, "_LEAST_PATIENCE", 0)
+    call = ("forecast", "--preset", "mvp", "--seed", 42, *AT, "--land", "salt-flats", "--next", 1)
+    told = "The search gave up, with no match. It looked as far as Sat 2027-01-02 00:00 UTC"
+    for format in ("table", "csv", "discord", "svg"):
+        assert told in run(*call, "--format", format).words
+    assert run(*call, *JSON).json["search"]["looked_until"] == NEW_YEAR + DAY
+
+
+def test_a_long_search_is_listed_whole(run):
+    call = ("forecast", "--preset", "mvp", "--seed", 1, "--at", 0, "--next", search.REMEMBERED + 9)
+    result = run(*call, *JSON).json
+    assert result["to"] == result["dockings"][-1]["end"] == (search.REMEMBERED + 8) * C + W
+    assert len(re.findall(r"\d/3$", run(*call).out, re.MULTILINE)) == search.REMEMBERED + 9
+
+
+def test_launch_day_has_no_round_below_zero(run, write):
+    words = run("forecast", write(config(8, origin=NEW_YEAR, sockets=4)), "--seed", 1, *AT).words
+    assert ("-- opening deal --" in words, "round -1" in words) == (True, False)
+    assert "* A short stay: it is already part-way through when the world opens." in words
+
+
+def test_csv_gives_each_dockings_own_violet(run, write):
+    changes = [{"at": 9 * DAY, "dock_window": "40h", "gap": "32h"}, {"at": 19 * DAY, "sockets": 2}]
+    call = ("forecast", write(config(changes=changes)), "--seed", 1, "--at", 0, "--for", "30d")
+    rows = list(csv.DictReader(run(*call, "--format", "csv").out.splitlines()))
+    shown = [
+        row["violet_from"]
+        and int(row["end"]) - datetime.fromisoformat(row["violet_from"]).timestamp()
+        for row in rows
     ]
-    assert sorted(counts) == [0, 3]
+    # The last tenth of each window; but the land that the new epoch sends away never gets there.
+    assert [each for each, _ in groupby(shown)] == [W / 10, 4 * HOUR, "", 4 * HOUR]
 
 
 def test_a_change_and_its_cuts_are_marked(run):

@@ -64,6 +64,7 @@ class _Strip:
         self._start = start
         self._length = length
         self.stop = min(start + length, picture.stop)
+        self.lanes = picture.lanes(start, self.stop)
         self.marks = list(picture.marks(start, self.stop))
         self.bars = list(picture.bars(start, self.stop))
 
@@ -151,10 +152,10 @@ class _Strip:
 
 
 def draw_chart(picture: Picture, screen: Screen, goes_on: bool = False) -> Iterator[Line]:
-    lanes = {socket: screen.safe(name) for socket, name in picture.lanes.items()}
-    if max(map(width_of, lanes.values())) > screen.width // 5:
-        lanes = {socket: str(socket) for socket in lanes}
-    gutter = max(map(width_of, lanes.values())) + 2
+    longest_name = max(width_of(screen.safe(name)) for name in picture.lane_names)
+    names_fit = longest_name <= screen.width // 5
+    last_socket = max(picture.lanes(picture.start, picture.stop))
+    gutter = (longest_name if names_fit else len(str(last_socket))) + 2
     width = screen.width - gutter
     longest_label = max(width_of(screen.safe(label)) for label in picture.labels)
     columns_a_cycle = min(max(longest_label + 1, 8), 16)
@@ -168,10 +169,10 @@ def draw_chart(picture: Picture, screen: Screen, goes_on: bool = False) -> Itera
         return
     for strip in strips:
         yield from (row.line(" " * gutter) for row in strip.axis())
-        for socket, name in lanes.items():
+        for socket, name in strip.lanes.items():
             names, bars = strip.lane(socket, keys)
             yield names.line(" " * gutter)
-            yield bars.line(pad(name, gutter))
+            yield bars.line(pad(screen.safe(name) if names_fit else str(socket), gutter))
         yield []
         drawn.update("cut" for bar in strip.bars if bar.cut_start or bar.cut_end)
         drawn.update(mark.kind for mark in strip.marks)

@@ -78,6 +78,14 @@ def read_ics(raw: bytes) -> Export | None:
     return Export(str(calendar.get("x-wr-calname", "")), events, left_out)
 
 
+def reads_back_as(content: EventContent, earlier: EventContent) -> bool:
+    """A few sequences of characters do not survive a file, and that is no change."""
+    if content == earlier:
+        return True
+    written = _component(CalendarEvent("", content, stamp=0)).to_ical()
+    return _event(Event.from_ical(written)).content == earlier
+
+
 def _component(event: CalendarEvent) -> Event:
     component, content = Event(), event.content
     if to_datetime(content.end) is None:

@@ -1,6 +1,6 @@
 """A timeline, ready to draw in characters or as SVG."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -45,7 +45,9 @@ class Picture:
     cycle: int
     # Strips are cut at a multiple of the first of these that fits: a week, say, then a day.
     round_lengths: Sequence[int]
-    lanes: dict[int, str]
+    # Each socket's name in a part of the span; and every name that any has.
+    lanes: Callable[[int, int], dict[int, str]]
+    lane_names: Collection[str]
     labels: Sequence[str]
     bars: Callable[[int, int], Iterable[Bar]]
     marks: Callable[[int, int], Iterable[Mark]]

@@ -129,8 +129,7 @@ class _Plotter:
         self._start = start
         self._stop = min(start + length, picture.stop)
         self._length = length
-        self._lanes = {s: f"Socket {n}" if n == str(s) else n for s, n in picture.lanes.items()}
-        names = [*self._lanes.values(), *band_lanes]
+        names = [*map(_socket_title, picture.lane_names), *band_lanes]
         lines = [line for name in names for line in _lane_lines(name, most=2) or ["A"]]
         self._left = round(max(map(_text_width, lines))) + 10
         caption = f"From {picture.when(start)}"
@@ -147,8 +146,8 @@ class _Plotter:
         for lane in self._band_lanes:
             self._band_lane(lane, [band for band in every_band if band.lane == lane])
         bars = list(self._picture.bars(*span))
-        for socket, name in self._lanes.items():
-            self._socket_lane(name, [bar for bar in bars if bar.socket == socket])
+        for socket, name in self._picture.lanes(*span).items():
+            self._socket_lane(_socket_title(name), [bar for bar in bars if bar.socket == socket])
         strip.shapes.sort(key=lambda shape: shape.bar.start)  # the order of keyboard focus
         strip.height += 4
         return strip
@@ -235,6 +234,10 @@ class _Plotter:
     def _x(self, t: int) -> float:
         within = min(max(t, self._start), self._stop) - self._start
         return round(self._left + within / self._length * (self._strip.right - self._left), 1)
+
+
+def _socket_title(name: str) -> str:
+    return f"Socket {name}" if name.isdecimal() else name
 
 
 def _lane_lines(name: str, most: int) -> list[str]:

@@ -9,7 +9,14 @@ from tide.config.durations import DAY
 from tide.planning.dockings.forecast import Forecast
 from tide.schedule import Docking, ScheduleError
 from tide.schedule.epochs import NEVER
-from tide_cli.render.ics import CalendarEvent, EventContent, Export, LeftOut, render_ics
+from tide_cli.render.ics import (
+    CalendarEvent,
+    EventContent,
+    Export,
+    LeftOut,
+    reads_back_as,
+    render_ics,
+)
 from tide_cli.reports import forecast_words as words
 from tide_cli.reports.common import socket_name
 from tide_cli.reports.context import Context
@@ -107,8 +114,9 @@ class _Revision:
 
     def _revised(self, uid: str, content: EventContent) -> CalendarEvent:
         real_time = self._real_time
-        if (old := self._earlier.get(uid)) and old.content == content:
-            return old._replace(stamp=old.stamp if old.stamp <= real_time else self._stamp)
+        if (old := self._earlier.get(uid)) and reads_back_as(content, old.content):
+            stamp = old.stamp if old.stamp <= real_time else self._stamp
+            return CalendarEvent(uid, content, stamp, old.sequence)
         if before := old or self._left_out.get(uid):
             return CalendarEvent(uid, content, real_time, before.sequence + 1)
         return CalendarEvent(uid, content, self._stamp)

@@ -49,9 +49,12 @@ def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> 
             else:
                 yield Mark("round", t, f"round {number}")
 
+    def lanes(start: int, stop: int) -> dict[int, str]:
+        tunings = [period.tuning for period in periods_in(periods, start, stop)]
+        names = {s: socket_name(t, s) for t in reversed(tunings) for s in range(t.sockets)}
+        return {s: names.get(s, str(s)) for s in sorted(forecast.filter.sockets or names)}
+
     calendar = world.game and world.game.calendar
-    lanes = {s: socket_name(p.tuning, s) for p in periods for s in range(p.tuning.sockets)}
-    sockets = sorted(forecast.filter.sockets or lanes)
     return Picture(
         start=forecast.start,
         stop=min(forecast.stop, LATEST_TIME + 1),
@@ -59,7 +62,8 @@ def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> 
         round_lengths=(calendar.ticks_per_month, calendar.ticks_per_day)
         if calendar
         else (WEEK, DAY),
-        lanes={socket: lanes.get(socket, str(socket)) for socket in sockets},
+        lanes=lanes,
+        lane_names={name for p in periods for name in lanes(p.start, p.start + 1).values()},
         labels=[world.label(land) for land in forecast.filter.lands or world.lands],
         bars=lambda start, stop: map(bar, forecast.between(start, stop)),
         marks=marks,
