@@ -43,6 +43,7 @@ def shape_of(text: str) -> str:
 def number_at(digits: Digits, span: tuple[int, int]) -> NDArray[np.signedinteger]:
     """The number that each cell spells at these places; 0 if there are none."""
     places = range(*span)
+    number: NDArray[np.signedinteger]
     number = np.zeros(len(digits), np.int32 if len(places) <= 4 else np.int64)
     for place in places:
         number *= 10
