@@ -3,7 +3,6 @@
 import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict
-from itertools import starmap
 from typing import Any
 
 import tomli_w
@@ -14,6 +13,8 @@ from tide.config.read_tide import DURATION_KNOBS
 from tide.config.times import spell_time, to_datetime
 from tide.config.world import World
 from tide.schedule import Tuning
+
+_LINE = 80
 
 
 def knobs_of(tuning: Tuning, units: Units) -> dict[str, Any]:
@@ -31,9 +32,10 @@ def changed_knobs(old: Tuning, new: Tuning, units: Units) -> dict[str, Any]:
     return {knob: value for knob, value in knobs_of(new, units).items() if value != before[knob]}
 
 
-def change_block(at: int, knobs: Mapping[str, Any], units: Units) -> str:
+def change_block(at: int, knobs: Mapping[str, Any], units: Units, *, packed: bool = False) -> str:
     when = spell_time(at) if units is WALL_UNITS else at
-    return f"[[change]]\nat = {when}\n" + "".join(starmap(_pair, knobs.items()))
+    lines = (pair_line(knob, value, packed=packed) for knob, value in knobs.items())
+    return f"[[change]]\nat = {when}\n{''.join(lines)}"
 
 
 def starter_config(preset: World, seed: int | None) -> str:
@@ -99,11 +101,22 @@ def retuned(world: World, knobs: Mapping[str, Any], origin: int) -> str:
 
 
 def _commented(values: Mapping[str, Any], table: Mapping[str, keys.Key]) -> str:
-    return "".join(f"# {table[k].about}\n{_pair(k, v)}" for k, v in values.items())
+    return "".join(f"# {table[k].about}\n{pair_line(k, v)}" for k, v in values.items())
 
 
-def _pair(key: str, value: object) -> str:
-    """tomli-w gives each item of a list a line; a short list reads better on one."""
+def pair_line(key: str, value: object, *, packed: bool = False) -> str:
+    """A short list takes one line. A long one takes a line an item, or full lines if `packed`."""
     spread = tomli_w.dumps({key: value})
     joined = spread.replace("[\n    ", "[").replace(",\n    ", ", ").replace(",\n]", "]")
-    return joined if len(joined) <= 80 else spread
+    if len(joined) <= _LINE or joined == spread:
+        return joined
+    if not packed:
+        return spread
+    opening, first, *items, closing = spread.rstrip().split("\n")
+    lines = [first]
+    for item in items:
+        if len(longer := f"{lines[-1]} {item.lstrip()}") < _LINE:
+            lines[-1] = longer
+        else:
+            lines.append(item)
+    return "\n".join([opening, *lines, closing, ""])

@@ -1,0 +1,137 @@
+import os
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from tide.config import keys
+from tide.planning.plans.plan import MOST_PLANS
+from tide.planning.plans.plan import plan as find_plans
+from tide_cli.commands.asking import context_of
+from tide_cli.errors import FOUND_SOMETHING, CommandError
+from tide_cli.inputs import options
+from tide_cli.inputs.opening import WorldOptions, read_settings
+from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.console import tell
+from tide_cli.output.destination import choose_output
+from tide_cli.output.files import check_writable, refuse_to_replace, write_file
+from tide_cli.output.progress import work_and_show
+from tide_cli.reports.plan import PlanReport
+
+
+def plan(
+    *,
+    path: options.WorldPath = None,
+    preset: options.Preset = None,
+    add: Annotated[
+        list[str] | None, options.text_option("--add", "A,B", "Lands to bring into the pool.")
+    ] = None,
+    remove: Annotated[
+        list[str] | None, options.text_option("--remove", "A,B", "Lands to take out of it.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        options.text_option(
+            "--set",
+            "KEY=VALUE",
+            "A knob for the change, as in sockets=6. A dotted key edits the world instead.",
+        ),
+    ] = None,
+    from_: Annotated[
+        str | None, options.text_option("--from", "TIME", "The change takes effect no sooner.")
+    ] = None,
+    by: Annotated[
+        str | None,
+        options.text_option("--by", "TIME", "It is in force, and new lands have docked, by then."),
+    ] = None,
+    lead: Annotated[
+        str | None,
+        options.text_option("--lead", "DURATION", "How long a release takes to reach players."),
+    ] = None,
+    docked: Annotated[
+        list[str] | None,
+        options.text_option("--docked", "LAND,TIME", "This land is in then. May be repeated."),
+    ] = None,
+    throughout: Annotated[
+        list[str] | None,
+        options.text_option(
+            "--throughout", "LAND,FROM..TO", "It is in for all of that span. May be repeated."
+        ),
+    ] = None,
+    keep_order: Annotated[
+        bool, Option("--keep-order", help="Never reorder the pool; new lands go last.")
+    ] = False,
+    top: Annotated[
+        int,
+        options.number_option("--top", "K", "How many plans to find.", least=1, most=MOST_PLANS),
+    ] = 3,
+    write: Annotated[
+        str | None, options.text_option("--write", "FILE", "Save the config with the best plan.")
+    ] = None,
+    pick: Annotated[
+        int | None,
+        options.number_option("--pick", "N", "Save this plan instead.", least=1, most=MOST_PLANS),
+    ] = None,
+    force: options.Force = False,
+    seed: options.Seed = None,
+    when: WhenOptions,
+    format: options.Format = None,
+    output_path: options.OutputPath = None,
+) -> None:
+    """Find the change to a live world that does what you ask, with the least harm.
+
+    It picks the time of a [[change]] and the order of its pool. Exits 1 if none can do it.
+
+    \b
+    Examples:
+      tide plan tide.toml --add storm-spire,coral-crown --by 2027-03-15 --lead 2d
+      tide plan tide.toml --set sockets=6 --from 2027-06-01 --by 2027-06-30
+      tide plan tide.toml --docked sunken-abbey,2027-12-25T18:00 --write planned.toml
+    """
+    output = choose_output(format, output_path, inputs=[path])
+    if pick and write is None:
+        raise CommandError("--pick chooses the plan to save.", "Add --write FILE.")
+    if write is not None:
+        if output.path and os.path.realpath(output.path) == os.path.realpath(write):
+            raise CommandError(f"-o and --write both name {write}.", "Give each its own file.")
+        refuse_to_replace(write, force)
+        check_writable(write)
+    of_world = [setting for setting in settings or () if _edits_world(setting)]
+    knobs = read_settings([setting for setting in settings or () if setting not in of_world])
+    opened = WorldOptions(path, preset, of_world).open()
+    found = work_and_show(
+        "steps",
+        lambda progress: find_plans(
+            opened.world,
+            add=add,
+            remove=remove,
+            set=knobs,
+            docked=docked,
+            throughout=throughout,
+            from_=from_,
+            by=by,
+            lead=lead,
+            keep_order=keep_order,
+            top=max(top, pick or 1),
+            seed=seed,
+            at=when.at,
+            progress=progress,
+            **when.keywords,
+        ),
+        lambda result: output.show(PlanReport(context_of(opened, result.question), result)),
+    )
+    if found.refusal:
+        raise typer.Exit(FOUND_SOMETHING)
+    if write is not None:
+        write_file(write, [found.config(pick or 1)])
+        told = f"Wrote plan {pick or 1} to {write}."
+        if found.already:
+            told = f"Wrote the config to {write}, with no change added."
+        if of_world:
+            told += " It has the other edits of --set too: check those with `tide diff`."
+        tell(told)
+
+
+def _edits_world(setting: str) -> bool:
+    key = setting.partition("=")[0].strip()
+    return "." in key or "[" in key or key in (*keys.TOP, *keys.TABLES)

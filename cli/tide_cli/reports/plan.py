@@ -1,0 +1,189 @@
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from tide.common.wording import counted, listed, some
+from tide.planning.changes.concerns import Concern
+from tide.planning.plans.nearest import Amendment
+from tide.planning.plans.plan import Plans
+from tide.planning.plans.record import Arrival, Plan
+from tide.planning.plans.refusal import Refusal
+from tide.schedule import Docking
+from tide_cli.errors import with_flags
+from tide_cli.render.blocks import Block, Code, Facts, Heading, Text
+from tide_cli.render.shell import command_line
+from tide_cli.reports.common import header, seed_range
+from tide_cli.reports.context import Context
+
+_MOST_LINES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class PlanReport:
+    context: Context
+    found: Plans
+
+    def json(self) -> Mapping[str, object]:
+        return self.context.json(self.found)
+
+    def csv(self) -> Iterator[Sequence[object]]:
+        yield (
+            "plan",
+            "takes_effect",
+            "new_epoch",
+            "longest_wait",
+            "wait_at_most",
+            "moved",
+            "concerns",
+            "toml",
+        )
+        for number, plan in enumerate(self.found.plans, 1):
+            longest = plan.crossing.longest and plan.crossing.longest.wait
+            concerns = " ".join(concern.message for concern in plan.concerns)
+            waits = (longest, plan.crossing.at_most)
+            yield (number, plan.at, plan.new_epoch, *waits, plan.moved, concerns, plan.toml)
+
+    def page(self) -> Iterator[Block]:
+        found = self.found
+        if found.refusal:
+            yield from self._refusal(found.refusal)
+        elif found.already:
+            yield Text("No change is needed: the world as it is does what you ask.", "good")
+        elif found.plans:
+            yield self._verdict(found.plans[0])
+        else:
+            yield Text("The search was stopped before it found a plan.", "warning")
+        yield self._header()
+        if facts := self._outcome(found.debuts, found.pinned):
+            yield Facts(facts)
+        for number, plan in enumerate(found.plans, 1):
+            yield from self._plan(number, plan)
+
+    def _header(self) -> Facts:
+        context, request, tried = self.context, self.found.request, self.found.tried
+        full = context.clock.full
+        lead = None
+        if request.now != context.asked:
+            lead = (
+                f"{context.world.units.spell(request.now - context.asked)}, to {full(request.now)}"
+            )
+        looked = None
+        if self.found.plans and len(tried) > 1:
+            looked = f"{counted(len(tried), 'time')}, from {full(min(tried))} to {full(max(tried))}"
+        seeds = None
+        if context.seed is None:
+            seeds = "none"
+            if self.found.seeds:
+                seeds += f"; waits are from {seed_range(self.found.seeds)}"
+        return header(context, ("Lead", lead), ("Tried", looked), seeds=seeds)
+
+    def _verdict(self, best: Plan) -> Text:
+        does = f"A change at {self.context.clock.full(best.at)} does it"
+        if self.context.seed is None:
+            does += " for every seed"
+        if best.concerns:
+            return Text(f"{does}, with {counted(len(best.concerns), 'concern')}.", "warning")
+        return Text(f"{does}, with no concerns.", "good")
+
+    def _refusal(self, refusal: Refusal) -> Iterator[Block]:
+        verdict = "No single change can do it."
+        if not refusal.proved:
+            verdict = "No plan was found, but it is not proved that there is none."
+        yield Text(f"{verdict} {refusal.message}", "error")
+        if refusal.nearest:
+            yield Heading("The nearest thing that can be done")
+            yield Text(" ".join(amendment.message for amendment in refusal.nearest))
+            yield Code("".join(map(_option, refusal.nearest)))
+
+    def _plan(self, number: int, plan: Plan) -> Iterator[Block]:
+        how = "restarts the schedule" if plan.new_epoch else "as a round begins"
+        yield Heading(f"Plan {number}: {self.context.clock.full(plan.at)}, {how}")
+        facts = self._outcome(plan.debuts, plan.pinned)
+        facts += (("Last", stay) for stay in self._stays(plan.last_stays))
+        if wait := self._wait(plan):
+            facts.append(("Wait", wait))
+        facts += (("Concern", line) for line in _few(self._concerns(plan)))
+        told = () if number == 1 else self.found.plans[0].remarks
+        remarks = [remark for remark in plan.remarks if remark not in told]
+        if len(remarks) < len(plan.remarks):
+            is_all = len(plan.remarks) - len(remarks) == len(told)
+            remarks = [*remarks, "As for plan 1."] if is_all else list(plan.remarks)
+        facts += (("Note", line) for line in _few(remarks))
+        facts.append(("Edit", _edit(plan)))
+        yield Facts(facts)
+        later = (f"\n# In change {edit.change}:\n{edit.toml}" for edit in plan.later_edits)
+        yield Code(plan.toml + "".join(later), "toml")
+
+    def _concerns(self, plan: Plan) -> list[str]:
+        best = self.found.plans[0]
+        own, first = _knob_concerns(plan), _knob_concerns(best)
+        alike = [[(each.kind, each.excess, each.keys) for each in side] for side in (own, first)]
+        if plan is best or not own or alike[0] != alike[1]:
+            return [concern.message for concern in plan.concerns]
+        others = (concern.message for concern in plan.concerns if concern not in own)
+        kinds = listed(dict.fromkeys(f"{concern.kind}s" for concern in own))
+        return [f"The same {kinds} are missed as in plan 1.", *others]
+
+    def _stays(self, stays: Sequence[Docking]) -> list[str]:
+        label, full = self.context.world.label, self.context.clock.full
+        return _few([f"{label(d.land)}: {full(d.start)} to {full(d.end)}" for d in stays])
+
+    def _outcome(
+        self, debuts: Sequence[Arrival], pinned: Sequence[Docking]
+    ) -> list[tuple[str, str]]:
+        label = self.context.world.label
+        together: dict[str, list[str]] = {}
+        for debut in debuts:
+            together.setdefault(self._debut(debut), []).append(label(debut.land))
+        lines = [f"{some(lands)}: {when}" for when, lands in together.items()]
+        pins = (("Pin", stay) for stay in self._stays(pinned))
+        return [*(("Debut", line) for line in _few(lines)), *pins]
+
+    def _debut(self, debut: Arrival) -> str:
+        full = self.context.clock.full
+        if debut.start is not None:
+            return full(debut.start)
+        if self.context.seed is None and debut.by is not None:
+            return f"by {full(debut.by)}, for every seed"
+        return "may leave the pool again before it docks"
+
+    def _wait(self, plan: Plan) -> str | None:
+        crossing, spell = plan.crossing, self.context.world.units.spell
+        if crossing.at_most is None:
+            return None
+        promise = f"players were promised {spell(crossing.promise)}"
+        if self.context.seed is not None and crossing.longest:
+            land = self.context.world.label(crossing.longest.land)
+            return f"{spell(crossing.longest.wait)} at most across the change ({land}); {promise}"
+        seen = f", and {spell(crossing.longest.wait)} in the sample" if crossing.longest else ""
+        return f"at most {spell(crossing.at_most)} across the change for any seed{seen}; {promise}"
+
+
+def _few(lines: list[str]) -> list[str]:
+    if len(lines) <= _MOST_LINES:
+        return lines
+    left_out = f"({len(lines) - _MOST_LINES + 1:,} more, which --format json lists)"
+    return [*lines[: _MOST_LINES - 2], left_out, lines[-1]]
+
+
+def _edit(plan: Plan) -> str:
+    where = "add this at the end"
+    if plan.into:
+        where = f"set these keys in change {plan.into}, which has the same time"
+    elif plan.before:
+        where = f"add this before change {plan.before}"
+    if numbers := [str(edit.change) for edit in plan.later_edits]:
+        noun = "change" if len(numbers) == 1 else "changes"
+        where += f", and retype the pool of {noun} {listed(numbers)}"
+    return f"{where}; it reorders {counted(plan.moved, 'land')}" if plan.moved else where
+
+
+def _option(amendment: Amendment) -> str:
+    flag = with_flags(f"`{amendment.keyword}=`")
+    if amendment.value is None:
+        return f"# without {command_line([flag, amendment.instead_of])}\n"
+    return f"{command_line([flag, amendment.value])}\n"
+
+
+def _knob_concerns(plan: Plan) -> list[Concern]:
+    """Those that come of what was asked, whenever it is done."""
+    return [concern for concern in plan.concerns if concern.kind in ("target", "guarantee")]

@@ -1,0 +1,228 @@
+import tomllib
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+
+import pytest
+
+import tide
+from tests.planning.wishes import (
+    Wish,
+    as_written,
+    brute_force,
+    case_and_wish,
+    check_answer,
+    check_plan,
+    planned,
+)
+from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, TIER1, Case, lands, world
+from tide.planning.plans import plan as planning
+
+QUIET = {"preload_lead": 0, "eviction_grace": 0}
+
+
+def small(seed, size, changes=(), sockets=1, window=4):
+    knobs = {"sockets": sockets, "dock_window": window, "gap": 6 - window, "pool": lands(size)}
+    return Case(seed, 0, knobs | QUIET, list(changes))
+
+
+def wish(now=1, add=(), remove=(), knobs=None, from_=None, by=None, pins=()):
+    pins = [(land, t, *(stop or [t + 1])) for land, t, *stop in pins]
+    return Wish(now, list(add), list(remove), knobs or {}, from_, by, pins)
+
+
+def waits_across(case, t):
+    """(wait, promise) for each land, from the reference."""
+    stays = case.play(t + 200).dockings
+    last = {d["land"]: d for d in stays if d["start"] < t}
+    back = {d["land"]: d["start"] for d in reversed(stays) if d["start"] >= t}
+    return [back[land] - last[land]["start"] for land in last.keys() & back.keys()]
+
+
+@pytest.mark.parametrize("number", range(40))
+def test_a_plan_does_what_is_asked_and_a_refusal_agrees_with_brute_force(number):
+    case, asked = case_and_wish(number, sizes=(1, 2, 3, 3, 3, 4))
+    check_answer(case, asked, keep_order=number % 8 == 0)
+
+
+def test_pins_in_several_rounds_are_met_whenever_some_order_meets_them():
+    """The wishes are read off each order's own schedule, so every seam swap is needed by one."""
+    case = small(3, 5, sockets=3)  # two lands overlap each seam
+    anything = wish(now=9, by=10)
+    for _, edited in list(brute_force(case, anything))[::3]:
+        stays = [d for d in edited.play(40).dockings if 10 <= d["start"] < 40]
+        asked = anything._replace(pins=[(d["land"], d["start"], d["end"]) for d in stays])
+        found = planned(case, asked, top=1)
+        assert found.already or found.plans[0].at == 10
+
+
+def test_a_pin_behind_a_scheduled_pool_is_reached_through_the_seam():
+    later = {"at": 36, "pool": lands(3)}
+    found = [
+        check_answer(small(seed, 3, [later]), wish(now=17, by=18, pins=[(land, 36)]))
+        for seed in range(3)
+        for land in lands(3)
+    ]
+    plans = [plan for each in found for plan in each.plans]
+    assert plans
+    assert not any(plan.later_edits for plan in plans)
+
+
+def test_pins_on_both_sides_of_a_scheduled_pool_reorder_that_pool_too():
+    case = small(1, 4, [{"at": 48, "pool": lands(4)}])
+    today = {d["start"]: d["land"] for d in case.play(100).dockings}
+    found = check_answer(case, wish(now=23, pins=[(today[36], 30), (today[84], 78)]))
+    assert [edit.change for edit in found.plans[0].later_edits] == [1]
+
+
+def test_a_land_stays_in_across_a_new_epoch():
+    case = small(5, 3, window=5)
+    found = check_answer(
+        case,
+        wish(
+            now=1,
+            knobs={"sockets": 2, "dock_window": 2, "gap": 4},
+            pins=[(case.play(9).decks[0, 0][1], 6, 13)],
+        ),
+    )
+    assert found.plans[0].at == 11
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_best_plan_has_the_shortest_wait_that_brute_force_finds(seed):
+    case, asked = small(seed, 4), wish(now=20, add=["new"], from_=21, by=50)
+    least = min(max(waits_across(edited, at)) for at, edited in brute_force(case, asked))
+    found = planned(case, asked)
+    best = found.plans[0]
+    assert max(waits_across(as_written(case, found.config()), best.at)) == least
+    assert best.crossing.longest.wait == least
+    assert min(plan.moved for plan in found.plans) == 0
+
+
+def test_a_kept_promise_outranks_a_small_edit():
+    """Seven more lands can double a wait, unless the old ones are dealt first."""
+    case, asked = small(2, 3), wish(now=30, add=list("abcdefg"), from_=36, by=96)
+    kept = planned(case, asked).plans[0]
+    assert max(waits_across(as_written(case, kept.world.text), kept.at)) <= 5 * 6
+    assert "promise" not in [concern.kind for concern in kept.concerns]
+    plain = planned(case, asked, keep_order=True).plans[0]
+    assert "promise" in [concern.kind for concern in plain.concerns]
+
+
+def test_new_sockets_come_when_the_shore_is_empty():
+    found = tide.plan(MVP, seed=1, at=NEW_YEAR, set={"sockets": 2}, from_=NEW_YEAR + HOUR)
+    assert all(plan.at % (72 * HOUR) >= 44 * HOUR for plan in found.plans)
+    assert not any(plan.cut_short or plan.concerns for plan in found.plans[:1])
+
+
+def test_a_cut_that_no_time_avoids_is_as_small_as_can_be():
+    # Lands dock 18h apart for 44h, so two or three are in, and at most the third is violet.
+    best = tide.plan(TIER1, seed=1, at=NEW_YEAR, set={"sockets": 3}).plans[0]
+    assert len(best.cut_short) == 2
+    assert "shorten the window to 18h" in best.remarks[0]
+
+
+def test_a_knob_that_leaves_the_deal_alone_moves_no_land():
+    found = tide.plan(TIER1, seed=1, at=NEW_YEAR, set={"dock_window": "40h", "cycle": "72h"})
+    assert {plan.moved for plan in found.plans} == {0}
+    assert tomllib.loads(found.plans[0].toml)["change"][0].keys() == {"at", "dock_window", "gap"}
+
+
+@pytest.mark.parametrize("number", range(8))
+def test_with_no_seed_a_deadline_holds_for_every_seed(number):
+    case, asked = case_and_wish(number, sizes=(1, 2, 3))
+    asked = asked._replace(pins=[], add=["new"], from_=None, by=asked.now + 30)
+    found = planned(case, asked, seed=None, top=1)
+    for plan in found.plans:
+        for seed in range(5):
+            check_plan(case._replace(seed=seed), asked, plan)
+    if found.refusal:
+        assert not list(brute_force(case, asked, reorder=False, seeds=range(100)))
+
+
+def test_with_no_seed_the_deadline_is_the_end_of_the_first_round():
+    # A round of nine begins at a multiple of 6 days, and its last land docks 8 slots later.
+    begins = NEW_YEAR + -NEW_YEAR % (6 * DAY)
+    last = begins + 8 * 18 * HOUR
+    assert tide.plan(TIER1, at=begins - 1, add="x", by=last).plans[0].debuts == (("x", None, last),)
+    refusal = tide.plan(TIER1, at=begins - 1, add="x", by=last - 1).refusal
+    assert refusal.kind == "too-soon"
+    assert datetime.fromisoformat(refusal.nearest[0].value).timestamp() == last
+
+
+def test_later_pools_keep_the_edit_unless_they_decide_that_land_themselves():
+    pools = [["land0", "land1", "land2", "x"], ["land1", "land2", "x"], ["land0", "land1", "land2"]]
+    case = small(1, 3, [{"at": 60 * n, "pool": pool} for n, pool in enumerate(pools, 1)])
+    plan = planned(case, wish(add=["x", "y"], remove=["land0"], by=50), keep_order=True).plans[0]
+    assert [change["pool"] for change in as_written(case, plan.world.text).changes] == [
+        ["land1", "land2", "x", "y"],
+        ["land1", "land2", "x", "y"],
+        ["land1", "land2", "x", "y"],
+        ["land0", "land1", "land2", "y"],
+    ]
+    assert {"Change 3 takes out x again.", "Change 3 brings back land0."} <= set(plan.remarks)
+
+
+@pytest.mark.parametrize(
+    ("kind", "asked"),
+    [
+        ("shore-empty", wish(pins=[("land0", 40)])),
+        ("stay-too-short", wish(pins=[("land0", 36, 41)])),
+        ("no-stay-covers", wish(pins=[("land0", 38, 41)])),
+        ("round-dealt", wish(add=["x"], by=17)),
+        ("round-dealt", wish(pins=[("land0", 6), ("land0", 12)])),
+        ("too-soon", wish(add=["x", "y"], by=23)),
+        ("not-in-pool", wish(remove=["land0"], by=18, pins=[("land0", 42)])),
+        ("pins-clash", wish(pins=[("land0", 36), ("land1", 37)])),
+        ("deck-too-small", wish(remove=lands(3))),
+    ],
+)
+def test_a_refusal_names_its_reason_and_something_that_works(kind, asked):
+    refusal = check_answer(small(1, 3), asked).refusal
+    assert refusal.kind == kind
+    assert refusal.nearest
+
+
+def test_a_search_that_is_cut_short_claims_no_proof(monkeypatch):
+    monkeypatch.setattr(planning, "MOST_STEPS", 100)
+    refusal = planned(small(1, 3), wish(add=["x"], pins=[("x", 42)])).refusal
+    assert (refusal.kind, refusal.proved) == ("search-limit", False)
+
+
+def test_the_lead_and_the_bounds_take_pythons_own_times():
+    now = datetime(2027, 1, 1, tzinfo=UTC)
+    found = tide.plan(MVP, seed=1, at=now, lead=timedelta(days=20), add=["x"], top=4)
+    assert min(found.tried) - 9 * DAY <= NEW_YEAR + 20 * DAY < min(found.tried)
+    assert all(later - sooner == 9 * DAY for sooner, later in pairwise(found.tried))
+
+
+def test_a_pin_on_a_game_clock_and_at_a_socket():
+    colony = tide.preset("colony").with_values(sockets=2)
+    land, t = colony.lands[0], colony.run(7).epoch_tick + 40 * colony.units.day
+    for state in colony.schedule(7).docked_lands(t):
+        found = tide.plan(colony, seed=7, docked=(land, t, state.socket))
+        if state.docked:
+            assert tide.loads(found.config()).schedule(7).docked_lands(t)[state.socket].land == land
+        else:
+            assert found.refusal.kind == "shore-empty"
+
+
+@pytest.mark.parametrize(
+    ("keywords", "words"),
+    [
+        ({}, "Nothing is asked"),
+        ({"docked": "land0,2027-02-01"}, "needs the seed"),
+        ({"add": "x", "from_": "2027-03-01", "by": "2027-02-01"}, "is before"),
+        ({"add": "land0", "remove": "land0"}, "both added and removed"),
+        ({"add": "x,,y"}, "blank"),
+        ({"add": [7]}, "type int"),
+        ({"remove": "lnad0"}, "Did you mean"),
+        ({"set": {"window": "4h"}}, "dock_window"),
+        ({"set": {"gap": "soon"}}, "soon"),
+        ({"set": {"pool": ["a"]}}, "works out the pool"),
+        ({"set": "sockets=2"}, "a dict of knobs"),
+        ({"add": "x", "top": 0}, "too few"),
+    ],
+)
+def test_misuse_says_what_to_do(keywords, words):
+    with pytest.raises(tide.QuestionError, match=words):
+        tide.plan(world(3), at=NEW_YEAR, **keywords)

@@ -1,0 +1,1 @@
+"""The change to a live world that does what a designer asks, with the least harm."""
