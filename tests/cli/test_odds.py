@@ -89,7 +89,7 @@ def test_a_player_is_guaranteed_nothing(run):
 
 def test_a_game_clock_adds_the_contract(run):
     told = run("odds", "--preset", "colony", "--collect", "all", "--seeds", 30).words
-    assert "Within the contract of 60 days, that happens in all 30 runs sampled." in told
+    assert "Within the contract of 60 days, the set is complete in all 30 runs sampled." in told
 
 
 def test_a_share_is_never_rounded_to_none_or_all():

@@ -241,7 +241,7 @@ def test_the_overview_takes_the_pair_that_meets_least_in_other_seeds():
     tuned = knobs(6, 4, 7)
     found = tide.odds(world_of(tuned), seeds=10)
     shared = Counter()
-    for seed in range(11, 16):
+    for seed in range(11, 21):
         dockings = sampled_dockings(tuned, seed, found)
         for n, (land, _, end) in enumerate(dockings[:-6]):
             for other, start, _ in dockings[n + 1 : n + 6]:

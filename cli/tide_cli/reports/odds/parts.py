@@ -165,7 +165,7 @@ class SetPart(Part):
                 told += ", and over 1 time in 20 it takes longer than this sample could follow"
             elif p95:
                 told += f", and 1 time in 20 it takes more than about {self.about(p95)}"
-        in_runs = self.within_contract(self.collect.within_contract, "that happens")
+        in_runs = self.within_contract(self.collect.within_contract, "the set is complete")
         return f"From a random moment, {told}.{in_runs}"
 
     def guarantee(self) -> str:

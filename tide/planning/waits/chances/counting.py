@@ -112,7 +112,7 @@ class Visiting(Always):
 
     @cached_property
     def _returns(self) -> Array:
-        return self.dealt.returns_among(self._caught)
+        return self.dealt.returns_among(self._caught[:, None])
 
     @property
     def _last_row(self) -> int:

@@ -64,21 +64,21 @@ class Dealt:
     @cached_property
     def returns(self) -> Array:
         """For each docking, the row at which its land next docks."""
-        return self.returns_among(np.ones(len(self.cards), bool))
+        return self.returns_among(None)
 
-    def returns_among(self, counts: Array) -> Array:
+    def returns_among(self, counts: Array | None) -> Array:
         """The same, where only some rows count."""
-        width, rows = len(self.seeds), self.rows
-        columns = np.arange(width)
-        upcoming = np.full(self.size * width, NO_ROW, np.int32)
-        returns = np.empty(self.cards.shape, np.int32)
-        for first in range(len(self.cards) - self.size, -1, -self.size):
-            deck = slice(first, first + self.size)
-            cells = np.multiply(self.cards[deck], width, dtype=np.intp)
-            cells += columns
-            returns[deck] = upcoming[cells]
-            kept = slice(None) if counts[deck].all() else counts[deck]
-            upcoming[cells[kept]] = rows[deck][kept]
+        width = len(self.seeds)
+        # Each docking's cell in a table that has, for each round, a row for each land.
+        cells = np.multiply(self.cards + self.rows // self.size * self.size, width, dtype=np.intp)
+        cells += np.arange(width)
+        by_land = np.full((len(self.decks) + 1, self.size * width), NO_ROW, np.int32)
+        by_land.ravel()[cells] = (
+            self.rows if counts is None else np.where(counts, self.rows, NO_ROW)
+        )
+        if counts is not None:
+            np.minimum.accumulate(by_land[::-1], out=by_land[::-1])
+        returns: Array = by_land[1:].take(cells)
         return returns
 
     def rows_of(self, land: int) -> Array:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from tide.planning.players.replay import Replay
 
 _FEWEST_ROUNDS = 64
+_QUICK_ROUNDS = 2000
 _CARDS_IN_A_WORLD = 1 << 18
 _CARDS_IN_A_VISITED_WORLD = 1 << 20
 _CARDS_IN_A_CHUNK = 1 << 20
@@ -32,6 +33,7 @@ _CARDS_IN_A_WIDE_CHUNK = 1 << 22
 _MOST_EFFORT = 2_000_000
 _USUAL_WEEKS, _MOST_WEEKS = 312, 5200
 _MOST_REGULARS = 1000
+_CARDS_FOR_A_LOG = 1 << 25
 
 
 class Chunk(NamedTuple):
@@ -59,8 +61,10 @@ class Sampling:
 
     @classmethod
     def of_player(cls, period: Period, player: Player, *, now: int, min_visit: int) -> "Sampling":
-        usual = cls.plain(period.tuning).rounds * period.tuning.round_length // WEEK
-        weeks = min(max(usual, _USUAL_WEEKS), _MOST_WEEKS, _weeks_within_limit(period.tuning))
+        length = period.tuning.round_length
+        usual = max(cls.plain(period.tuning).rounds * length // WEEK, _USUAL_WEEKS)
+        quick = max(_QUICK_ROUNDS * length // WEEK, 2)
+        weeks = min(usual, quick, _MOST_WEEKS, _weeks_within_limit(period.tuning))
         span = Stretch(now, now + weeks * WEEK)
         zero, rounds = _rounds_around(period, span)
         visitor = Visitor(stretches(player, *span), span, zero=zero, min_visit=min_visit)
@@ -80,8 +84,8 @@ class Sampling:
         end = min(log.span.end, start + _weeks_within_limit(period.tuning) * WEEK)
         zero, rounds = _rounds_around(period, Stretch(start, end))
         regulars = np.flatnonzero(log.is_regular).tolist()
-        cards = rounds * len(period.tuning.pool)
-        kept = min(len(regulars), _MOST_REGULARS, 32 * _CARDS_IN_A_VISITED_WORLD // cards)
+        affordable = cls(period.tuning, rounds).sized(None, cards=_CARDS_FOR_A_LOG).seeds
+        kept = min(len(regulars), _MOST_REGULARS, len(affordable))
         visitors = []
         for player in (regulars[n * len(regulars) // kept] for n in range(kept)):
             span = Stretch(min(int(log.first[player]), end), min(int(log.last[player]), end))
@@ -107,11 +111,13 @@ class Sampling:
 
     def sized(self, seeds: int | None, *, cards: int) -> "Sampling":
         """By default, about that many cards, if they are quick to deal."""
+        turns = max(len(self.visitors), 1)
         if seeds is None:
             each = effort_of_round(self.tuning, self._chunk_size) / self._chunk_size
             quick = int(_MOST_EFFORT / (each * self.measured_rounds.stop))
-            seeds = max(min(cards // self._cards_in_a_world, quick), GROUPS)
-        turns = max(len(self.visitors), 1)
+            # Each chunk takes a pass for each visitor.
+            few_passes = self._chunk_size // turns * turns * (_MOST_REGULARS // turns)
+            seeds = max(min(cards // self._cards_in_a_world, quick, few_passes), GROUPS)
         return replace(self, seeds=range(1, 1 + -(-seeds // turns) * turns))
 
     def chunks(self) -> Iterator[Chunk]:
@@ -133,9 +139,9 @@ class Sampling:
 
     def trial(self) -> Dealt:
         """Other seeds, to choose from. What was chosen for being least would measure too low."""
-        cards = min(_CARDS_IN_A_CHUNK, 8 * _CARDS_IN_A_CHUNK // max(neighbours(self.tuning), 1))
+        cards = min(2 * _CARDS_IN_A_CHUNK, 8 * _CARDS_IN_A_CHUNK // max(neighbours(self.tuning), 1))
         short = replace(self, rounds=_FEWEST_ROUNDS, visitors=())
-        count = min(len(short.sized(None, cards=cards).seeds), len(self.seeds) // 2)
+        count = min(len(short.sized(None, cards=cards).seeds), len(self.seeds))
         return short.deal(range(self.seeds.stop, self.seeds.stop + count))
 
 
