@@ -1,12 +1,13 @@
 """Whole processes: start-up, long forecasts, and many or large configs."""
 
+import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import tide
-from timing import HERE, TIDE, TODAY, Row, best_of, best_processes, process
+from timing import HERE, TIDE, TODAY, Row, best_of, best_processes, earlier_tide, process
 
 WORLD = (HERE.parent / "examples" / "tier1.toml").read_text()
 
@@ -18,20 +19,25 @@ def measure() -> Iterator[Row]:
         yield _many_configs(folder)
         yield from _large_configs()
         yield from _long_forecasts(folder)
+        yield from _large_searches(folder)
 
 
 def _start_up(folder: Path) -> Iterator[Row]:
     (folder / "world.toml").write_text(WORLD)
-    minimal, *times = best_processes(
-        15,
+    minimal, earlier, *times = best_processes(
+        11,
         folder,
         (sys.executable, HERE / "baselines" / "minimal_app.py"),
+        (*earlier_tide(folder), "forecast", "--seed", 42),
         (*TIDE, "forecast", "--seed", 42),
         (*TIDE, "validate", "world.toml"),
     )
     for name, taken in zip(("forecast --seed 42", "validate"), times, strict=True):
         measured = f"{taken / minimal:.2f}x ({1e3 * taken:.0f} ms, app {1e3 * minimal:.0f} ms)"
         yield Row(f"`tide {name}`", measured, "1.3x a minimal app", taken / minimal <= 1.3)
+    ratio = times[0] / earlier
+    measured = f"{ratio:.2f}x ({1e3 * times[0]:.0f} ms, 1.0.0 {1e3 * earlier:.0f} ms)"
+    yield Row("`tide forecast --seed 42`, against 1.0.0", measured, "1.05x", ratio <= 1.05)
 
 
 def _many_configs(folder: Path) -> Row:
@@ -69,12 +75,13 @@ def _large_configs() -> Iterator[Row]:
 def _long_forecasts(folder: Path) -> Iterator[Row]:
     # A docking every 18 minutes, so that all of the million have dates.
     (folder / "quick.toml").write_text(WORLD.replace('"44h"', '"44m"').replace('"28h"', '"28m"'))
+    taken = {}
     for format in ("csv", "json", "table"):
         call = (*TIDE, "forecast", "quick.toml", "--seed", 42, "--at", TODAY, "--format", format)
         small, large = (
             process((*call, "--for", f"{18 * count}m"), folder) for count in (10**5, 10**6)
         )
-        ratio = large.seconds / small.seconds
+        ratio, taken[format] = large.seconds / small.seconds, large.seconds
         yield Row(
             f"a million dockings as {format}",
             f"{ratio:.1f}x 100,000 ({large.seconds:.0f} s); "
@@ -82,3 +89,34 @@ def _long_forecasts(folder: Path) -> Iterator[Row]:
             "10x, same memory",
             ratio <= 10.5 and large.peak_megabytes <= 1.05 * small.peak_megabytes,
         )
+    ratio = taken["csv"] / taken["json"]
+    yield Row("a million dockings, CSV against JSON", f"{ratio:.2f}x", "1x", ratio <= 1)
+
+
+def _large_searches(folder: Path) -> Iterator[Row]:
+    def until_answered(*more: object, status: int = 0) -> Callable[[], None]:
+        """Until the first docking is printed, or the call is refused."""
+        call = [str(word) for word in (*TIDE, "forecast", "--seed", 42, "--at", TODAY, *more)]
+
+        def work() -> None:
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+            with subprocess.Popen(call, cwd=folder, **pipes) as child:
+                has_docking = any(b"kelp-forest" in line for line in child.stdout)
+                child.stdout.close()
+            if (child.returncode, has_docking) != (status, not status):
+                raise RuntimeError(f"{' '.join(call)} exited with {child.returncode}")
+
+        return work
+
+    usual, refused, *streamed = best_of(
+        3,
+        until_answered(),
+        until_answered("--next", 10**6, "--format", "svg", status=2),
+        *(until_answered("--next", 10**12, "--format", each) for each in ("table", "json", "csv")),
+    )
+    for work, taken in (
+        ("`--next 1000000 --format svg`, refused", refused),
+        ("`--next 1000000000000`, first docking", max(streamed)),
+    ):
+        measured = f"{taken / usual:.2f}x ({1e3 * taken:.0f} ms)"
+        yield Row(work, measured, "2x a plain forecast", taken / usual <= 2)

@@ -1,6 +1,7 @@
 """What some formats of `forecast` need beside the forecast, and the sizes that they refuse."""
 
 from dataclasses import replace
+from itertools import chain
 
 import tide
 from tide.config.times import to_datetime
@@ -37,8 +38,8 @@ def check_fits(forecast: Forecast, format: str, by_land: bool) -> None:
 def _check_drawable(forecast: Forecast) -> None:
     """A search is stopped as soon as it has gone too far."""
     world, start = forecast.world, forecast.start
-    stops = [forecast.stop] if forecast.count is None else (d.end for d in forecast)
-    for stop in stops:
+    searched = () if forecast.count is None else (docking.end for docking in forecast)
+    for stop in chain([forecast.least_stop], searched):
         shapes = slots_in(world, start, stop)
         if game := world.game:
             steps = (game.calendar.ticks_per_month, *(event.every for event in game.events))

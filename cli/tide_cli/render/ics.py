@@ -1,5 +1,6 @@
 """iCalendar, streamed an event at a time; and a file of ours, read back."""
 
+import codecs
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -65,10 +66,14 @@ def render_ics(export: Export) -> Iterator[str]:
 
 def read_ics(raw: bytes) -> Export | None:
     """None if `tide` did not write it. Raises ValueError if it did, and the file is damaged."""
-    if _PRODUCT.encode() not in raw[:1000]:
+    is_utf_16 = raw.startswith(
+        (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    )  # as PowerShell's > saves
+    text = raw.decode("utf-16" if is_utf_16 else "utf-8-sig", "replace")
+    if _PRODUCT not in text[:1000]:
         return None
     try:
-        calendar: Any = Calendar.from_ical(raw.decode("utf-8-sig"))
+        calendar: Any = Calendar.from_ical(text.encode())
         lines = calendar.get(_LEFT_OUT, [])
         notes = (str(line).split() for line in (lines if isinstance(lines, list) else [lines]))
         left_out = {uid: LeftOut(int(sequence), int(end)) for uid, sequence, end in notes}

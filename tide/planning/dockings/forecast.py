@@ -130,8 +130,11 @@ class Forecast(Answer):
         if self._search:
             yield "dockings", dockings
         yield "to", self.stop
-        yield "labels", self._labels_listed() if self.public else self.world.labels
-        yield "changes", [_change_keys(period) for _, period in self.changes]
+        if self.public:
+            yield "labels", self._labels_listed()
+        else:
+            yield "labels", self.world.labels
+            yield "changes", [_change_keys(period) for _, period in self.changes]
         if search := self.search:
             names = ("wanted", "found", "why_none", "gave_up", "looked_until")
             yield "search", {name: getattr(search, name) for name in names}
