@@ -80,7 +80,11 @@ def test_a_lone_carriage_return_is_pointed_at(line):
     [
         (TICKS + "days_per_month = [28, 7, 28]", "cannot differ in length", "festival"),
         (TICKS + "months_per_year = 13", "no length of its own", "list 13 seasons"),
-        (TICKS + "monthsPerYear = 8", "no length of its own", "months_per_season = 2."),
+        (
+            TICKS + "monthsPerYear = 8",
+            "no length of its own",
+            "4 seasons, write months_per_season = 2.",
+        ),
         (TICKS + "days_per_year = 365", "no length of its own", "multiply"),
         (TICKS + "months_per_season = [3, 4]", "Seasons cannot differ", "deep winter"),
         (TICKS + "daylight = [[6, 18], [8, 16]]", "Every day is alike", "one value"),

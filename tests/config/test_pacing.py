@@ -180,3 +180,38 @@ def test_marks_and_targets_move_no_tick_and_ask_nothing_unless_given():
 def test_a_bad_pacing_key_gives_one_error(text, advice):
     (finding,) = findings(text)
     assert (finding.severity, advice in finding.help) == ("error", True)
+
+
+def test_an_event_that_just_fills_the_light_can_be_moved_into_it():
+    (finding,) = eclipse(lasts="12h").warnings
+    assert 'offset = "4d 6h"' in finding.help
+
+
+@pytest.mark.parametrize(
+    ("every", "words"),
+    [("20d", "3 threats on every landing"), ("16d", "3 threats on a landing in month 5 ")],
+)
+def test_a_warning_names_the_landing_unless_all_are_alike(every, words):
+    assert words in tide.pacing(eclipse(every=every)).misses[0]
+
+
+@pytest.mark.parametrize(
+    ("timings", "most", "fix"),
+    [
+        # One start too many in 240 ticks. b must move back 3 to lose one, and a forward 10.
+        ([(100, 30), (110, 2)], 5, 'For b, the nearest that works is offset = "109 ticks"'),
+        # 2 and 4 starts, whatever the offsets. To lose one, a needs 120 ticks more, and b 20.
+        ([(120, 0), (60, 0)], 5, 'For b, the nearest that works is every = "80 ticks"'),
+    ],
+)
+def test_of_several_threats_the_one_that_need_move_least_is_offered(timings, most, fix):
+    events = [
+        {"name": name, "every": every, "offset": offset, "threat": True}
+        for name, (every, offset) in zip("ab", timings, strict=True)
+    ]
+    calendar = {"ticks_per_hour": 240, "hours_per_day": 1, "daylight": [0, 1], "event": events}
+    calendar |= {"contract_days": 1, "landing": 1}
+    world = load(
+        {"clock": {"kind": "ticks"}, "calendar": calendar, "targets": {"threats": [0, most]}}
+    )
+    assert fix in world.warnings[0].help

@@ -57,9 +57,6 @@ def read_tunings(root: Section, origin: int | None, units: Units | None) -> list
     return tunings
 
 
-read_drafts = read_tunings
-
-
 def _overlay(
     before: TuningAsRead,
     table: Section,

@@ -5,7 +5,6 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from tide.config.durations import DAY
-from tide.config.zones import read_zone as read_zone
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue
 from tide.source.rules import OVER_LIMIT
