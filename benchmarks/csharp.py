@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 PORT = Path(__file__).resolve().parent.parent / "examples" / "ports" / "csharp"
-MEAN_TARGET = 50
-SLOWEST_TARGET = 200
+# In baselines, each a thousand draws in a plain C# loop. Where that takes 8 µs, these are the
+# design's 50 µs and 200 µs.
+MEAN_TARGET = 6
+SLOWEST_TARGET = 25
 
 # The targets are for a warmed scheduler, as in a running game. A jump is a save being loaded.
 WARMED = {
@@ -42,14 +44,15 @@ def measure() -> list[tuple[str, str, str, bool]]:
     """(work, measured, target, holds) for each measurement."""
     work = "C#: DockedLands + NextBoundary, 8 sockets"
     if not (shutil.which("mcs") and shutil.which("mono")):
-        return [(work, "not run: needs mcs and mono", f"{MEAN_TARGET} µs", False)]
+        return [(work, "not run: needs mcs and mono", f"{MEAN_TARGET}x the baseline", False)]
     results = run_benchmark()
-    rows = []
+    baseline = results["baseline"].mean_microseconds
+    rows = [("C#: the baseline, 1,000 draws in a plain loop", f"{baseline:.1f} µs", "none", True)]
     for name, world in WARMED.items():
         mean, slowest, _, _ = results[name]
-        measured = f"{mean:.1f} µs, slowest {slowest:.0f} µs"
-        target = f"{MEAN_TARGET} µs, slowest {SLOWEST_TARGET} µs"
-        holds = mean <= MEAN_TARGET and slowest <= SLOWEST_TARGET
+        measured = f"{mean:.1f} µs ({mean / baseline:.2f}x), slowest {slowest / baseline:.2f}x"
+        target = f"{MEAN_TARGET}x the baseline, slowest {SLOWEST_TARGET}x"
+        holds = mean <= MEAN_TARGET * baseline and slowest <= SLOWEST_TARGET * baseline
         rows.append((f"{work}, {world}, warmed", measured, target, holds))
     for name, world in JUMPING.items():
         measured = f"{results[name].mean_microseconds:,.0f} µs"

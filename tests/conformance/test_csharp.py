@@ -2,7 +2,6 @@ import json
 import os
 import random
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -11,26 +10,23 @@ import pytest
 import tide
 from benchmarks import csharp
 from benchmarks.csharp import JUMPING, WARMED, Measured, run_benchmark
+from tests.conformance.toolchains import COMPILERS, HAS_MONO
 from tests.conformance.worlds import PORTS, TIDES, on_ticks, random_world
 
 PORT = PORTS / "csharp"
 # Set it higher for a longer hunt.
 RANDOM_WORLDS = int(os.environ.get("TIDE_RANDOM_WORLDS", "8"))
 
-needs_mono = pytest.mark.skipif(
-    not (shutil.which("mcs") and shutil.which("mono")), reason="needs Mono (apt install mono-mcs)"
-)
 
-
-def build(program, *sources):
-    subprocess.run(["mcs", "-warnaserror", "-checked", f"-out:{program}", *sources], check=True)
-    return program
+@pytest.fixture(scope="module", params=COMPILERS)
+def build(request):
+    return request.param
 
 
 @pytest.fixture(scope="module")
-def runner(tmp_path_factory):
-    program = tmp_path_factory.mktemp("csharp") / "answer-vectors.exe"
-    return build(program, *PORT.glob("Tide/*.cs"), *PORT.glob("Runner/*.cs"))
+def runner(build, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("csharp")
+    return build(folder, *PORT.glob("Tide/*.cs"), *PORT.glob("Runner/*.cs"))
 
 
 @pytest.fixture
@@ -38,7 +34,7 @@ def answer(runner, write):
     def answer(file):
         # A culture with a decimal comma, which must change nothing.
         environment = os.environ | {"LANG": "de_DE.UTF-8", "LC_ALL": "de_DE.UTF-8"}
-        command = ["mono", runner, write(json.dumps(file), "in.json"), "out.json"]
+        command = [*runner, write(json.dumps(file), "in.json"), "out.json"]
         subprocess.run(command, check=True, env=environment)
         return Path("out.json").read_bytes()
 
@@ -49,7 +45,6 @@ def tide_layers(file):
     return ",".join(layer for layer in file["layers"] if layer != "calendar")
 
 
-@needs_mono
 @pytest.mark.parametrize("world", TIDES.values(), ids=TIDES)
 def test_ac2_the_port_passes_verify(vectors, answer, verify, world):
     file = vectors(world)
@@ -57,7 +52,6 @@ def test_ac2_the_port_passes_verify(vectors, answer, verify, world):
     assert result.status == 0, result.out
 
 
-@needs_mono
 @pytest.mark.parametrize("number", range(RANDOM_WORLDS))
 def test_the_port_agrees_at_random_times_in_a_random_world(vectors, answer, verify, number):
     dice = random.Random(number)
@@ -77,20 +71,18 @@ def test_the_port_agrees_at_random_times_in_a_random_world(vectors, answer, veri
     assert result.status == 0, config + result.out
 
 
-@needs_mono
 def test_the_runner_refuses_a_newer_format(runner, write, tmp_path):
     write('{"format": 2, "cases": []}', "in.json")
-    command = ["mono", runner, "in.json", "out.json"]
+    command = [*runner, "in.json", "out.json"]
     ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert (ended.returncode, (tmp_path / "out.json").exists()) == (2, False)
     assert "format 1" in ended.stderr
 
 
-@needs_mono
-def test_bounds_guards_and_a_scheduler_that_is_kept(tmp_path):
+def test_bounds_guards_and_a_scheduler_that_is_kept(build, tmp_path):
     checks = Path(__file__).with_name("PortChecks.cs")
-    program = build(tmp_path / "checks.exe", checks, *PORT.glob("Tide/*.cs"))
-    lines = subprocess.check_output(["mono", program], text=True).splitlines()
+    program = build(tmp_path, checks, *PORT.glob("Tide/*.cs"))
+    lines = subprocess.check_output(program, text=True).splitlines()
     assert lines[:3] == ["777600 1296000 518400", "518400 972000 194400", "-2 1"]
     assert lines[3:10] == ["ArgumentException"] * 6 + ["ArgumentOutOfRangeException"]
 
@@ -102,7 +94,7 @@ def test_bounds_guards_and_a_scheduler_that_is_kept(tmp_path):
         assert lands == [state.land or "-" for state in schedule.docked_lands(int(t))]
 
 
-@needs_mono
+@pytest.mark.skipif(not HAS_MONO, reason="needs Mono (apt install mono-mcs)")
 def test_ac45_warmed_calls_allocate_nothing():
     results = run_benchmark()
     assert results["control"].bytes > 0
@@ -110,13 +102,14 @@ def test_ac45_warmed_calls_allocate_nothing():
         assert (results[name].bytes, results[name].lands_seen > 3) == (0, True), name
 
 
-@needs_mono
 @pytest.mark.parametrize(
-    ("mean", "slowest", "holds"), [(50, 200, True), (50.1, 200, False), (50, 201, False)]
+    ("mean", "slowest", "holds"), [(600, 2500, True), (601, 2500, False), (600, 2501, False)]
 )
 def test_ac44_the_benchmark_holds_the_port_to_both_limits(monkeypatch, mean, slowest, holds):
     """Tests are never timed: the times themselves are for benchmarks/csharp.py to take."""
     results = dict.fromkeys([*WARMED, *JUMPING, "control"], Measured(mean, slowest, 0, 9))
+    results["baseline"] = Measured(100, 0, 0, 0)
+    monkeypatch.setattr(csharp.shutil, "which", bool)
     monkeypatch.setattr(csharp, "run_benchmark", lambda: results)
     assert {row[3] for row in csharp.measure() if "warmed" in row[0]} == {holds}
 

@@ -1,47 +1,33 @@
 import json
-import os
 import shutil
-import subprocess
+from functools import partial
 from pathlib import Path
 
 import pytest
 
-from tests.conformance.worlds import CALENDARS, PORTS
+from tests.conformance.toolchains import GODOT_4, GODOTS, run_godot
+from tests.conformance.worlds import CALENDARS, PORTS, TIDES, on_ticks
 
 PORT = PORTS / "gdscript"
 RUNNER = PORT / "runner" / "answer_vectors.gd"
 
-needs_godot = pytest.mark.skipif(
-    not shutil.which("godot3-server"), reason="needs Godot 3 (apt install godot3-server)"
-)
+WORLDS = CALENDARS | {name: TIDES[name] for name in ("changes", "two lands", "odd names", "vast")}
+WORLDS["tight"] = on_ticks(4, 3, 1, 7, "arrival_window_frac = 0.123456789")
 
 
-@pytest.fixture
-def godot(tmp_path):
-    def godot(script, *options):
-        homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(tmp_path))
-        return subprocess.run(
-            ["godot3-server", "-s", script, *options],
-            cwd=tmp_path,
-            env=os.environ | homes,
-            capture_output=True,
-            text=True,
-            timeout=60,  # Godot waits for ever after an error in a script
-        )
-
-    return godot
+@pytest.fixture(params=GODOTS)
+def godot(request, tmp_path):
+    return partial(run_godot, request.param, tmp_path)
 
 
-@needs_godot
-@pytest.mark.parametrize("world", CALENDARS.values(), ids=CALENDARS)
+@pytest.mark.parametrize("world", WORLDS.values(), ids=WORLDS)
 def test_the_port_passes_verify(vectors, write, godot, run, world):
     write(json.dumps(vectors(world), ensure_ascii=False), "in.json")
     assert godot(RUNNER, "--vectors=in.json", "--answers=out.json").returncode == 0
-    result = run("verify", "out.json")
+    result = run("verify", "out.json", "--world", write(world))
     assert result.status == 0, result.words
 
 
-@needs_godot
 def test_the_runner_refuses_a_newer_format(write, godot, tmp_path):
     write('{"format": 2, "cases": []}', "in.json")
     ended = godot(RUNNER, "--vectors=in.json", "--answers=out.json")
@@ -49,7 +35,6 @@ def test_the_runner_refuses_a_newer_format(write, godot, tmp_path):
     assert "format 1" in ended.stderr
 
 
-@needs_godot
 def test_the_clock_and_the_way_back_from_a_date(godot):
     lines = godot(Path(__file__).with_name("port_checks.gd")).stdout.splitlines()
     assert [line[2:] for line in lines if line.startswith("> ")] == [
@@ -69,3 +54,15 @@ def test_every_script_parses_as_godot_4():
     assert scripts
     for script in scripts:
         assert parser.parse(script.read_text()).children, script
+
+
+@pytest.mark.skipif(not GODOT_4, reason="needs Godot 4, as godot or godot4")
+def test_godot_4_warns_of_nothing(tmp_path):
+    shutil.copytree(PORT, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "project.godot").write_text("config_version=5\n")
+    (tmp_path / "all.gd").write_text(
+        'extends "runner/answer_vectors.gd"\nconst Clock = preload("game_clock.gd")\n'
+    )
+    ended = run_godot((GODOT_4, "--headless", "--debug"), tmp_path, "all.gd")
+    assert "usage:" in ended.stderr
+    assert "WARNING" not in ended.stdout + ended.stderr

@@ -5,10 +5,13 @@ from tests.conformance.worlds import CHANGES, COLONY, MVP, PORTS, TIER1, WITH_OR
 from tide.conformance.diagnosis import LOW_PRECISION, ROUNDED_ANSWER
 from tide.conformance.mistakes import MISTAKES
 
-# What the engine does wrong, its world, the layer that shows it, and the cause to be named.
+# The engine's mistake, its world, the layer that shows it, and the cause if that has another name.
 WRONG_ENGINES = [
     ("arithmetic-shift", TIER1, "hash", None),
     ("clamped-constants", TIER1, "hash", None),
+    ("never-wrapped", TIER1, "hash", "unwrapped-hash"),
+    ("wrapped-at-the-end", TIER1, "hash", "unwrapped-hash"),
+    ("wrapped-after-the-shift", TIER1, "hash", "unwrapped-hash"),
     ("clamped-seed", TIER1, "hash", None),
     ("rounded-seed", TIER1, "hash", None),
     ("rounded-answer", TIER1, "hash", None),
@@ -24,6 +27,7 @@ WRONG_ENGINES = [
     ("one-round-look-back", MVP, "decks", None),
     ("one-round-look-back", TIER1, "decks", None),
     ("two-rounds", TIER1, "decks", "fixed-look-back"),
+    ("missing-suspect", TIER1, "decks", None),
     ("no-repeat-rule", MVP, "decks", None),
     ("no-repeat-rule", TIER1, "decks", None),
     ("no-overlap-rule", TIER1, "decks", None),

@@ -38,7 +38,8 @@ def test_ac2_a_table_of_twenty_rows_or_more_matches_field_by_field(vectors, worl
     phases = set()
     for row in rows:
         for expected, found in zip(row["expected"], row["answer"], strict=True):
-            assert expected == pytest.approx(dict.fromkeys(expected) | found, abs=1e-9)
+            found = dict.fromkeys(expected) | found | {"cycle": str(found["cycle"])}
+            assert expected == pytest.approx(found, abs=1e-9)
             phases.add(expected["phase"])
     assert phases == {"approaching", "arriving", "steady", "departing", "casting-off", "absent"}
 
@@ -73,6 +74,7 @@ def test_the_cases_bite(vectors):
         ("rule (a) acts alone", "no-repeat-rule"),
         ("rule (b) acts alone", "no-overlap-rule"),
         ("a look-back of one round goes wrong", "one-round-look-back"),
+        ("a look-back that leaves out rule (a)'s card goes wrong", "missing-suspect"),
     ],
 )
 def test_a_seam_is_what_its_reason_says(vectors, why, mistake):
@@ -123,6 +125,9 @@ def test_a_layer_that_the_world_lacks_is_noted(run):
         (["--layers", ","], "No layer is named"),
         (["--layers", "calendar"], "no game clock"),
         (["--seed", "many"], "is not a seed"),
+        (["--random", "30000"], "too large for `tide verify` to read"),
+        (["--landing", "3"], "Only a world on a game clock"),
+        (["--suite", "folder"], "writes worlds of its own"),
         (["-o", "vectors.csv"], "which this command does not write"),
     ],
 )
@@ -161,3 +166,40 @@ def test_the_bytes_are_the_same_in_another_process_and_locale(run, write):
     command = [sys.executable, "-m", "tide_cli", "vectors", path]
     other = subprocess.run(command, env=environment, capture_output=True, check=True)
     assert other.stdout == run("vectors", path).out.encode()
+
+
+@pytest.mark.parametrize(
+    "world", [CHANGES, COLONY, TIDES["vast"]], ids=["changes", "colony", "vast"]
+)
+def test_random_cases_are_added_to_the_usual_ones_and_follow_the_seed(vectors, verify, world):
+    def drawn(file):
+        return [case for case in file["cases"] if case["why"] == "a random case"]
+
+    file = vectors(world, "--random", "90")
+    assert [case for case in file["cases"] if case not in drawn(file)] == vectors(world)["cases"]
+    assert len(drawn(file)) == 90
+    assert {case["layer"] for case in drawn(file)} == set(file["layers"])
+    assert verify(fill(file)).status == 0
+    one, other = (vectors(world, "--layers", "hash", "--random", "3", "--seed", s) for s in "12")
+    assert drawn(one) != drawn(other)
+
+
+def test_set_and_landing_reach_the_file(vectors):
+    options = "--set", "calendar.contract_days=25", "--landing", "mid summer"
+    file = vectors(COLONY, *options)
+    assert (file["calendar"]["landing"], file["run_epoch_tick"]) == ("5", "48000")
+    assert {case["expected"]["run"]["months"] for case in cases(file, "calendar")} == {"3"}
+
+
+@pytest.mark.parametrize(
+    ("misreading", "window"), [("suspects move by the new M", 3), ("suspects end by the old M", 7)]
+)
+def test_a_worlds_own_vectors_catch_the_wrong_overlap_across_its_change(
+    vectors, misreading, window
+):
+    change = f"[[change]]\nat = 9000\ndock_window = {window}\ngap = {8 - window}"
+    file = vectors(on_ticks(4, 5, 3, 9, change), "--layers", "changes")
+    right, wrong = (
+        [case["answer"] for case in fill(file, *m)["cases"]] for m in ([], [misreading])
+    )
+    assert right != wrong

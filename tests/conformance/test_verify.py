@@ -5,6 +5,8 @@ import pytest
 
 from tests.conformance.engine import fill
 from tests.conformance.worlds import TIER1
+from tide.conformance import verifying
+from tide_cli.reports.verify import VerifyReport
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
 
@@ -155,13 +157,15 @@ def places_in(value):
                 yield from places_in(value[key])
 
 
-def test_no_value_of_another_kind_ends_in_a_traceback(file, verify):
+def test_no_value_of_another_kind_ends_in_a_traceback(file):
     odd = [None, [], {"a": None}, "-1", 1.5, [[None]], "\ud800"]
+    file |= {"fingerprint": "0", "suite": {"name": "a", "names": "a b"}}
     for turn, (holder, key) in enumerate(list(places_in(file))):
         kept, holder[key] = holder[key], odd[turn % len(odd)]
-        result = verify(file)
-        assert result.status in (0, 1)
-        assert result.out or result.err.startswith("error: answers.json")
+        source = verifying.Source("answers.json", json.dumps(file).encode())
+        report = VerifyReport(verifying.verify([source]), is_one_file=True, config=None)
+        assert list(report.page())
+        assert json.dumps(report.json(), allow_nan=False)
         holder[key] = kept
 
 

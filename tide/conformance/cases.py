@@ -4,19 +4,22 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from game_calendar import RunTick
+from game_calendar import Run
+from tide.config.export_numbers import Small
 from tide.config.world import World
-from tide.conformance import instants
+from tide.conformance import change_instants, instants
 from tide.conformance.answers import Answers
-from tide.conformance.layers import LAYERS, Case, Small
+from tide.conformance.layers import LAYERS, Case
+from tide.conformance.run_ticks import can_be_asked, far_ticks, month_ticks, run_ticks
 from tide.conformance.seams import Seam, telling_seams
+from tide.conformance.suspects import cold_starts, cold_starts_at_changes
 from tide.schedule.errors import LATEST_TIME
 from tide.schedule.hashing import MASK
 
 # Why it is asked, the seed, then the layer's own inputs.
 _Question = tuple[Any, ...]
 
-_USUAL_SEED = 42
+USUAL_SEED = 42
 _HIGH_SEED = 0xDEADBEEFCAFEF00D
 _AWKWARD_SEEDS = {
     0: "seed 0",
@@ -31,6 +34,11 @@ _AWKWARD_PARTS = {
     (2, 1): "the same parts in the other",
     (2, -1, 7): "a negative part",
     (LATEST_TIME, 4, 0): "a part past 32 bits",
+}
+_LONG_PARTS = {
+    (-(1 << 53) - 1, 3): "a negative part that a double cannot hold",
+    (2, (1 << 63) - 1, 999): "the largest part",
+    (0, 0, 0): "parts of 0",
 }
 _PRESENT_DAY = 1_798_761_600  # 2027-01-01
 _SEEDS_AT_A_SEAM = 12
@@ -57,7 +65,7 @@ class _Chooser:
     def __init__(self, world: World, seed: int | None) -> None:
         self.world = world
         self.answers = Answers(world)
-        self.seed = _USUAL_SEED if seed is None else seed
+        self.seed = USUAL_SEED if seed is None else seed
         own = "an ordinary seed" if seed is None else "the world's seed"
         self.seeds = {self.seed: own} | {s: why for s, why in _AWKWARD_SEEDS.items() if s != seed}
 
@@ -68,6 +76,7 @@ class _Chooser:
         for seed, why in self.seeds.items():
             yield why, seed, (2, 5)
             yield f"{why}, and a negative part", seed, (2, -1, 7)
+        yield from ((why, self.seed, parts) for parts, why in _LONG_PARTS.items())
 
     def offsets(self) -> Iterator[_Question]:
         yield from ((why, seed) for seed, why in self.seeds.items())
@@ -79,7 +88,8 @@ class _Chooser:
 
     def decks(self) -> Iterator[_Question]:
         seams = ((seam.why, seam.seed, seam.round) for seam in self._seams)
-        return self._in_reach((*seams, *self._rounds()))
+        cold = ((seam.why, seam.seed, seam.round) for seam in self._cold_starts)
+        return self._in_reach((*seams, *self._rounds(), *cold))
 
     def sockets(self) -> Iterator[_Question]:
         epoch = self.answers.epoch
@@ -89,8 +99,10 @@ class _Chooser:
             *self._fresh_and_far(),
             *(
                 (seam.why, seam.seed, epoch.due(period.index_of(seam.round) + seam.position))
-                for seam in self._seams[::2]
+                for seam in (*self._seams[::2], *self._cold_starts[:1])
             ),
+            *self._under(self.seed, instants.phase_edges_of(epoch, 2 * epoch.sockets + 1)),
+            *self._under(self.seed, instants.near_the_limit(epoch)),
         ]
         return (q for q in questions if instants.within_reach([epoch], q[2]))
 
@@ -100,6 +112,7 @@ class _Chooser:
             *self._under(self.seed, instants.edges_of(epoch, 2 * epoch.sockets + 1)),
             ("the worked example", 33, epoch.origin + 600_000),
             *self._fresh_and_far(),
+            *self._under(self.seed, instants.near_the_limit(epoch)),
         ]
         return (q for q in questions if instants.within_reach([epoch], q[2]))
 
@@ -109,20 +122,25 @@ class _Chooser:
         yield "the first cycle", self.seed, first, 0
         yield "a cycle past 32 bits", self.seed, last, (1 << 40) + 3
         yield from ((why, seed, last, 7) for seed, why in self.seeds.items())
+        yield "a cycle that a double cannot hold", self.seed, Small(last // 2), (1 << 53) + 1
 
     def changes(self) -> Iterator[_Question]:
         questions = [
-            *self._under(self.seed, instants.around_changes(self.world)),
+            *self._under(self.seed, change_instants.around_changes(self.world)),
             *(
                 question
                 for seed in (*self.seeds, *range(1, _SEEDS_AT_A_SEAM))
-                for question in self._under(seed, instants.seams_of_changes(self.world))
+                for question in self._under(seed, change_instants.seams_of_changes(self.world))
             ),
             *(
                 (f"{why}, after the last change", seed, self.world.periods[-1].start)
                 for seed, why in self.seeds.items()
             ),
             ("the origin", self.seed, self.world.origin),
+            *self._under(self.seed, change_instants.dockings_around_changes(self.world)),
+            *change_instants.across_epochs(self.world),
+            *cold_starts_at_changes(self.world.epochs),
+            *self._under(self.seed, instants.near_the_limit(self.world.epochs[-1])),
         ]
         for why, seed, t in questions:
             reach = instants.DENSE_REACH_TO_A_CHANGE if seed == self.seed else instants.DENSE_REACH
@@ -132,12 +150,24 @@ class _Chooser:
     def calendar(self) -> Iterator[_Question]:
         game, run = self.world.game, self.world.run(self.seed)
         assert game, "`run` refuses a world with no calendar"
-        for why, tick in instants.run_ticks(game, run):
-            if max(abs(tick), abs(run.absolute(RunTick(tick)))) <= LATEST_TIME:
-                yield why, self.seed, tick, 2
+        yield from self._on_the_run(run, run_ticks(game, run), until_day=2)
         for seed, why in self.seeds.items():
             yield f"the landing under {why}", seed, 0, game.contract_days
         yield from (("the landing under another seed", seed, 0, 1) for seed in range(2, 10))
+        yield from self._on_the_run(run, month_ticks(run), until_day=game.contract_days + 1)
+        far_day = LATEST_TIME // 2 // game.calendar.ticks_per_day
+        yield from self._on_the_run(run, far_ticks(game, run), until_day=far_day)
+
+    def _on_the_run(
+        self, run: Run, ticks: Iterable[instants.Instant], until_day: int
+    ) -> Iterator[_Question]:
+        for why, tick in ticks:
+            if can_be_asked(run, tick, until_day):
+                yield why, self.seed, tick, until_day
+
+    @cached_property
+    def _cold_starts(self) -> list[Seam]:
+        return cold_starts(self.answers.epoch, self.seed)
 
     @cached_property
     def _seams(self) -> list[Seam]:

@@ -1,14 +1,18 @@
-"""Check an engine's answers, layer by layer. The file's own "expected" is never trusted."""
+"""Check one file's answers, layer by layer. The file's own "expected" is never trusted."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
+from tide.config.export_numbers import Json
+from tide.config.world import World
 from tide.conformance.answers import Answers
 from tide.conformance.comparing import Difference, differences
 from tide.conformance.diagnosis import Answered, likely_causes
-from tide.conformance.layers import LAYERS, Case, Json
+from tide.conformance.layers import LAYERS, Case
+from tide.conformance.manual import ManualSection, section_for
 from tide.conformance.mistakes import Cause
 from tide.conformance.reading import AnswerFile
+from tide.conformance.suspects import FIRST_REACHES
 from tide.schedule import ScheduleError
 from tide.source import BadValue
 
@@ -40,28 +44,31 @@ class Wrong:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`causes` are for the layer of `first_wrong`, which is the earliest that differs."""
+    """`causes` and `section` are for the layer of `first_wrong`, the earliest that differs."""
 
-    layers: tuple[LayerResult, ...]
-    first_wrong: Wrong | None
-    causes: tuple[Cause, ...]
+    layers: tuple[LayerResult, ...] = ()
+    first_wrong: Wrong | None = None
+    causes: tuple[Cause, ...] = ()
+    section: ManualSection | None = None
 
     @property
     def ok(self) -> bool:
         return all(result.agree == result.cases for result in self.layers)
 
 
-def check(file: AnswerFile, layers: Collection[str] = LAYERS) -> Verdict:
+def check(file: AnswerFile, layers: Collection[str], on_case: Callable[[], object]) -> Verdict:
     """BadValue if a case asks what the world cannot answer."""
     answers = Answers(file.world)
     results: list[LayerResult] = []
     first_wrong: Wrong | None = None
     causes: tuple[Cause, ...] = ()
+    section: ManualSection | None = None
     for layer in (name for name in LAYERS if name in layers):
         places = [place for place, case in enumerate(file.cases) if case.layer == layer]
         answered: list[Answered] = []
         wrong: list[Wrong] = []
         for place in places:
+            on_case()
             case, found = file.cases[place], file.answers[place]
             if found is None:
                 continue
@@ -78,7 +85,14 @@ def check(file: AnswerFile, layers: Collection[str] = LAYERS) -> Verdict:
             results.append(LayerResult(layer, len(answered) - len(wrong), len(wrong), missing))
         if wrong and not first_wrong:
             first_wrong, causes = wrong[0], likely_causes(file.world, answered)
-    return Verdict(tuple(results), first_wrong, causes)
+            fields = {fault.field: fault.expected for fault in first_wrong.differences}
+            section = section_for(layer, fields, layer == "decks" and _are_far(file.world, wrong))
+    return Verdict(tuple(results), first_wrong, causes, section)
+
+
+def _are_far(world: World, wrong: Sequence[Wrong]) -> bool:
+    nearest = min(each.case.inputs["round"] for each in wrong)
+    return bool(nearest - world.periods[0].first_round >= FIRST_REACHES[0])
 
 
 def _recompute(answers: Answers, case: Case, number: int) -> Json:

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tide.conformance.layers import Bits, Json
+from tide.config.export_numbers import Json
+from tide.conformance.layers import Bits
 from tide.schedule.hashing import MASK
 
 TOLERANCE = 1e-9
 EXACT_IN_A_DOUBLE = 1 << 53
 
-_WHOLE = re.compile(r"([+-]?[0-9]{1,40})|0[xX]([0-9a-fA-F]{1,16})")
+_WHOLE = re.compile(r"([+-]?[0-9]{1,400})|0[xX]([0-9a-fA-F]{1,400})")
 
 
 class Difference(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from tide.config.export_numbers import Json
 from tide.config.world import World
 from tide.conformance.comparing import (
     EXACT_IN_A_DOUBLE,
@@ -11,9 +12,10 @@ from tide.conformance.comparing import (
     agrees,
     real_number,
     signed,
+    whole_number,
 )
-from tide.conformance.layers import Case, Json
-from tide.conformance.mistakes import MISTAKES, Cause
+from tide.conformance.layers import Bits, Case
+from tide.conformance.mistakes import MISTAKES, UNWRAPPED_HASH, Cause
 from tide.conformance.port import Port
 from tide.schedule import ScheduleError
 
@@ -43,19 +45,26 @@ def likely_causes(world: World, answered: Sequence[Answered]) -> tuple[Cause, ..
     faults = [difference for answer in answered for difference in answer.differences]
     if all(map(_is_rounded, faults)):
         return (ROUNDED_ANSWER,)
+    if any(map(_is_too_wide, faults)):
+        return (UNWRAPPED_HASH,)
     if all(map(_is_close, faults)):
         return (LOW_PRECISION,)
 
     wrong = [answer for answer in answered if answer.differences]
     wrong_first = [*wrong, *(answer for answer in answered if not answer.differences)]
     for causes, port in _suspects(world, wrong[:_WRONG_ANSWERS_TRIED]):
-        if all(_gives(port, answer) for answer in wrong_first):
+        against = next((answer for answer in wrong_first if not _gives(port, answer)), None)
+        if against is None:
             return causes
+        # What rules out one suspect is likely to rule out the next.
+        wrong_first = [against, *(answer for answer in wrong_first if answer is not against)]
     return ()
 
 
 def _suspects(world: World, wrong: list[Answered]) -> Iterator[tuple[tuple[Cause, ...], Port]]:
     ports = [(cause, port(world)) for cause, port in MISTAKES]
+    if wrong[0].case.layer != "hash":
+        ports = [pair for pair in ports if pair[0] != UNWRAPPED_HASH]  # its forms are many
     yield from (((cause,), port) for cause, port in ports)
     showing = {port for _, port in ports if any(_gives(port, answer) for answer in wrong)}
     for (one, first), (other, second) in combinations(ports, 2):
@@ -80,6 +89,12 @@ def _is_rounded(fault: Difference) -> bool:
         for number in (expected, signed(expected))
         for digits in range(13, 17)
     )
+
+
+def _is_too_wide(fault: Difference) -> bool:
+    """No 64-bit integer, signed or not, could have held it."""
+    found = whole_number(fault.found) or real_number(fault.found) or 0
+    return isinstance(fault.expected, Bits) and (found > 1 << 64 or found < -(1 << 63))
 
 
 def _is_close(fault: Difference) -> bool:

@@ -1,13 +1,12 @@
 """The times at which a port is likeliest to be wrong, each with the reason."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from math import ceil
 
-from game_calendar import Run
-from tide.config.world import GameTime, World
-from tide.schedule.epochs import Epoch, Period, period_at
+from tide.schedule.epochs import Epoch, period_at
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.tint import tint
 
 Instant = tuple[str, int]
 
@@ -18,8 +17,7 @@ FAR = (
     ("at the limit of 2^62", LATEST_TIME),
 )
 
-_MOST_CHANGES = 24
-_MOST_EVENTS = 8
+_DOCKED_PHASES = ("arriving", "steady", "departing")
 # A dense deck is dealt from its first round, so keep its cases where that is quick.
 DENSE_REACH = 60_000
 # A change is where it is, so one seed goes further to get there.
@@ -53,39 +51,32 @@ def life_of(epoch: Epoch, index: int) -> Iterator[Instant]:
     yield "violet is ramping up", end - int(drift_out / 7)
 
 
-def around_changes(world: World) -> Iterator[Instant]:
-    for before, period in _telling_changes(world.periods):
-        name = f"change {period.changes[-1] + 1}"
-        for place in dict.fromkeys((period.changes[0], period.changes[-1])):
-            merged = "" if place == period.changes[-1] else f", and merges into {name}"
-            yield f"change {place + 1} is asked for{merged}", world.changes[place].at
-        start, tuning, epoch = period.start, period.tuning, world.epochs[period.epoch]
-        yield f"just before {name} takes effect", start - 1
-        yield f"{name} takes effect", start
-        for what, t in (
-            (f"the lead into {name} begins", start - tuning.preload_lead),
-            (f"the grace after {name} ends", start + before.tuning.eviction_grace),
-        ):
-            yield f"just before {what}", t - 1
-            yield what, t
-        first = epoch.index_at(start)
-        yield f"the last docking dealt before {name} ends", epoch.end_of(first - 1)
-        yield f"the first window after {name} is about to end", epoch.end_of(first) - 1
-        yield f"the second docking after {name}", epoch.due(first + 1)
-        yield f"a round after {name}", start + tuning.round_length
-    yield (
-        "long after the last change",
-        world.periods[-1].start + 100 * world.periods[-1].tuning.cycle,
+def phase_edges_of(epoch: Epoch, index: int) -> Iterator[Instant]:
+    """Where the phase turns as doubles have it, which can be an instant off the exact fraction."""
+    tuning = epoch.period_of(index).tuning
+    window, fractions = (
+        tuning.dock_window,
+        (tuning.arrival_window_frac, tuning.drift_out_window_frac),
     )
 
+    def stage(into: int) -> int:
+        return _DOCKED_PHASES.index(tint(into / window, *fractions)[0])
 
-def seams_of_changes(world: World) -> Iterator[Instant]:
-    """Where a round is dealt against a tail of another length than its own."""
-    for before, period in _telling_changes(world.periods):
-        overlaps = before.tuning.overlap, period.tuning.overlap
-        if not period.opens_epoch and overlaps[0] != overlaps[1]:
-            why = f"the seam into change {period.changes[-1] + 1} uses the old overlap"
-            yield why, period.start + (max(overlaps) - 1) * period.tuning.slot
+    # Past 2^53 a double cannot tell one instant from the next.
+    for turn in (1, 2) if window <= 1 << 53 else ():
+        t = epoch.due(index) + bisect_left(range(window), turn, key=stage)
+        yield f"the last instant that is {_DOCKED_PHASES[turn - 1]}", t - 1
+        yield f"the first instant that is no longer {_DOCKED_PHASES[turn - 1]}", t
+
+
+def near_the_limit(epoch: Epoch) -> Iterator[Instant]:
+    """A division through a double rounds the last instant before an edge up to that edge."""
+    period = epoch.periods[-1]
+    limit = min(LATEST_TIME, epoch.origin + LATEST_TIME)
+    index = period.index_of(period.place_of(epoch.index_at(limit) - epoch.sockets)[0])
+    if index > 0:
+        for why, t in edges_of(epoch, index):
+            yield f"{why}, as a round opens near 2^62", t
 
 
 def within_reach(epochs: Sequence[Epoch], t: int, reach: int = DENSE_REACH) -> bool:
@@ -101,36 +92,3 @@ def within_reach(epochs: Sequence[Epoch], t: int, reach: int = DENSE_REACH) -> b
         if dockings > DENSE_REACH and len(period.tuning.pool) > 2:
             break  # long enough to have forgotten whatever came before
     return True
-
-
-def run_ticks(game: GameTime, run: Run) -> Iterator[Instant]:
-    """Ticks since the landing."""
-    calendar, landing = game.calendar, run.epoch_tick
-    dawn, dusk = (hour * calendar.ticks_per_hour for hour in calendar.daylight)
-    edges = [
-        ("the landing", 0),
-        ("dawn", dawn),
-        ("dusk", dusk),
-        ("day 2", calendar.ticks_per_day),
-        ("the run's second month", calendar.ticks_per_month),
-        ("the contract's end", run.contract_ticks),
-        ("absolute tick 0", -landing),
-        ("a new season", calendar.ticks_per_season - landing % calendar.ticks_per_season),
-        ("a new year", calendar.ticks_per_year - landing),
-    ]
-    for event in game.events[:_MOST_EVENTS]:
-        _, start, end = event.next_after(landing)
-        edges.append((f"the start of {event.name}", start - landing))
-        edges.append((f"the end of {event.name}", end - landing))
-    for what, tick in edges:
-        yield f"the tick before {what}", tick - 1
-        yield what, tick
-    yield "long before year 1", -3 * calendar.ticks_per_year - dusk - 7
-    yield from ((f"a tick {why}", tick) for why, tick in FAR[:-1])
-
-
-def _telling_changes(periods: Sequence[Period]) -> list[tuple[Period, Period]]:
-    """Each period with the one before it. Of very many, the first and the last."""
-    pairs = list(pairwise(periods))
-    half = _MOST_CHANGES // 2
-    return pairs if len(pairs) <= _MOST_CHANGES else pairs[:half] + pairs[-half:]

@@ -8,8 +8,6 @@ from tide.config.world import World
 from tide.source import BadValue
 from tide.source.values import read_choice
 
-Json = Any
-
 
 class Layer(NamedTuple):
     """`needs` is the part of a world that it tests; `inputs` are a case's keys beside its seed."""
@@ -38,10 +36,6 @@ class Case:
     layer: str
     why: str
     inputs: Mapping[str, Any]
-
-
-class Small(int):
-    """A socket, an epoch or a count, which JSON holds as a number. Other integers are strings."""
 
 
 class Bits(int):

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 from game_calendar import Run
+from tide.config.export_numbers import Json
 from tide.conformance.comparing import signed
-from tide.conformance.layers import Json
+from tide.conformance.layers import Bits
 from tide.conformance.port import Port
 from tide.conformance.seams import LOOK_BACKS
+from tide.conformance.suspects import FIRST_REACHES, REPEAT_CARD, SlippingDealer
 from tide.schedule import Change
 from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
 from tide.schedule.hashing import MASK, SALT_DECK
@@ -43,6 +46,34 @@ def _mistake(name: str, message: str, help: str) -> Callable[[type[Port]], type[
 class _ArithmeticShift(Port):
     def shift_right(self, bits: int, places: int) -> int:
         return signed(bits) >> places & MASK
+
+
+UNWRAPPED_HASH = Cause(
+    "unwrapped-hash",
+    "The hash is not wrapped to 64 bits at each step, as happens with BigInt or Python's integers.",
+    "Keep only the low 64 bits of the product, before it is shifted.",
+)
+
+
+class _Unwrapped(Port):
+    """Each form wraps in some places, but not between the product and the shift."""
+
+    wraps: tuple[str, ...] = ()
+
+    def hash(self, seed: int, parts: Sequence[int]) -> int:
+        def wrapped(place: str, number: int) -> int:
+            return number & MASK if place in self.wraps else number
+
+        state = seed ^ self.golden
+        for part in parts:
+            mixed = wrapped("part", part) + self.golden + (state << 6) + (state >> 2)
+            state = wrapped("xor", state ^ wrapped("sum", mixed)) * self.multiplier
+            state = wrapped("step", state ^ state >> 31)
+        return Bits(wrapped("end", state))
+
+
+for _wraps in product(("", "part", "sum", "xor"), ("", "step", "end")):
+    _mistake(*UNWRAPPED_HASH)(type("_Unwrapped", (_Unwrapped,), {"wraps": _wraps}))
 
 
 @_mistake(
@@ -157,6 +188,22 @@ for _depth in LOOK_BACKS[1:]:
         f"Dealing starts from the bare shuffle about {_depth} rounds back, with no proof.",
         "No fixed depth is enough. Look back until every possible tail leads to one deck.",
     )(type("_FixedLookBack", (Port,), {"fixed_look_back": _depth}))
+
+
+class _MissingSuspect(Port):
+    first_reach = 0
+
+    def dealt(self, seed: int, epoch: Epoch, round: int) -> list[str]:
+        guess = SlippingDealer(seed, epoch, REPEAT_CARD).deck(round, self.first_reach)
+        return list(guess or super().dealt(seed, epoch, round))
+
+
+for _reach in FIRST_REACHES:
+    _mistake(
+        "missing-suspect",
+        "The look-back leaves out the card that rule (a) brings to the front.",
+        "If the first card is a suspect, the card that it would swap with is movable too.",
+    )(type("_MissingSuspect", (_MissingSuspect,), {"first_reach": _reach}))
 
 
 @_mistake(

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from game_calendar import AbsoluteTick, Run, RunTick
+from tide.config.export_numbers import Json
 from tide.config.world import World
 from tide.conformance.answers import Answers, socket_keys
-from tide.conformance.layers import Bits, Json
+from tide.conformance.layers import Bits
 from tide.schedule import AbsentSocket, DockedSocket, ScheduleError, SocketState, hashing
 from tide.schedule.epochs import Epoch
 from tide.schedule.hashing import MASK

@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from tide.config import keys
+from tide.config.export_numbers import CALENDAR_UNITS, EVENT_KEYS, KNOBS, Json, Small
 from tide.config.read_world import read_world
 from tide.config.seeds import read_seed
 from tide.config.world import World
 from tide.conformance.comparing import EXACT_IN_A_DOUBLE, real_number, whole_number
-from tide.conformance.layers import LAYERS, Case, Json, Small, layers_of
+from tide.conformance.layers import LAYERS, Case, layers_of
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue, ConfigError, Document
 from tide.source.json_document import JsonDocument
@@ -23,7 +24,8 @@ SIZE_LIMIT = 64 << 20
 MOST_CASES = 20_000
 
 _START_AGAIN = "Have the runner change only each answer, in a file from `tide vectors`."
-_KNOWN = {*keys.CHANGE, *keys.CALENDAR, *keys.EVENT}
+_KNOWN = {"at", "contract_days", "landing", *KNOBS, *CALENDAR_UNITS, *EVENT_KEYS}
+_CLOCKS = ("wall", "ticks")
 _NAMES = ("pool", "seasons", "name")
 _FRACTIONS = ("arrival_window_frac", "drift_out_window_frac")
 
@@ -36,11 +38,27 @@ class AnswerFile(NamedTuple):
     counts: Mapping[str, int]
     cases: tuple[Case, ...]
     answers: tuple[Json, ...]
+    clock: str
+    seed: int | None
+    fingerprint: str | None
+    suite_name: str | None
+    suite_names: tuple[str, ...]
+
+    @property
+    def is_blank(self) -> bool:
+        return all(answer is None for answer in self.answers)
 
 
-def read_answers(raw: bytes) -> AnswerFile:
+def resembles_vectors(document: JsonDocument) -> bool:
+    """True for a damaged file too, since it may be what a runner left as it failed."""
+    if document.data is None:
+        return not document.is_json or '"answer"' in document.text
+    return "cases" in document.data or {"layers", "clock"} <= document.data.keys()
+
+
+def read_answers(document: JsonDocument) -> AnswerFile:
     """BadValue if this is no vectors file. A wrong answer is not an error here."""
-    data = _parse(raw)
+    data = _parse(document)
     _check_format(data)
     world = _read_world(data)
     with _reading("layers"):
@@ -57,12 +75,27 @@ def read_answers(raw: bytes) -> AnswerFile:
     for number, case in enumerate(listed, 1):
         with _reading(f"case {number}"):
             cases.append(_read_case(_expect(case, dict), world))
-    source = data["world"] if isinstance(data.get("world"), str) else None
-    return AnswerFile(source, world, counts, tuple(cases), tuple(c.get("answer") for c in listed))
+    return AnswerFile(
+        source=_text(data, "world"),
+        world=world,
+        counts=counts,
+        cases=tuple(cases),
+        answers=tuple(case.get("answer") for case in listed),
+        clock=read_choice(data["clock"], _CLOCKS),
+        seed=whole_number(data.get("seed")),
+        fingerprint=_text(data, "fingerprint"),
+        suite_name=_text(data.get("suite"), "name"),
+        suite_names=tuple((_text(data.get("suite"), "names") or "").split()),
+    )
 
 
-def _parse(raw: bytes) -> dict[str, Any]:
-    document = JsonDocument(raw, "", SIZE_LIMIT)
+def _text(table: Json, key: str) -> str | None:
+    """For a key that only describes the file, so that nothing is refused over it."""
+    value = table.get(key) if isinstance(table, dict) else None
+    return value if isinstance(value, str) else None
+
+
+def _parse(document: JsonDocument) -> dict[str, Any]:
     if document.data is None or any(p.rule.severity == "error" for p in document.problems):
         fault = next(finding for finding in document.findings() if finding.severity == "error")
         help = fault.help
@@ -88,11 +121,11 @@ def _check_format(data: dict[str, Any]) -> None:
 def _read_world(data: dict[str, Any]) -> World:
     """Through the config's own reader, so that every check of a config applies."""
     with _reading("clock"):
-        clock = read_choice(_need(data, "clock"), ("wall", "ticks"))
+        clock = read_choice(_need(data, "clock"), _CLOCKS)
     config: dict[str, Any] = {"clock": {"kind": clock}}
     if data.get("tide") is not None:
         with _reading("tide"):
-            config["tide"] = _table(data["tide"], needed=[*keys.TIDE])
+            config["tide"] = _table(data["tide"], needed=[*KNOBS])
         if clock == "wall":
             with _reading("origin"):
                 config["clock"]["origin"] = _integer(_need(data, "origin"))
@@ -104,8 +137,8 @@ def _read_world(data: dict[str, Any]) -> World:
         with _reading("calendar"):
             calendar = dict(_expect(data["calendar"], dict))
             events = _expect(calendar.pop("events", None) or [], list)
-            config["calendar"] = _table(calendar, [k for k in keys.CALENDAR if k != "landing"])
-            config["calendar"]["event"] = [_table(event, [*keys.EVENT]) for event in events]
+            config["calendar"] = _table(calendar, [*CALENDAR_UNITS, "contract_days"])
+            config["calendar"]["event"] = [_table(event, [*EVENT_KEYS]) for event in events]
     text = tomli_w.dumps(config).encode("utf-8", "replace")
     try:
         world = read_world(Document(text, "", len(text)))

@@ -79,7 +79,7 @@ def _walk(period: Period, seed: int) -> Iterator[list[Seam]]:
         yield [
             Seam(why, seed, number, swaps[0].positions[0] if swaps else 0),
             *(
-                Seam(_TOO_SHORT[depth], seed, number, _first_difference(guess, deck))
+                Seam(_TOO_SHORT[depth], seed, number, first_difference(guess, deck))
                 for depth, guess in guesses.items()
                 if depth in _TOO_SHORT
             ),
@@ -89,5 +89,5 @@ def _walk(period: Period, seed: int) -> Iterator[list[Seam]]:
         previous = deck
 
 
-def _first_difference(one: Deck, other: Deck) -> int:
+def first_difference(one: Deck, other: Deck) -> int:
     return next(place for place, land in enumerate(one) if land != other[place])

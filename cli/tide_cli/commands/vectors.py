@@ -1,25 +1,36 @@
+import os
+from collections.abc import Iterable
 from typing import Annotated
 
 from typer import Option
 
-from tide.common.wording import counted, listed
-from tide.config.arguments import reading
-from tide.config.seeds import read_seed
+from tide.common.wording import counted
+from tide.planning.asking.question import landed
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import WorldOptions
 from tide_cli.output.console import tell
-from tide_cli.output.destination import choose_output
-from tide_cli.output.files import work_held_in
+from tide_cli.output.destination import Output, choose_output
+from tide_cli.output.files import STANDARD_STREAM, work_held_in
+from tide_cli.output.progress import progress_line
 from tide_cli.render.data import render_json
-
-_LACKS = {"tide": "[tide] table", "changes": "[[change]]", "calendar": "game clock"}
 
 
 def vectors(
     *,
     named: WorldOptions,
     seed: options.Seed = None,
+    landing: options.Landing = None,
+    suite: Annotated[
+        str | None,
+        options.text_option(
+            "--suite", "DIR", "Write a file here for each built-in world, to test a whole port."
+        ),
+    ] = None,
+    random: Annotated[
+        int,
+        options.number_option("--random", "N", "Add N seeded random cases to a file.", least=0),
+    ] = 0,
     layers: Annotated[
         str | None,
         options.text_option(
@@ -36,7 +47,7 @@ def vectors(
         str | None, Option("--output", "-o", metavar="FILE", help="Write here.")
     ] = None,
     force: Annotated[
-        bool, Option("--force", help="Replace the file even if it holds an engine's answers.")
+        bool, Option("--force", help="Replace a file even if it holds an engine's answers.")
     ] = False,
 ) -> None:
     """Write test vectors for a game's own port.
@@ -46,34 +57,67 @@ def vectors(
     \b
     Examples:
       tide vectors tide.toml -o vectors.json
+      tide vectors --suite vectors --random 100
       tide vectors --preset colony --layers hash,calendar -o vectors.json
     """
-    from tide import conformance
+    from tide.conformance import writing
 
-    output = choose_output(format, output_path, ("json",), inputs=[named.path], spare_work=False)
-    if output.path and not force and (work := work_held_in(output.path, conformance.SIZE_LIMIT)):
-        help = "Name a new file, or add --force to replace it."
-        raise CommandError(f"{output.path} holds {work}.", help)
-    with reading("layers"):
-        asked = None if layers is None else conformance.read_layers(layers)
+    if suite is not None:
+        others = (named.path, named.preset, named.settings or None, landing, output_path)
+        if any(other is not None for other in others):
+            raise CommandError(
+                "--suite writes worlds of its own, so it takes no WORLD, --preset, --set, "
+                "--landing or -o.",
+                "For your own world, run tide vectors again with no --suite.",
+            )
+        choose_output(format, None, ("json",))
+        _write_suite(suite, seed=seed, layers=layers, random=random, force=force)
+        return
+
+    output = _output(format, output_path, force, inputs=[named.path])
     opened = named.open()
-    world = opened.world
-    with reading("seed"):
-        chosen = world.seed if seed is None else read_seed(seed)
-
-    present = conformance.layers_of(world)
-    kept = [layer for layer in present if layer in (asked or present)]
-    if absent := [layer for layer in asked or () if layer not in present]:
-        lacks = dict.fromkeys(_LACKS[str(conformance.LAYERS[layer].needs)] for layer in absent)
-        reason = f"This world has no {listed(lacks, 'or')}, so no cases for {listed(absent)}."
-        if not kept:
-            raise CommandError(f"--layers: {reason}", f"Its layers are {listed(present)}.")
-        tell(reason)
-
-    cases = conformance.choose_cases(world, chosen, kept)
-    keys = {"world": opened.source} | conformance.vectors_keys(world, chosen, cases)
-    output.write(render_json(keys))
-    if "tide" in keys and any(period.tuning.is_dense for period in world.periods):
-        tell("This world has a dense deck, so times long after its first round are left out.")
+    world = landed(opened.world, landing)
+    with progress_line("cases") as progress:
+        written = writing.vectors(world, seed=seed, layers=layers, random=random, progress=progress)
+    output.write(render_json({"world": opened.source} | written.json_keys()))
+    for note in written.notes:
+        tell(note)
     if output.path:
-        tell(f"Wrote {counted(len(cases), 'case')} for {opened.described} to {output.path}.")
+        tell(
+            f"Wrote {counted(len(written.cases), 'case')} for {opened.described} to {output.path}."
+        )
+
+
+def _write_suite(
+    folder: str, *, seed: str | None, layers: str | None, random: int, force: bool
+) -> None:
+    from tide.conformance.suite import suite, suite_names
+
+    if folder in ("", STANDARD_STREAM) or (os.path.lexists(folder) and not os.path.isdir(folder)):
+        raise CommandError(f"--suite: {folder or 'That'} is not a folder.", "Name one, new or not.")
+    names = suite_names(seed=seed, layers=layers, random=random)
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        help = "Name a folder that you may write to."
+        raise CommandError(f"Cannot make {folder}: {error.strerror}.", help) from None
+    outputs = [_output("json", os.path.join(folder, f"{name}.json"), force) for name in names]
+    with progress_line("worlds") as progress:
+        files = suite(seed=seed, layers=layers, random=random, progress=progress)
+    for output, file in zip(outputs, files, strict=True):
+        output.write(render_json(file.json_keys()))
+    cases = counted(sum(len(file.vectors.cases) for file in files), "case")
+    tell(f"Wrote {cases} in {counted(len(files), 'file')} to {folder}.")
+    tell("Have the engine answer each one, then give tide verify the folder of its answers.")
+
+
+def _output(
+    format: str | None, path: str | None, force: bool, inputs: Iterable[str | None] = ()
+) -> Output:
+    from tide.conformance.reading import SIZE_LIMIT
+
+    output = choose_output(format, path, ("json",), inputs=inputs, spare_work=False)
+    if output.path and not force and (work := work_held_in(output.path, SIZE_LIMIT)):
+        help = "Write somewhere else, or add --force to replace it."
+        raise CommandError(f"{output.path} holds {work}.", help)
+    return output

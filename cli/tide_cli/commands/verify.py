@@ -1,60 +1,115 @@
-from typing import Annotated
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit
 
-from tide.common.wording import listed
-from tide.config.arguments import reading
-from tide.source import BadValue
+from tide.config.world import World
+from tide.planning.asking.question import landed
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.files import read_input
+from tide_cli.inputs.files import read_input, unreadable
+from tide_cli.inputs.opening import WorldOptions
 from tide_cli.output.destination import choose_output
-from tide_cli.output.files import input_name
+from tide_cli.output.files import STANDARD_STREAM, input_name
+from tide_cli.output.formats import FINDING_FORMATS, REPORT_FORMATS
+from tide_cli.output.progress import progress_line
+
+if TYPE_CHECKING:
+    from tide.conformance.verifying import Source
 
 
 def verify(
-    path: Annotated[
-        str,
+    paths: Annotated[
+        list[str],
         Argument(
-            metavar="FILE",
-            help="A file from `tide vectors` with the answers filled in, or - for standard input.",
+            metavar="FILE...",
+            help="Files from `tide vectors` with the answers filled in, folders of them, or - for "
+            "standard input.",
             show_default=False,
         ),
     ],
+    world: Annotated[
+        str | None,
+        options.text_option("--world", "FILE", "Fail answers that were made for another config."),
+    ] = None,
+    preset: options.Preset = None,
+    settings: options.Settings = None,
+    landing: options.Landing = None,
     layers: Annotated[
         str | None,
         options.text_option("--layers", "NAMES", "Check only these, with commas between."),
     ] = None,
-    format: options.Format = None,
+    strict: options.Strict = False,
+    format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
 ) -> None:
     """Check a game's answers to the test vectors.
 
-    Shows the first layer that differs, and names the likely cause. Exits 1 on a difference
-    or a missing answer.
+    Shows the first layer that differs, and names the likely cause. Exits 1 on a difference,
+    a missing answer, or answers for another config.
 
     \b
     Examples:
-      tide verify answers.json
+      tide verify answers.json --world tide.toml
+      tide verify answers/ --strict --format github
       tide verify answers.json --layers hash,offsets,shuffles
     """
-    from tide import conformance
+    from tide.conformance import verifying
+    from tide.conformance.problems import DAMAGED_ANSWERS
     from tide_cli.reports.verify import VerifyReport
 
-    output = choose_output(format, output_path, inputs=[path])
-    with reading("layers"):
-        asked = conformance.LAYERS if layers is None else conformance.read_layers(layers)
-    name = input_name(path)
-    try:
-        file = conformance.read_answers(read_input(path, conformance.SIZE_LIMIT))
-        verdict = conformance.check(file, asked)
-    except BadValue as bad:
-        raise CommandError(f"{name}: {bad.message}", bad.help, FOUND_SOMETHING) from None
-    if not verdict.layers:
-        raise CommandError(
-            f"--layers: {name} has no cases for {listed(asked, 'or')}.",
-            f"Its layers are {listed(dict.fromkeys(case.layer for case in file.cases))}.",
+    if world == STANDARD_STREAM and world in paths:
+        raise CommandError("Only one file can be standard input.", "Name the other.")
+    output = choose_output(format, output_path, FINDING_FORMATS, inputs=[*paths, world])
+    config = _config(WorldOptions(world, preset, settings), landing)
+    sources = list(_sources(paths))
+    with progress_line("cases") as progress:
+        result = verifying.verify(
+            sources, world=config, layers=layers, strict=strict, progress=progress
         )
-    output.show(VerifyReport(name, file.source, verdict))
-    if not verdict.ok:
+    is_one_file = len(paths) == 1 and sources[0].was_named
+    if is_one_file and output.format in REPORT_FORMATS:
+        for damage in result.files[0].found(DAMAGED_ANSWERS):
+            raise CommandError(f"{damage.path}: {damage.message}", damage.help, FOUND_SOMETHING)
+    output.show(VerifyReport(result, is_one_file, config=world or preset))
+    if not result.ok:
         raise Exit(FOUND_SOMETHING)
+
+
+def _config(named: WorldOptions, landing: str | None) -> World | None:
+    if named.path is not None or named.preset is not None:
+        return landed(named.open().world, landing)
+    if named.settings or landing is not None:
+        message = "--set and --landing alter the config that the answers are compared with."
+        raise CommandError(message, "Name it with --world FILE.")
+    return None
+
+
+def _sources(paths: list[str]) -> Iterator["Source"]:
+    """Each file once, however it is reached."""
+    from tide.conformance.reading import SIZE_LIMIT
+    from tide.conformance.verifying import Source
+
+    found: dict[str, str] = {}
+    for path in paths:
+        for file in _json_files(path, set()) if os.path.isdir(path) else [path]:
+            found.setdefault(os.path.realpath(file), file)
+    named = set(map(os.path.realpath, paths))
+    for place, file in found.items():
+        yield Source(input_name(file), read_input(file, SIZE_LIMIT), was_named=place in named)
+
+
+def _json_files(folder: str, entered: set[str]) -> Iterator[str]:
+    """In order of name, through links, leaving out what is hidden and installed packages."""
+    entered.add(os.path.realpath(folder))
+    try:
+        names = sorted(name for name in os.listdir(folder) if name[0] != ".")
+    except OSError as error:
+        raise unreadable(error, folder) from None
+    for name in names:
+        path = os.path.normpath(os.path.join(folder, name))
+        if not os.path.isdir(path):
+            yield from [path] if name.lower().endswith(".json") else []
+        elif name != "node_modules" and os.path.realpath(path) not in entered:
+            yield from _json_files(path, entered)

@@ -1,6 +1,10 @@
 # The units of game time, and ticks to dates and back. A date is only ever worked out from a
 # tick: nothing adds to one. No unit depends on ticks per second.
 
+const UNITS = [
+	"ticks_per_hour", "hours_per_day", "days_per_month", "months_per_season", "seasons", "daylight"
+]
+
 var ticks_per_hour: int = 50
 var hours_per_day: int = 24
 var days_per_month: int = 10
@@ -8,6 +12,12 @@ var months_per_season: int = 3
 var seasons: Array = ["spring", "summer", "autumn", "winter"]
 # It is day from the first hour up to the second.
 var daylight: Array = [6, 18]
+
+
+# `numbers` is the CALENDAR of an export. With none, the defaults above hold.
+func _init(numbers: Dictionary = {}) -> void:
+	for unit in UNITS:
+		set(unit, numbers.get(unit, get(unit)))
 
 
 func ticks_per_day() -> int:
@@ -53,7 +63,8 @@ static func floor_mod(number: int, by: int) -> int:
 	return number % by + (by if number % by < 0 else 0)
 
 
-static func floor_div(number: int, by: int) -> int:
+# `by` has no type, or Godot 4 would warn of this division. Godot 3 cannot read its annotation.
+static func floor_div(number: int, by) -> int:
 	return number / by - (1 if number % by < 0 else 0)
 
 

@@ -12,10 +12,10 @@ var epoch_tick: int
 
 
 # The run lands as a month of year 1 begins. With no landing_month, the seed draws one.
-func _init(on_calendar: Calendar, run_seed: int, days: int = 60, landing_month: int = 0) -> void:
+func _init(on_calendar: Calendar, run_seed: int, days: int = 60, landing_month = null) -> void:
 	calendar = on_calendar
 	contract_days = days
-	if landing_month == 0:
+	if not landing_month:
 		var draw: int = StableHash.of(run_seed, [SALT_LANDING])
 		landing_month = StableHash.remainder(draw, calendar.months_per_year()) + 1
 	epoch_tick = (landing_month - 1) * calendar.ticks_per_month()

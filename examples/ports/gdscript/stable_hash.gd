@@ -14,10 +14,22 @@ static func of(run_seed: int, parts: Array) -> int:
 	assert(parts.size() > 0)
 	var bits: int = run_seed ^ GOLDEN
 	for part in parts:
-		bits ^= part + GOLDEN + bits * 64 + _shift_right(bits, 2)
-		bits *= MULTIPLIER
-		bits ^= _shift_right(bits, 31)
+		bits = _mixed(bits, part)
 	return bits
+
+
+# A shuffled copy, where step i draws from the hash `prefix` with i as one more part.
+static func shuffled(items: Array, prefix: int) -> Array:
+	var cards: Array = items.duplicate()
+	for i in range(cards.size() - 1, 0, -1):
+		swap(cards, i, remainder(_mixed(prefix, i), i + 1))
+	return cards
+
+
+static func swap(cards: Array, here: int, there: int) -> void:
+	var card = cards[here]
+	cards[here] = cards[there]
+	cards[there] = card
 
 
 # The remainder of a hash as an unsigned number. posmod(bits, count) is not the same.
@@ -31,6 +43,12 @@ static func parse(digits: String) -> int:
 	for digit in digits.trim_prefix("-"):
 		bits = bits * 10 + digit.to_int()
 	return -bits if digits.begins_with("-") else bits
+
+
+static func _mixed(bits: int, part: int) -> int:
+	bits ^= part + GOLDEN + bits * 64 + _shift_right(bits, 2)
+	bits *= MULTIPLIER
+	return bits ^ _shift_right(bits, 31)
 
 
 static func _shift_right(bits: int, places: int) -> int:

@@ -22,6 +22,7 @@ static class Benchmark
     {
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
         TideTuning roomy = Tuning(16), tight = Tuning(9);
+        Console.WriteLine($"baseline {Baseline():F3} 0 0 0");
         // Ten minutes a call crosses 185 dockings, so that new rounds are dealt on the way.
         Measure("running", new TideScheduler(42, roomy), 600, false);
         Measure("running-tight", new TideScheduler(42, tight), 600, false);
@@ -32,6 +33,25 @@ static class Benchmark
         Measure("jumping-tight", new TideScheduler(42, tight), 31536000, false, 50);
         // Allocates on purpose, to show that this runtime's counter counts.
         Measure("control", new TideScheduler(42, roomy), 600, true);
+    }
+
+    /// <summary>The least time for a thousand draws in a plain loop, which shares no code with the port.</summary>
+    static double Baseline()
+    {
+        ulong h = 42;
+        long best = long.MaxValue;
+        for (int lap = 0; lap < 2000; lap++)
+        {
+            long began = Stopwatch.GetTimestamp();
+            for (ulong i = 1; i <= 1000; i++)
+            {
+                h = unchecked((h ^ (h % (i + 1) + 0x9E3779B97F4A7C15 + (h << 6) + (h >> 2))) * 0xBF58476D1CE4E5B9);
+                h ^= h >> 31;
+            }
+            best = Math.Min(best, Stopwatch.GetTimestamp() - began);
+        }
+        garbage = h;
+        return best * 1e6 / Stopwatch.Frequency;
     }
 
     static TideTuning Tuning(int lands) => new TideTuning(Enumerable.Range(1, lands).Select(n => "land-" + n), 8);

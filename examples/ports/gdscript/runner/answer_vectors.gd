@@ -1,11 +1,14 @@
-# Fills in the hash and calendar answers of a file from `tide vectors`, for `tide verify`.
+# Fills in the answers of a file from `tide vectors`, for `tide verify` to check.
 extends SceneTree
 
 const Calendar = preload("../game_calendar.gd")
 const Event = preload("../recurring_event.gd")
 const Run = preload("../game_run.gd")
+const Scheduler = preload("../tide_scheduler.gd")
 const StableHash = preload("../stable_hash.gd")
-const UNITS = ["ticks_per_hour", "hours_per_day", "days_per_month", "months_per_season"]
+const NAMES = ["pool", "seasons", "name"]
+
+var _files
 
 
 func _init() -> void:
@@ -20,35 +23,58 @@ func _answer_file(source: String, target: String) -> String:
 		return "usage: -s answer_vectors.gd --vectors=VECTORS.json --answers=ANSWERS.json"
 	# Files and JSON are all that differs between Godot 3 and 4.
 	var folder: String = get_script().resource_path.get_base_dir()
-	var files = load("%s/files_godot%d.gd" % [folder, Engine.get_version_info().major]).new()
-	var file = files.read_json(source)
+	_files = load("%s/files_godot%d.gd" % [folder, Engine.get_version_info().major]).new()
+	# Godot would write the world's fractions back with fewer digits, so make them strings.
+	var fractions = RegEx.new()
+	fractions.compile('(_frac"\\s*:\\s*)([0-9][-+.0-9eE]*)')
+	var file = _files.parse(fractions.sub(_files.read(source), '$1"$2"', true))
 	if typeof(file) != TYPE_DICTIONARY or not file.has("cases") or file.get("format") != 1:
 		return "Cannot read %s as format 1 of the file that `tide vectors` writes." % source
 
+	var world: Dictionary = {}
+	for key in ["origin", "tide", "changes", "calendar"]:
+		world[key] = _numbers(file.get(key), key)
 	for question in file.cases:
-		var run_seed: int = StableHash.parse(question["seed"])
-		if question.layer == "hash":
-			question["answer"] = str(StableHash.of(run_seed, _integers(question.parts)))
-		elif question.layer == "calendar":
-			question["answer"] = _spelt(_calendar_answer(file.calendar, run_seed, question))
-	return "" if files.write_json(target, file) else "Cannot write %s." % target
+		question["answer"] = _spelt(_answer(world, StableHash.parse(question["seed"]), question))
+	return "" if _files.write_json(target, file) else "Cannot write %s." % target
+
+
+func _answer(world: Dictionary, world_seed: int, question: Dictionary):
+	if question.layer == "hash":
+		return StableHash.of(world_seed, _numbers(question.parts))
+	if question.layer == "calendar":
+		return _calendar_answer(world.calendar, world_seed, question)
+	var changes: Array = world.changes if question.layer == "changes" else []
+	var tide = Scheduler.new(world_seed, world.tide, world.origin, changes)
+	var t = _numbers(question.get("t"))
+	var answer = []
+	match question.layer:
+		"offsets":
+			for slot in tide.epochs[0].slot_of_socket:
+				answer.append(slot * tide.epochs[0].slot)
+		"shuffles":
+			answer = tide.dealers[0].bare_shuffle(_numbers(question["round"]))
+		"decks":
+			answer = tide.dealers[0].deck(_numbers(question["round"]))
+		"sockets":
+			answer = tide.docked_lands(t)
+		"boundaries":
+			answer = tide.next_boundary(t)
+		"variation":
+			answer = tide.variation_seed(int(question.socket), _numbers(question.cycle))
+		"changes":
+			answer = {"epoch": tide.epoch_at(t).number, "sockets": tide.docked_lands(t)}
+			answer["next_boundary"] = tide.next_boundary(t)
+	return answer
 
 
 func _calendar_answer(numbers: Dictionary, run_seed: int, question: Dictionary) -> Dictionary:
-	var calendar = Calendar.new()
-	for unit in UNITS:
-		calendar.set(unit, StableHash.parse(numbers[unit]))
-	calendar.seasons = numbers.seasons
-	calendar.daylight = _integers(numbers.daylight)
-	var landing: int = 0 if numbers.landing == null else StableHash.parse(numbers.landing)
-	var run = Run.new(calendar, run_seed, StableHash.parse(numbers.contract_days), landing)
-
-	var now: int = StableHash.parse(question.tick)
+	var run = Run.new(Calendar.new(numbers), run_seed, numbers.contract_days, numbers.landing)
+	var now: int = _numbers(question.tick)
 	var tick: int = run.absolute(now)
 	var events: Array = []
 	for keys in numbers.events:
-		var times: Array = _integers([keys.every, keys.offset, keys.lasts])
-		var event = Event.new(keys.name, times[0], times[1], times[2])
+		var event = Event.new(keys.name, keys.every, keys.offset, keys.lasts)
 		var active: bool = event.active_at(tick)
 		events.append({"name": event.name, "active": active, "next_start": event.next_start(tick)})
 	return {
@@ -56,12 +82,31 @@ func _calendar_answer(numbers: Dictionary, run_seed: int, question: Dictionary) 
 		"absolute_tick": tick,
 		"run": {"day": run.day(now), "month": run.month(now), "months": run.months()},
 		"date": run.date(now),
-		"ticks_until": run.ticks_until(StableHash.parse(question.until_day), now),
+		"ticks_until": run.ticks_until(_numbers(question.until_day), now),
 		"events": events,
 	}
 
 
-# Integers go out as strings, since Godot's JSON turns every number into a float.
+# A copy as an export would hold it, with numbers in place of the strings that spell them.
+func _numbers(value, key: String = ""):
+	if value == null or key in NAMES:
+		return value
+	if typeof(value) == TYPE_DICTIONARY:
+		var table: Dictionary = {}
+		for inner in value:
+			table[inner] = _numbers(value[inner], inner)
+		return table
+	if typeof(value) == TYPE_ARRAY:
+		var items: Array = []
+		for item in value:
+			items.append(_numbers(item))
+		return items
+	if key.ends_with("_frac"):
+		return _files.parse(value)
+	return StableHash.parse(value) if typeof(value) == TYPE_STRING else int(value)
+
+
+# Numbers go out as strings, since Godot's JSON makes a float of each, and keeps few digits.
 func _spelt(value):
 	if typeof(value) == TYPE_DICTIONARY:
 		for key in value.keys():
@@ -69,14 +114,9 @@ func _spelt(value):
 	elif typeof(value) == TYPE_ARRAY:
 		for place in range(value.size()):
 			value[place] = _spelt(value[place])
+	elif typeof(value) == typeof(0.0):
+		return "%.15f" % value
 	return str(value) if typeof(value) == TYPE_INT else value
-
-
-func _integers(texts: Array) -> Array:
-	var numbers: Array = []
-	for text in texts:
-		numbers.append(StableHash.parse(text))
-	return numbers
 
 
 func _option(prefix: String) -> String:

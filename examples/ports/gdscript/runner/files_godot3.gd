@@ -1,10 +1,12 @@
 # Files and JSON in Godot 3.
 
-func read_json(path: String):
+func read(path: String) -> String:
 	var file = File.new()
-	if file.open(path, File.READ) != OK:
-		return null
-	return JSON.parse(file.get_as_text()).result
+	return file.get_as_text() if file.open(path, File.READ) == OK else ""
+
+
+func parse(text: String):
+	return JSON.parse(text).result
 
 
 func write_json(path: String, value) -> bool:

@@ -1,7 +1,11 @@
 # Files and JSON in Godot 4.
 
-func read_json(path: String):
-	return JSON.parse_string(FileAccess.get_file_as_string(path))
+func read(path: String) -> String:
+	return FileAccess.get_file_as_string(path)
+
+
+func parse(text: String):
+	return JSON.parse_string(text)
 
 
 func write_json(path: String, value) -> bool:

@@ -1,0 +1,102 @@
+import os
+import re
+from typing import Annotated
+
+from tide.common.wording import some
+from tide.config.export import SIZE_LIMIT
+from tide.config.export import export as export_of
+from tide.planning.asking.question import landed
+from tide.source import BadValue
+from tide.source.text import decode
+from tide.source.values import quoted
+from tide_cli.errors import FOUND_SOMETHING, CommandError
+from tide_cli.inputs import options
+from tide_cli.inputs.files import read_input
+from tide_cli.inputs.opening import WorldOptions
+from tide_cli.output.console import tell, write_out
+from tide_cli.output.destination import choose_output
+from tide_cli.output.files import STANDARD_STREAM, input_name
+from tide_cli.render.shell import command_line
+from tide_cli.reports.export import DEFAULT_CLASS, ExportReport, class_in, code_format_of
+
+_FORMATS = ("json", "csharp", "gdscript")
+
+
+def export(
+    *,
+    named: WorldOptions,
+    seed: options.Seed = None,
+    landing: options.Landing = None,
+    check: Annotated[
+        str | None,
+        options.text_option("--check", "FILE", "Write nothing; exit 1 if this export is stale."),
+    ] = None,
+    class_name: Annotated[
+        str | None,
+        options.text_option("--class-name", "NAME", f"The C# class. Default: {DEFAULT_CLASS}."),
+    ] = None,
+    format: Annotated[str | None, options.format_option(_FORMATS)] = None,
+    output_path: options.OutputPath = None,
+    force: options.Force = False,
+) -> None:
+    """Write a world for a game's build, with nothing left to work out.
+
+    Every default is filled in, and every duration and time is a whole number.
+
+    \b
+    Examples:
+      tide export tide.toml -o world.json
+      tide export tide.toml -o TideWorld.cs
+      tide export tide.toml --check world.json
+    """
+    if check is not None and output_path is not None:
+        raise CommandError("--check writes nothing, so -o has no use.", "Give one of them.")
+    if check == named.path == STANDARD_STREAM:
+        raise CommandError("Only one file can be standard input.", "Name the other.")
+    # A capital keeps it clear of C#'s keywords.
+    if class_name is not None and not re.fullmatch(r"[A-Z][A-Za-z0-9_]*", class_name):
+        help = f"Begin with a capital, and use only letters and digits, as in {DEFAULT_CLASS}."
+        raise CommandError(f"--class-name: {quoted(class_name)} cannot name the class.", help)
+    output = choose_output(format, output_path, _FORMATS, inputs=[named.path])
+    if output.path and not force:
+        _spare_code(output.path, output.format)
+    opened = named.open()
+    exported = export_of(landed(opened.world, landing), seed=seed)
+    if check is None:
+        output.show(ExportReport(exported, class_name or DEFAULT_CLASS))
+        if output.path:
+            tell(f"Wrote {opened.described} to {output.path}, fingerprint {exported.fingerprint}.")
+        return
+
+    saved, name = read_input(check, SIZE_LIMIT), input_name(check)
+    text = decode(saved, SIZE_LIMIT).text
+    kind = output.format if format else code_format_of(text) or "json"
+    class_name = class_name or class_in(text)
+    try:
+        if kind == "json":
+            stale = exported.stale_keys(saved)
+        else:
+            stale = ExportReport(exported, class_name or DEFAULT_CLASS).stale_lines(text, kind)
+    except BadValue as bad:
+        raise CommandError(f"{name}: {bad.message}", bad.help, FOUND_SOMETHING) from None
+    if stale:
+        flags = {"--seed": seed, "--landing": landing, "--format": kind}
+        if class_name != DEFAULT_CLASS:
+            flags["--class-name"] = class_name
+        again = [word for pair in flags.items() if pair[1] is not None for word in pair]
+        raise CommandError(
+            f"{name} is stale: it differs from {opened.described} in {some(stale)}.",
+            f"Run {command_line(['tide', 'export', *opened.arguments, *again, '-o', check])}",
+            FOUND_SOMETHING,
+        )
+    write_out([output.screen.safe(f"{name} is up to date with {opened.described}."), "\n"])
+
+
+def _spare_code(path: str, format: str) -> None:
+    """A game's folder is full of source files, and a slip of the name must not replace one."""
+    is_code = format != "json" or path.lower().endswith((".cs", ".gd"))
+    if is_code and os.path.isfile(path):
+        text = decode(read_input(path)).text
+        if text.strip() and not code_format_of(text) and '"fingerprint"' not in text:
+            help = "Name a new file, or add --force to replace it."
+            raise CommandError(f"{path} was not written by tide export.", help)
