@@ -27,10 +27,14 @@ from tide.source import ConfigError, Finding
 
 if TYPE_CHECKING:
     from tide.planning.changes.diff import Diff, diff
+    from tide.planning.contract.pacing import Pacing, pacing
     from tide.planning.dockings.forecast import Forecast, forecast
+    from tide.planning.plans.plan import Plans, plan
     from tide.planning.players.coverage import Coverage, coverage
+    from tide.planning.players.reading import PlayLog, read_sessions
     from tide.planning.seeds.find import FoundSeeds, find_seeds
     from tide.planning.tuning.tune import Tuned, tune
+    from tide.planning.waits.odds import Odds, odds
     from tide.planning.waits.recurrence import Recurrence, recurrence
 
 __version__ = "1.0.0"
@@ -46,6 +50,10 @@ __all__ = [
     "Forecast",
     "FoundSeeds",
     "Interrupted",
+    "Odds",
+    "Pacing",
+    "Plans",
+    "PlayLog",
     "QuestionError",
     "Recurrence",
     "Round",
@@ -61,7 +69,11 @@ __all__ = [
     "forecast",
     "load",
     "loads",
+    "odds",
+    "pacing",
+    "plan",
     "preset",
+    "read_sessions",
     "recurrence",
     "stable_hash",
     "tune",
@@ -74,6 +86,7 @@ _QUESTIONS = {
     "dockings.forecast": ("forecast", "Forecast"),
     "players.coverage": ("coverage", "Coverage"),
     "plans.plan": ("plan", "Plans"),
+    "players.reading": ("read_sessions", "PlayLog"),
     "seeds.find": ("find_seeds", "FoundSeeds"),
     "tuning.tune": ("tune", "Tuned"),
     "waits.odds": ("odds", "Odds"),

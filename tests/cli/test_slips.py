@@ -40,7 +40,7 @@ def test_ticks_and_dates_can_be_typed_back_as_they_are_shown(run):
 def test_a_file_of_another_kind_gets_one_finding_that_names_its_command(run, write):
     run("archive", "init")
     for call, said in (
-        (("validate", "archive.toml"), "`tide archive validate`"),
+        (("forecast", "archive.toml"), "`tide archive validate`"),
         (("archive", "validate", write(SMALL)), "`tide validate`"),
         (("coverage", write(PLAYERS, "players.toml")), "--players"),
     ):
@@ -76,4 +76,4 @@ def test_a_closed_standard_error_does_not_change_the_status(tmp_path):
     call = [sys.executable, "-m", "tide_cli", "status", "--seed", "1"]
     with subprocess.Popen(call, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as it:
         it.stderr.close()
-        assert (b"Next boundary" in it.stdout.read(), it.wait()) == (True, 0)
+        assert (b"What comes next" in it.stdout.read(), it.wait()) == (True, 0)

@@ -1,5 +1,6 @@
 import json
 import re
+import subprocess
 
 import pytest
 import yaml
@@ -127,3 +128,44 @@ def test_the_pre_commit_hook_takes_worlds_and_leaves_other_files():
     ]
     assert [name for name in names if re.search(hook["files"], name)] == names[:3]
     assert hook["verbose"]
+
+
+def checked(result):
+    return {file["path"]: file["ok"] for file in result.json["files"]}
+
+
+def test_a_world_behind_a_link_is_checked_once(run, write, tmp_path):
+    write(SMALL, "worlds/good.toml")
+    write(SMALL + 'gap = "0h"', "elsewhere/bad.toml")
+    for name, target in (("far", "../elsewhere"), ("again", "../elsewhere"), ("loop", ".")):
+        (tmp_path / "worlds" / name).symlink_to(target)
+    (tmp_path / "worlds" / "twin.toml").symlink_to("good.toml")
+    result = run("validate", "worlds", "--format", "json")
+    assert checked(result) == {"worlds/good.toml": True, "worlds/again/bad.toml": False}
+    assert result.status == 1
+
+
+def test_a_link_that_leads_nowhere_never_passes_in_silence(run, write, tmp_path):
+    write(SMALL, "worlds/good.toml")
+    (tmp_path / "worlds" / "gone.toml").symlink_to("nothing.toml")
+    assert run("validate", "worlds").status == 2
+
+
+def test_what_git_ignores_is_counted_unless_it_is_named(run, write):
+    subprocess.run(["git", "init", "-q"], check=True)
+    write("build/\n", ".gitignore")
+    write(SMALL, "tide.toml")
+    write(SMALL + 'gap = "0h"', "build/tide.toml")
+    result = run("validate", ".", "--format", "json")
+    assert (checked(result), result.json["passed_over"]) == ({"tide.toml": True}, 1)
+    assert "1 TOML file that git ignores" in run("validate", ".").words
+    assert run("validate", "build").status == run("validate", "build/tide.toml").status == 1
+    subprocess.run(["git", "add", "-f", "build"], check=True)
+    assert run("validate", ".").status == 1
+
+
+def test_a_card_world_is_checked_as_one(run, write):
+    cards = (EXAMPLES / "archive-small.toml").read_text()
+    assert run("validate", write(cards, "worlds/cards.toml")).status == 0
+    write(cards.replace("kind =", "knid =", 1), "worlds/cards.toml")
+    assert "error[" in run("validate", "worlds/cards.toml").out

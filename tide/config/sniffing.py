@@ -2,7 +2,6 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
 
 from tide.config import keys
 from tide.source import Document
@@ -12,15 +11,6 @@ _WORLD_LINE = re.compile(
     r"""^[ \t]*(?:\[+[ \t]*["']?tides?\b(?!\.)|tide\.pool\b|dock_window\b|kind\s*=\s*\W?ticks)""",
     re.MULTILINE | re.IGNORECASE,
 )
-_OTHERS_FOLDERS = ("node_modules", "site-packages", "__pycache__")
-
-
-def toml_files(folder: str, on_error: Callable[[OSError], None]) -> Iterator[str]:
-    """In order of name, leaving out hidden folders and installed packages."""
-    for parent, folders, files in os.walk(folder, onerror=on_error):
-        folders[:] = sorted(f for f in folders if f[0] != "." and f not in _OTHERS_FOLDERS)
-        names = sorted(name for name in files if name.lower().endswith(".toml"))
-        yield from (os.path.normpath(os.path.join(parent, name)) for name in names)
 
 
 def resembles_world(document: Document) -> bool:

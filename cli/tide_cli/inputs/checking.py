@@ -1,0 +1,94 @@
+"""Check the files and folders that `validate` is given."""
+
+import os
+from collections.abc import Sequence
+
+from tide.common.wording import counted
+from tide.config.read_world import read_player_file, read_world
+from tide.config.rules import RULES
+from tide.config.sniffing import holds_only_players, resembles_world
+from tide.source import ConfigError, Document, Finding
+from tide_cli.errors import CommandError
+from tide_cli.inputs.files import read_document, unreadable
+from tide_cli.inputs.folders import ignored_by_git, toml_files
+from tide_cli.inputs.opening import with_settings
+from tide_cli.reports.findings import CheckedFile
+
+
+class Checker:
+    """Checks each file once, by whatever names and links it is reached.
+
+    `passed_over` counts the TOML files that were not checked, and `ignored` those of them that
+    git ignores.
+    """
+
+    def __init__(self, settings: Sequence[str]) -> None:
+        self._settings = settings
+        self.files: dict[str, CheckedFile] = {}
+        self.rules = dict(RULES)
+        self.passed_over = 0
+        self.ignored = 0
+
+    def check_path(self, path: str) -> None:
+        if os.path.isdir(path):
+            self._check_folder(path)
+        elif document := self._read(path):
+            self.check(document, os.path.realpath(path))
+
+    def check(self, document: Document, identity: str) -> None:
+        if identity not in self.files:
+            self.files[identity] = CheckedFile(document.path, self._findings(document))
+
+    def _check_folder(self, folder: str) -> None:
+        errors: list[OSError] = []
+        paths = list(toml_files(folder, errors.append))
+        ignored = ignored_by_git(folder, paths)
+        others = 0
+        for path in (path for path in paths if path not in ignored):
+            if document := self._read(path):
+                if resembles_world(document):
+                    self.check(document, os.path.realpath(path))
+                else:
+                    others += 1
+        self.passed_over += others + len(ignored)
+        self.ignored += len(ignored)
+        for error in errors:
+            self._fail(error.filename, unreadable(error, error.filename))
+        if others + len(ignored) == len(paths) and not errors:
+            among = counted(len(paths), "TOML file")
+            if ignored:
+                among += f", of which git ignores {len(ignored):,}"
+            help = "Name a folder that holds a config with a [tide] table, or the config itself."
+            self._fail(folder, CommandError(f"Found no worlds in {folder}, among {among}.", help))
+
+    def _read(self, path: str) -> Document | None:
+        try:
+            return read_document(path)
+        except CommandError as error:
+            self._fail(path, error)
+            return None
+
+    def _fail(self, path: str, error: CommandError) -> None:
+        self.files[os.path.abspath(path)] = CheckedFile(path, unreadable=error)
+
+    def _findings(self, document: Document) -> tuple[Finding, ...]:
+        if _is_card_world(document):
+            from tide.archive.reading.loading import check_document
+            from tide.archive.rules import RULES as CARD_RULES
+
+            self.rules |= CARD_RULES
+            return check_document(document)
+        try:
+            if holds_only_players(document):
+                return read_player_file(document)[1]
+            return read_world(with_settings(document, self._settings)).warnings
+        except ConfigError as rejection:
+            return rejection.findings
+
+
+def _is_card_world(document: Document) -> bool:
+    if resembles_world(document):  # the usual case, which need not load the card world
+        return False
+    from tide.archive.reading.sniffing import is_card_world
+
+    return is_card_world(document)
