@@ -1,5 +1,6 @@
-"""coverage, tune and seeds."""
+"""The coverage and tune commands."""
 
+import gzip
 from datetime import datetime
 from itertools import islice, permutations
 from zoneinfo import ZoneInfo
@@ -15,6 +16,7 @@ from tide.planning.tuning import scoring
 JSON = ("--format", "json")
 AT = ("--at", "2027-01-01")
 GROUP = ("--players", EXAMPLES / "players.toml", *AT)
+LOG = EXAMPLES / "sessions.csv"
 NARROW = ("--window", "36h..52h:8h", "--gap", "20h,28h", "--origin-hour", "0,15")
 
 
@@ -163,3 +165,40 @@ def test_ctrl_c_shows_the_rows_so_far(run, monkeypatch):
     monkeypatch.setattr(scoring.Tuner, "sweep", interrupted)
     result = run("tune", *JSON)
     assert (result.status, result.json["tried"]) == (130, 300)
+
+
+def test_a_log_from_standard_input_gives_one_screen_and_names_nobody(run):
+    packed = gzip.compress(LOG.read_bytes())
+    result = run("coverage", "--preset", "mvp", "--sessions", "-", "--min-visit=2h", stdin=packed)
+    assert result.out.startswith("The median regular catches")
+    assert len(result.out.splitlines()) < 40
+    assert "p01" not in result.words
+    for words in ("no end (line 607)", "start=login", "visits are shorter than 2h", "as a sample"):
+        assert words in result.words
+
+
+def test_json_and_csv_have_every_player_of_a_log(run):
+    asked = ("coverage", "--preset", "mvp", "--sessions", LOG, "--by", "platform")
+    result, rows = run(*asked, *JSON).json, run(*asked, "--format", "csv").out.splitlines()
+    counts = [result["audience"][key] for key in ("players", "regulars", "skipped_rows")]
+    assert (counts, len(result["players"]), len(rows)) == ([40, 32, 1], 40, 41)
+    assert [(each["name"], each["players"]) for each in result["cohorts"]] == [
+        ("pc", 26),
+        ("console", 14),
+    ]
+
+
+def test_many_players_are_summed_up(run, write):
+    path = write(SMALL + "".join(player("Sat 10:00-12:00", name=f"n{k}") for k in range(200)))
+    result = run("coverage", path, *AT, "--seed", 1)
+    assert "The median player catches" in result.out
+    assert len(result.out.splitlines()) < 40
+
+
+def test_a_log_is_never_written_over_and_a_missing_one_is_named(run, write, tmp_path):
+    log = write(LOG.read_bytes(), "log.csv")
+    assert run("tune", "--sessions", log, "--write", log, "--force").status == 2
+    assert run("coverage", "--sessions", log, "-o", log).status == 2
+    assert (tmp_path / log).read_bytes() == LOG.read_bytes()
+    assert "Cannot read gone.csv" in run("coverage", "--sessions", "gone.csv").words
+    assert "--sessions" in run("coverage", "--players", log).words

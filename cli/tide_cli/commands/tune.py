@@ -129,7 +129,7 @@ def tune(
         row = pick or 1
         write_file(write, [tuned.config(row)])
         told = f"Wrote row {row} to {write}."
-        if tuned.is_within_noise(tuned.rows[row - 1]):
+        if tuned.replay and not tuned.is_surely_better(tuned.rows[row - 1]):
             told += " This log does not show it to be better than today."
         if tuned.effective is None and tuned.rows[row - 1].tuning != tuned.today.tuning:
             told += " For a world with saves, use --effective instead."

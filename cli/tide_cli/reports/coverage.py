@@ -79,7 +79,7 @@ class CoverageReport:
     def catches(self) -> Iterator[Block]:
         result = self.result
         yield Heading(f"Who catches what, with a visit of at least {spell(result.min_visit)}")
-        titles = ("Caught", "Share", "Visits with no land", "Saw it leaving")
+        titles = ("Caught", "Share", "Empty evenings", "Saw it leaving")
         yield Table(
             [Column("Player"), *(Column(title, right=True) for title in titles)],
             [
@@ -106,8 +106,11 @@ class CoverageReport:
             facts.append(
                 ("By weight", f"median {percent(share.median)}, mean {percent(share.mean)}")
             )
-        yield Facts(
-            [*facts, ("Saw it leaving", "was playing while the violet sky warned of a departure")]
+        yield Facts(facts)
+        yield Text(
+            "An empty evening is a visit with no land in. To see a land leaving is to be playing "
+            "while the sky turns violet, just before it goes.",
+            "dim",
         )
 
     def locks(self) -> Iterator[Block]:

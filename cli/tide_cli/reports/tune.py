@@ -70,7 +70,7 @@ class TuneReport:
         result, spell = self.result, self.context.world.units.spell
         today, gain = result.today, result.gain(best)
         if (best.tuning, best.origin) == (today.tuning, today.origin):
-            return "No candidate does better than today's tuning."
+            return "No candidate ranks above today's tuning."
         if best.picked_score is None:
             return (
                 f"Row 1 has the shortest guaranteed wait, {spell(best.tuning.worst_case)}; "

@@ -2,8 +2,7 @@
 
 import io
 import os
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, tzinfo
 from itertools import compress
@@ -17,16 +16,17 @@ from tide.common.wording import counted, listed
 from tide.config.arguments import reading, wrong_type
 from tide.config.zones import read_zone
 from tide.planning.players.arrays import Integers, opens_group, read_only
+from tide.planning.players.log import doubts
 from tide.planning.players.log.cells import rows_in
 from tide.planning.players.log.columns import Layout, find_layout
-from tide.planning.players.log.names import read_columns, words_of
+from tide.planning.players.log.names import read_columns
 from tide.planning.players.log.rows import Gathering, SomeRows
 from tide.planning.players.log.text import LogText, as_text
 from tide.planning.players.play import Play, merged
 from tide.source import BadValue
 from tide.source.values import quoted, read_choice
 
-_ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
+_DATE_ORDERS = ("day-first", "month-first")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -103,9 +103,6 @@ def read_sessions(
         return _assemble(gathering, layout, zone)
 
 
-_DATE_ORDERS = ("day-first", "month-first")
-
-
 def _whole_lines(head: bytes) -> str:
     return as_text(head[: head.rfind(b"\n") + 1] or head)
 
@@ -119,7 +116,12 @@ def _assemble(gathering: Gathering, layout: Layout, zone: tzinfo) -> PlayLog:
     if not has_played.all():
         player = (np.cumsum(has_played) - 1)[player]
     names = tuple(map(_cell, compress(texts, has_played.tolist())))
-    warnings = [*_warnings(gathering, layout, zone, names)]
+    warnings = [*gathering.doubts, *doubts.about_ids(names, player, gathering.lines, rows)]
+    warnings += doubts.about_span(int(start.min()), int(end.max()))
+    if gathering.has_local_times:
+        warnings += doubts.about_zone(layout, zone)
+    if gathering.skipped:
+        warnings.insert(0, f"Left out of the log: {'; '.join(map(str, gathering.skipped))}.")
     cohorts: tuple[str, ...] = ()
     by = layout.title_of("cohort") if "cohort" in layout.roles else None
     if by is not None:
@@ -160,30 +162,11 @@ def _first_cohorts(
     return firsts, len(np.unique(player[(cohort != firsts[player]) & ~is_blank]))
 
 
-def _warnings(
-    gathering: Gathering, layout: Layout, zone: tzinfo, names: tuple[str, ...]
-) -> Iterator[str]:
-    if gathering.skipped:
-        yield f"Left out of the log: {'; '.join(map(str, gathering.skipped))}."
-    yield from gathering.doubts
-    if any(_ROUNDED.fullmatch(name) for name in names if "+" in name):
-        yield (
-            "Some player ids look like 7.65612E+16: a spreadsheet has rounded them, so several "
-            "players may count as one. Export the log again, with the ids as text."
-        )
-    title = layout.title_of("time" if "time" in layout.roles else "start")
-    if gathering.has_local_times and zone is not UTC and "utc" in words_of(title):
-        yield (
-            f"The column {quoted(title)} says UTC, but times with no offset are read in {zone}. "
-            "Leave out `tz=` to read them as UTC."
-        )
-
-
 def _nothing_usable(gathering: Gathering) -> BadValue:
     message = f"No row of the log can be used: it has {listed(map(str, gathering.skipped))}."
     help = 'Check which columns hold what, and name them with `columns="start=NAME,end=NAME"`.'
     if (text := gathering.unreadable_text) is not None:
         help = f"{quoted(text)} is not a time. Export ISO 8601 times, as in 2027-01-04T19:00:00Z."
-        if _ROUNDED.fullmatch(text):
+        if doubts.ROUNDED.fullmatch(text):
             help = f"A spreadsheet has rounded {quoted(text)}. Export the times with every digit."
     return BadValue(message, help)

@@ -53,7 +53,7 @@ class Holdout:
         self._score = score
         self._resampled = self.checking.sample(_PLAYERS_TO_RESAMPLE)
         self._parts = _weeks_of(later)
-        draws = np.random.default_rng(0)
+        draws = np.random.RandomState(0)  # the one whose stream numpy never changes
         self._part_draws, self._player_draws = (
             draws.multinomial(count, np.full(count, 1 / count), _RESAMPLES).astype(float)
             for count in (len(self._parts) + 1, max(len(self._resampled.spans.player), 1))

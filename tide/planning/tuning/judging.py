@@ -75,5 +75,5 @@ class LogJudge:
         if players >= len(self.spans.player):
             return self
         kept = np.zeros(self.play.players, bool)
-        kept[np.random.default_rng(0).choice(self.spans.player, players, replace=False)] = True
+        kept[np.random.RandomState(0).choice(self.spans.player, players, replace=False)] = True
         return LogJudge(self.play.of_players(kept), self.spans.of_players(kept), self._min_visit)

@@ -67,7 +67,7 @@ def about_today(today: Candidate, rows: Sequence[Candidate], has_players: bool) 
         if (row.tuning, row.origin) == (today.tuning, today.origin):
             why = "it is the only one that changes nothing"
             if number == 1 and has_players:
-                why = "no candidate that passes has a higher share"
+                why = "no candidate that passes scored higher"
             elif number == 1:
                 why = "no candidate that passes has a shorter wait"
             yield f"Row {number} is today's tuning: {why}."

@@ -128,7 +128,7 @@ def tune(
     if holdout and not checked:
         today, *rows = (replace(row, share=None, score=None) for row in (today, *rows))
 
-    remarks = [*about_today(today, rows, has_players), *fates.remarks(rows, has_players)]
+    remarks = [*about_today(today, rows[:shown], has_players), *fates.remarks(rows, has_players)]
     if (exact := holdout.picking if holdout else weekly) and rows and not rows[0].picked_score:
         remarks.insert(0, about_zero(exact.too_brief(), everyone, score, visit))
     return work.finish(

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, SupportsIndex
 from tide.common.answer import Answer
 from tide.config.arguments import as_count
 from tide.config.loading import loads
+from tide.config.rewriting import with_change
 from tide.config.world import Player
-from tide.config.writing import changed_knobs, retuned, with_change
+from tide.config.writing import changed_knobs, retuned
 from tide.planning.asking.question import Question
 from tide.planning.players.records import share_keys
 from tide.planning.tuning.ranking import blame
@@ -70,6 +71,9 @@ class Tuned(Answer):
             return None
         gain = self.gain(row)
         return gain is None or row.noise is None or abs(gain) <= row.noise
+
+    def is_surely_better(self, row: Candidate) -> bool:
+        return (self.gain(row) or 0) > 0 and not self.is_within_noise(row)
 
     def json_keys(self) -> dict[str, object]:
         replay = self.replay

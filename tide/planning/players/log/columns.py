@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import islice, product
 
 from tide.common.wording import listed, some
-from tide.planning.players.log.events import kind_of
+from tide.planning.players.log.events import LOGIN, LOGOUT, kind_of
 from tide.planning.players.log.lengths import UNIT_WORDS, UNITS, spelling_of
 from tide.planning.players.log.moments import NOTHING, TIME_OF_DAY, match_moment
 from tide.planning.players.log.names import ROLES, is_named, words_of
@@ -20,6 +20,7 @@ from tide.source.values import likeness, quoted, suggestion
 _SEPARATORS = ",\t;|"
 _MOST_TITLE_LINES = 100
 _SAMPLE_ROWS = 200
+_MOST_EVENTS = 50
 # The parts of each kind of log, and the usual names that each goes by.
 _KINDS = (
     {"start": "start", "end": "end"},
@@ -78,7 +79,9 @@ class _Header:
     def __init__(self, separator: str, line: int, titles: list[str], lines: list[str]) -> None:
         self.separator, self.line, self.titles = separator, line, titles
         self._lines = lines
-        if any(map(match_moment, map(shape_of, titles))):  # there is no header
+        # A line with a time in it is a row, so the columns have only their numbers.
+        self._is_numbered = any(map(match_moment, map(shape_of, titles)))
+        if self._is_numbered:
             self.line, self.titles = line - 1, [str(n + 1) for n in range(len(titles))]
 
     @cached_property
@@ -91,6 +94,8 @@ class _Header:
         return all(len(row) == len(self.titles) for row in islice(self._rows, 3))
 
     def layout(self, asked: Mapping[str, str]) -> Layout | None:
+        if self._is_numbered and not asked:
+            return None
         roles = self._roles(asked)
         if self._missing(roles) or not all(map(self._named, asked.values())):
             return None
@@ -108,7 +113,7 @@ class _Header:
                 help = suggestion(name, self.titles, found)
                 message = f"The log has no column {quoted(name)}."
                 return QuestionError(message, help, "by" if role == "cohort" else "columns")
-        if self.titles[:2] == ["1", "2"]:
+        if self._is_numbered:
             help = 'Add one, or number the columns, as in `columns="player=1,start=2,end=3"`.'
             return BadValue("The log has no header.", help)
         missing = listed(self._missing(self._roles(asked)), "or")
@@ -154,7 +159,8 @@ class _Header:
         if role == "player":
             return bool(self._cells(number))
         if role == "event":
-            return len(set(map(kind_of, set(self._cells(number)))) - {0}) == 2
+            events = set(self._cells(number))
+            return len(events) <= _MOST_EVENTS and {*map(kind_of, events)} >= {LOGIN, LOGOUT}
         if role == "duration":
             return self._mostly(number, spelling_of)
         return self._mostly(number, _is_moment) or self._mostly(number, _is_time_of_day)

@@ -1,6 +1,7 @@
 """Logs with a login or a logout on each row."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +21,7 @@ _WORDS = {
 _LONGEST_AROUND_ANOTHER = DAY
 
 
+@lru_cache(maxsize=4096)
 def kind_of(event: str) -> int:
     letters = re.sub(r"[\W_]", "", event.lower())[:60]
     for kind, words in _WORDS.items():

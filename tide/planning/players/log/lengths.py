@@ -9,7 +9,7 @@ import numpy as np
 from tide.config.durations import DAY, HOUR, MINUTE
 from tide.planning.players.arrays import Integers, Texts
 from tide.planning.players.log.moments import EMPTY, LATEST, NOTHING, UNREADABLE
-from tide.planning.players.log.shapes import by_shape
+from tide.planning.players.log.shapes import by_shape, number_at
 
 UNITS = {"milliseconds": 0.001, "seconds": 1, "minutes": MINUTE, "hours": HOUR, "days": DAY}
 UNIT_WORDS = {
@@ -20,6 +20,7 @@ UNIT_WORDS = {
     **dict.fromkeys(("d", "day", "days"), "days"),
 }
 
+_NO_UNIT = "names no unit, so it is read as seconds"
 _NUMBER = r"0+(?:[.,]0*)?|[.,]0+"
 _WORDED = re.compile(rf"({_NUMBER}) *([a-z]+?)(?:t|,? *)(?=0|$)")
 _CLOCK = re.compile(r"(0+):(00)(?::(00(?:[.,]0+)?))?")
@@ -31,6 +32,7 @@ class Spelling(NamedTuple):
 
     worths: dict[int, float]
     assumed: str = ""
+    exponent: tuple[int, int] | None = None
 
 
 def read_lengths(
@@ -44,6 +46,9 @@ def read_lengths(
             seconds[cells] = EMPTY
         elif spelling := spelling_of(shape, unit, decimal_mark):
             total = sum(digits[:, place] * float(worth) for place, worth in spelling.worths.items())
+            if spelling.exponent:
+                power = np.minimum(number_at(digits, spelling.exponent), 99)
+                total = total * 10.0 ** (-power if "e-" in shape else power)
             seconds[cells] = np.where(np.abs(total) < LATEST, np.rint(total), UNREADABLE)
             if spelling.assumed:
                 assumptions[spelling.assumed] = None
@@ -54,13 +59,16 @@ def read_lengths(
 def spelling_of(shape: str, unit: str | None = None, decimal_mark: str = ".") -> Spelling | None:
     if len(shape) > 60:
         return None
-    if shape.startswith("-"):
+    if shape.startswith("-") and "e" not in shape:
         positive = spelling_of(shape[1:], unit, decimal_mark)
         return positive and Spelling({at + 1: -worth for at, worth in positive.worths.items()})
+    if found := re.fullmatch(r"(0(?:[.,]0+)?)e[+-]?(0{1,3})", shape):
+        worths = _worths(shape, found.span(1), UNITS[unit or "seconds"])
+        return Spelling(worths, "" if unit else _NO_UNIT, exponent=found.span(2))
     grouped = _GROUPED.fullmatch(shape)
     if not grouped and not re.fullmatch(_NUMBER, shape):
         return _with_units(shape, unit)
-    assumed = "" if unit else "names no unit, so it is read as seconds"
+    assumed = "" if unit else _NO_UNIT
     point = None
     if grouped and grouped["rest"]:
         point = grouped.start("rest")

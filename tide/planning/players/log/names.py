@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from tide.config.arguments import wrong_type
 from tide.planning.players.log.lengths import UNIT_WORDS, UNITS
@@ -42,6 +43,7 @@ def words_of(title: str) -> list[str]:
     return [part for word in joined.split() for part in _parted(word[:40]) or [word]]
 
 
+@lru_cache(maxsize=4096)
 def is_named(role: str, title: str) -> tuple[int, ...] | None:
     """How well a title names a part, where less is better; None if it does not."""
     words, names = words_of(title), _NAMES[role].split()

@@ -92,7 +92,7 @@ class Gathering:
     def stretches(self) -> tuple[Integers, Integers, Integers]:
         """For each usable stretch of play: the row that it starts on, its start and its end."""
         self.date_order = self._settle_order()
-        self._lines = self.take("line")
+        self.lines = self.take("line")
         self._usable = np.ones(self.rows, bool)
         self.player = self.take("player")
         nobody = np.array([text in _NOBODY for text in self.numberings["player"].texts])
@@ -199,4 +199,4 @@ class Gathering:
             self._usable[found] = False
 
     def _some(self, reason: str, rows: Integers) -> SomeRows:
-        return SomeRows(reason, len(rows), tuple(self._lines[rows[:_LINES_NAMED]].tolist()))
+        return SomeRows(reason, len(rows), tuple(self.lines[rows[:_LINES_NAMED]].tolist()))

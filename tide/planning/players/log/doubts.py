@@ -1,0 +1,63 @@
+"""Warnings about a log that can be read, but may not mean what it seems to. None holds an id."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from datetime import UTC, tzinfo
+
+from tide.config.durations import DAY
+from tide.config.times import spell_time
+from tide.planning.players.arrays import Integers
+from tide.planning.players.log.columns import Layout
+from tide.planning.players.log.names import words_of
+from tide.source.values import quoted
+
+ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
+
+_LONGEST_LIKELY_LOG = 5 * 365 * DAY
+
+
+def about_ids(
+    names: Sequence[str], player: Integers, lines: Integers, rows: Integers
+) -> Iterator[str]:
+    """Row `rows[n]` of the file, which is on line `lines[rows[n]]`, is of `player[n]`."""
+    together = "\0".join(names) + "\0"
+    if "+" in together and any(map(ROUNDED.fullmatch, names)):
+        yield (
+            "Some player ids look like 7.65612E+16: a spreadsheet has rounded them, so several "
+            "players may count as one. Export the log again, with the ids as text."
+        )
+    plain = unicodedata.normalize("NFKC", together).casefold().replace(" ", "")
+    alike = plain.replace(".0\0", "\0").replace(".\0", "\0").split("\0")[:-1]
+    if len(alike) == len(names) > len(set(alike)):
+        firsts: dict[str, int] = {}
+        again = next(n for n, name in enumerate(alike) if firsts.setdefault(name, n) != n)
+        one, other = (lines[rows[(player == n).argmax()]] for n in (firsts[alike[again]], again))
+        yield (
+            f"Some player ids differ only in case, spacing or the like, as on lines {one} and "
+            f"{other}. They count as different players; if they are not, spell them alike."
+        )
+
+
+def about_span(first: int, last: int) -> Iterator[str]:
+    if last - first > _LONGEST_LIKELY_LOG:
+        yield (
+            f"The log runs for years, from {spell_time(first)[:10]} to {spell_time(last)[:10]}. "
+            "If it should not, look for a wrong date, or a two-digit year that comes first."
+        )
+
+
+def about_zone(layout: Layout, zone: tzinfo) -> Iterator[str]:
+    """For a log whose times have no offset."""
+    title = layout.title_of("time" if "time" in layout.roles else "start")
+    if zone is not UTC and "utc" in words_of(title):
+        yield (
+            f"The column {quoted(title)} says UTC, but times with no offset are read in {zone}. "
+            "Leave out `tz=` to read them as UTC."
+        )
+    for title in layout.titles:
+        if "".join(words_of(title)) in ("tz", "timezone", "utcoffset"):
+            yield (
+                f"The column {quoted(title)} is not applied: every time with no offset is read in "
+                f"{zone}. If the times are on each player's own clock, export them with offsets."
+            )
