@@ -30,6 +30,8 @@ def shown_commands(page):
 )
 def test_commands_print_what_is_shown(run, tmp_path, page):
     shutil.copytree(EXAMPLES, tmp_path / "examples")
+    for text, name in re.findall(r"^```toml\n(# (\w+\.toml)\n.*?)^```", read(page), re.S | re.M):
+        (tmp_path / name).write_text(text)
     for (program, *arguments), shown in shown_commands(page):
         result = run(*arguments)
         pattern = "".join(
@@ -79,6 +81,7 @@ def test_the_readmes_picture_is_made_by_its_command(run, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", read(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    assert page.name == "README.md" or f"({page.relative_to(ROOT).as_posix()})" in read(PAGES[0])
 
 
 def test_each_criterion_names_a_test_that_has_its_number():

@@ -26,6 +26,7 @@ from tide.schedule import (
 from tide.source import ConfigError, Finding
 
 if TYPE_CHECKING:
+    from tide.config.export import Export, export
     from tide.planning.changes.diff import Diff, diff
     from tide.planning.contract.pacing import Pacing, pacing
     from tide.planning.dockings.forecast import Forecast, forecast
@@ -46,6 +47,7 @@ __all__ = [
     "Diff",
     "DockedSocket",
     "Docking",
+    "Export",
     "Finding",
     "Forecast",
     "FoundSeeds",
@@ -65,6 +67,7 @@ __all__ = [
     "World",
     "coverage",
     "diff",
+    "export",
     "find_seeds",
     "forecast",
     "load",
@@ -81,16 +84,17 @@ __all__ = [
 
 # A question is imported when it is first asked for, so that `import tide` stays light.
 _QUESTIONS = {
-    "changes.diff": ("diff", "Diff"),
-    "contract.pacing": ("pacing", "Pacing"),
-    "dockings.forecast": ("forecast", "Forecast"),
-    "players.coverage": ("coverage", "Coverage"),
-    "plans.plan": ("plan", "Plans"),
-    "players.reading": ("read_sessions", "PlayLog"),
-    "seeds.find": ("find_seeds", "FoundSeeds"),
-    "tuning.tune": ("tune", "Tuned"),
-    "waits.odds": ("odds", "Odds"),
-    "waits.recurrence": ("recurrence", "Recurrence"),
+    "config.export": ("export", "Export"),
+    "planning.changes.diff": ("diff", "Diff"),
+    "planning.contract.pacing": ("pacing", "Pacing"),
+    "planning.dockings.forecast": ("forecast", "Forecast"),
+    "planning.players.coverage": ("coverage", "Coverage"),
+    "planning.plans.plan": ("plan", "Plans"),
+    "planning.players.reading": ("read_sessions", "PlayLog"),
+    "planning.seeds.find": ("find_seeds", "FoundSeeds"),
+    "planning.tuning.tune": ("tune", "Tuned"),
+    "planning.waits.odds": ("odds", "Odds"),
+    "planning.waits.recurrence": ("recurrence", "Recurrence"),
 }
 
 if not TYPE_CHECKING:
@@ -98,7 +102,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         for module, names in _QUESTIONS.items():
             if name in names:
-                return getattr(import_module(f"tide.planning.{module}"), name)
+                return getattr(import_module(f"tide.{module}"), name)
         raise AttributeError(f"module 'tide' has no attribute {name!r}")
 
 

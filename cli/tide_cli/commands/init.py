@@ -4,12 +4,14 @@ import typer
 
 from tide.config.arguments import reading
 from tide.config.loading import PRESETS
+from tide.config.read_world import read_world
 from tide.config.seeds import read_seed
 from tide.config.writing import starter_config
+from tide.source import Document
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import DEFAULT_CONFIG, open_preset
-from tide_cli.output.console import write_out
+from tide_cli.inputs.opening import DEFAULT_CONFIG, open_preset, with_settings
+from tide_cli.output.console import tell_warnings, write_out
 from tide_cli.output.files import STANDARD_STREAM, refuse_to_replace, write_file
 from tide_cli.render.shell import command_line
 
@@ -22,6 +24,7 @@ def init(
     seed: Annotated[
         str | None, options.text_option("--seed", "SEED", "A seed to put in it.")
     ] = None,
+    settings: options.Settings = None,
     force: options.Force = False,
 ) -> None:
     """Write a config to start from.
@@ -38,6 +41,10 @@ def init(
     with reading("seed"):
         chosen = world.seed if seed is None else read_seed(seed)
     text = starter_config(world, chosen)
+    if settings:
+        world = read_world(with_settings(Document(text.encode(), path), settings))
+        tell_warnings(world.warnings)
+        text, chosen = world.text, world.seed
     if path == STANDARD_STREAM:
         write_out([text])
         return
