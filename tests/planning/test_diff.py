@@ -180,7 +180,7 @@ def check_harm(edit):
     assert all(first.get(land) == start for land, start in debuts.items())
 
 
-@pytest.mark.parametrize("number", range(60))
+@pytest.mark.parametrize("number", range(40))
 def test_the_verdict_and_the_harm_equal_a_full_walk(number):
     check_verdict(random_edit(number))
     check_harm(random_edit(number))

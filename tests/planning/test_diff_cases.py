@@ -64,6 +64,22 @@ def test_a_later_cut_does_not_hide_a_window_edited_in_place():
     assert diff(eight(on(1, sockets=2), sockets=1), eight(**window), day=0, seed=5).breaking
 
 
+def test_the_first_docking_altered_may_be_one_that_is_cut():
+    altered = diff(eight(), eight(on(1, sockets=2)), seed=5).to_dict()["first_altered"]
+    assert (altered["new"]["epoch"], altered["new"]["end"]) == (0, NEW_YEAR + DAY)
+
+
+def test_a_difference_lingers_in_the_deck_after_the_pool_is_restored():
+    old, new = eight(), eight(on(1, pool=lands(8)[::-1]), on(7, pool=lands(8)))
+    for seed in range(6):
+        decks = zip(*(each.schedule(seed).round(2).deck for each in (old, new)), strict=True)
+        differing = [place for place, (was, now) in enumerate(decks) if was != now]
+        if differing and differing[-1] > 2:
+            assert diff(old, new, day=14, seed=seed).first_difference is not None
+            return
+    pytest.fail("no seed carried the difference on")
+
+
 def test_two_lands_take_turns_whatever_their_order():
     turned = world(2, changes=[{"at": NEW_YEAR, "pool": lands(2)[::-1]}])
     result = diff(world(2), turned, day=30)
@@ -132,6 +148,8 @@ def test_a_game_clock_is_compared_by_run_day():
 
     moved = tide.diff(COLONY, COLONY.with_values({"calendar.event.eclipse.offset": "5d 12h"}))
     assert (kinds(moved), moved.first_difference - keys["run_epoch_tick"]) == ([], 4.5 * 1200)
+    oftener = COLONY.with_values({"calendar.event.tidal-peak.every": "4d"})
+    assert kinds(tide.diff(COLONY, oftener)) == []
     rarer = COLONY.with_values({"calendar.event.eclipse.every": "20d"})
     assert kinds(tide.diff(COLONY, rarer)) == ["event", "target"]
     assert tide.diff(COLONY, COLONY.with_values({"clock.ticks_per_second": 5})).run is None
@@ -169,6 +187,9 @@ def test_a_deck_that_is_slow_to_deal_gets_a_smaller_sample():
     new = world(129, changes=[on(250, pool=lands(130))], **dense)
     keys = diff(world(129, **dense), new).to_dict()
     assert (keys["sampled"], keys["seeds"] < 100, keys["breaking"]) == (True, True, False)
+    # Only a land dealt first and then last can pass the promise, which the sample does not show.
+    assert keys["crossings"][0]["seeds_over_promise"] == 0
+    assert [concern["kind"] for concern in keys["concerns"]] == ["promise"]
 
 
 def test_a_crowd_is_summed_up_by_its_weights():
