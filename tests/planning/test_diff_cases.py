@@ -122,6 +122,9 @@ def test_a_promise_that_some_seeds_break_is_a_concern():
     (concern,) = diff(old, new).concerns
     assert (concern.kind, concern.share) == ("promise", sum(is_broken.values()) / 100)
     assert all(kinds(diff(old, new, seed=s)) == ["promise"] * is_broken[s] for s in range(1, 15))
+    # The risk is no greater, but other seeds now run it.
+    assert kinds(diff(new, eight(on(10, pool=lands(10)[::-1])))) == ["promise"]
+    assert kinds(diff(new, eight(on(10, pool=lands(10)), on(90, preload_lead=5)))) == []
 
 
 @pytest.mark.parametrize(("hours", "is_concern"), [(39.6, True), (39.7, False), (50, False)])

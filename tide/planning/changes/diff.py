@@ -169,7 +169,7 @@ def _impact(
     old, now = question.world, question.asked
     if old.clock != new.clock:
         old, now = replace(new, tuning=None, changes=()), new.origin
-    old_seeds, seeds = (list(dict.fromkeys(side)) for side in zip(*pairs, strict=True))
+    seeds = list(dict.fromkeys(seed for _, seed in pairs))
     return impact(
         old,
         new,
@@ -177,7 +177,7 @@ def _impact(
         seeds,
         clock=clock,
         sampled=sampled,
-        old_seeds=old_seeds,
+        old_seed=pairs[0][0],
         advance=work.advance,
     )
 

@@ -18,9 +18,12 @@ from tide.planning.changes.concerns import (
     targets_passed,
 )
 from tide.planning.changes.debuts import Debut, debuts, first_dockings, newcomers
+from tide.planning.changes.timelines import find_doubts
 from tide.planning.dockings.stays import leaves_early, tint_times
+from tide.planning.waits.counts import Example
 from tide.planning.waits.crossings import Crossing, measure_crossing, promise_at
 from tide.schedule import Docking, Schedule, ScheduleError
+from tide.schedule.epochs import NEVER
 from tide.schedule.errors import LATEST_TIME
 
 
@@ -42,17 +45,17 @@ def impact(
     *,
     clock: Clock,
     sampled: bool,
-    old_seeds: Sequence[int] | None = None,
+    old_seed: int | None = None,
     advance: Callable[[], None] = lambda: None,
 ) -> Impact:
     """Only what the edit brings in or worsens is a concern.
 
-    `seeds` is the world's one seed, or a sample of those that it may get. `old_seeds` is for an
-    edit that changes them. `advance` is called for each change that is measured.
+    `seeds` is the world's one seed, or a sample of those that it may get. `old_seed` is for an
+    edit that changes the first. `advance` is called for each change that is measured.
     """
-    old_seeds = old_seeds or seeds
+    old_seed = seeds[0] if old_seed is None else old_seed
     schedules = [new.schedule(seed) for seed in seeds]
-    old_schedule = old.schedule(old_seeds[0]) if old.tuning else None
+    old_schedule = old.schedule(old_seed) if old.tuning else None
     crossings = []
     for place, period in enumerate(new.periods):
         if place and period.start > now:
@@ -71,12 +74,12 @@ def impact(
         found = []
         unproved.append(Concern("unproved", f"When the new lands dock is not known. {refusal}"))
 
+    alike_until = _alike_until(old, new, reseeded=old_seed != seeds[0])
     concerns = (
         *targets_passed(old, new, now, clock),
         *(
             _promise_concern(new, crossing, clock, sampled)
-            for crossing in crossings
-            if _is_worse(crossing, old, old_seeds, sampled)
+            for crossing in _at_risk(crossings, sampled=sampled, alike_until=alike_until)
         ),
         *_cut_concerns(new, unwarned, clock, sampled),
         *guarantees_lost(old, new, now, clock),
@@ -142,34 +145,29 @@ def _cut_concerns(
         )
 
 
-def _may_break(crossing: Crossing, sampled: bool) -> bool:
-    """A sample that shows no broken promise does not prove that there is none."""
-    if sampled or not crossing.seeds:
-        return crossing.can_break
-    return crossing.broken is not None
+def _at_risk(crossings: list[Crossing], *, sampled: bool, alike_until: int) -> Iterator[Crossing]:
+    """Those with a wait past the promise, unless the two worlds are alike until it is over."""
+    told: set[Example] = set()
+    for crossing in crossings:
+        longest = crossing.at_most if sampled or not crossing.longest else crossing.longest.wait
+        all_back = crossing.after.start + (longest or 0)
+        if not crossing.can_break or all_back < alike_until:
+            continue
+        if sampled or not crossing.seeds:
+            yield crossing  # a sample that shows no broken promise does not prove that none is
+        elif crossing.broken and crossing.broken not in told:
+            told.add(crossing.broken)
+            yield crossing
 
 
-def _is_worse(crossing: Crossing, old: World, old_seeds: Sequence[int], sampled: bool) -> bool:
-    if not _may_break(crossing, sampled):
-        return False
-    starts = [period.start for period in old.periods] if old.tuning else []
-    if crossing.after.start not in starts[1:]:
-        return True
-    before = measure_crossing(old, starts.index(crossing.after.start), old_seeds)
-    return (
-        not _may_break(before, sampled)
-        or _share(crossing) > _share(before)
-        or _overrun(crossing, sampled) > _overrun(before, sampled)
-    )
+def _alike_until(old: World, new: World, *, reseeded: bool) -> int:
+    if old.tuning is None:
+        return new.origin
+    return next((doubt.since for doubt in find_doubts(old, new, reseeded=reseeded)), NEVER)
 
 
 def _share(crossing: Crossing) -> float:
     return crossing.seeds_over_promise / max(crossing.seeds, 1)
-
-
-def _overrun(crossing: Crossing, sampled: bool) -> int:
-    wait = crossing.broken.wait if crossing.broken and not sampled else crossing.at_most
-    return (wait or 0) - crossing.promise
 
 
 def _promise_concern(world: World, crossing: Crossing, clock: Clock, sampled: bool) -> Concern:

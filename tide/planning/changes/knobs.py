@@ -1,8 +1,8 @@
 """Which settings an edit changes, and which guarantees it gains or loses."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
-from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -57,19 +57,32 @@ def pool_edits(old: World, new: World) -> list[PoolEdit]:
         before, after = (side[key][1] if key in side else inherited for side in (pools, new_pools))
         if before != after:
             had, has = set(before), set(after)
-            kept = [land for land in after if land in had]
-            matcher = SequenceMatcher(None, kept, [land for land in before if land in has], False)
-            runs = matcher.get_matching_blocks()
-            in_order = {land for run in runs for land in kept[run.a : run.a + run.size]}
             edits.append(
                 PoolEdit(
                     key,
                     added=[land for land in after if land not in had],
                     removed=[land for land in before if land not in has],
-                    moved=[land for land in kept if land not in in_order],
+                    moved=moved_lands(before, after),
                 )
             )
     return edits
+
+
+def moved_lands(before: Sequence[str], after: Sequence[str]) -> list[str]:
+    """The fewest lands, of those in both pools, that must move to give the new order."""
+    rank = {land: place for place, land in enumerate(before)}
+    kept = [land for land in after if land in rank]
+    ends: list[str] = []  # the land that ends the best run in the old order, for each length
+    follows: dict[str, str | None] = {}
+    for land in kept:
+        length = bisect_left(ends, rank[land], key=rank.__getitem__)
+        follows[land] = ends[length - 1] if length else None
+        ends[length : length + 1] = [land]
+    staying, last = set(), ends[-1] if ends else None
+    while last is not None:
+        staying.add(last)
+        last = follows[last]
+    return [land for land in kept if land not in staying]
 
 
 def redated_changes(old: World, new: World) -> list[Redated]:
