@@ -91,7 +91,7 @@ def test_guarantees_cuts_and_the_sample_are_reported(diff):
     assert "a sample, 1 to 100" in diff(SMALL, new).words
 
 
-def test_a_backdated_change_that_cuts_a_land_of_the_round_in_flight_is_breaking(diff):
+def test_a_backdated_change_that_cuts_a_land_of_the_round_under_way_is_breaking(diff):
     # The round of 6 days ends on 2 January, while its last two lands are still in.
     old = f"seed = 42\n[tide]\nsockets = 4\npool = {lands(8)}\n"
     change = '[[change]]\nat = {}\ngap = "32h"\n'

@@ -55,7 +55,7 @@ def test_two_configs_of_one_schedule_do_not_differ(old, new):
         ([], [on(2.01, sockets=2)], False),
     ],
 )
-def test_only_a_change_dated_later_may_cut_the_round_in_flight(old, new, breaking):
+def test_only_a_change_dated_later_may_cut_the_round_under_way(old, new, breaking):
     assert diff(eight(*old), eight(*new), seed=5).breaking is breaking
 
 

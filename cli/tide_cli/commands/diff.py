@@ -38,7 +38,7 @@ def diff(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[OLD] [NEW]",
+            metavar="OLD NEW",
             help="The config that players have, and the edited one; - is standard input. With "
             "--against, any worlds or folders of them.",
             show_default=False,
@@ -71,8 +71,8 @@ def diff(
 ) -> None:
     """Show what a config edit does to a live world.
 
-    An edit is breaking if it alters a docking that has begun, or the rest of the round in
-    flight, other than through a [[change]] that is dated in the future. Other harm, such as a
+    An edit is breaking if it alters a docking that has begun, or the rest of the round under
+    way, other than through a [[change]] that is dated in the future. Other harm, such as a
     wait past your target, is listed as a concern.
 
     \b

@@ -18,7 +18,7 @@ from tide_cli.render.blocks import Text
 BREAKING = Rule(
     "breaking-edit",
     "error",
-    "The edit alters dockings that have begun, or the round in flight.",
+    "The edit alters dockings that have begun, or the round under way.",
     "The whole schedule comes from the config, so saves would no longer match it.",
 )
 
@@ -132,7 +132,7 @@ RULES = {rule.name: rule for rule in (BREAKING, *(words.rule for words in CONCER
 
 def verdict(diff: Diff) -> Text:
     if diff.breaking:
-        text = "Breaking: this edit alters dockings that have begun, or the round in flight."
+        text = "Breaking: this edit alters dockings that have begun, or the round under way."
         return Text(text, "error")
     if diff.concerns:
         return Text(not_breaking([concern.kind for concern in diff.concerns]), "warning")
@@ -209,7 +209,7 @@ def _to_blame(diff: Diff) -> int | None:
 
 
 def _broken(diff: Diff) -> tuple[str, str]:
-    message = "This edit alters dockings that have begun, or the round in flight."
+    message = "This edit alters dockings that have begun, or the round under way."
     if altered := diff.comparison.first_altered:
         message += f" The first docks {diff.question.clock.full(altered.start)}."
     if isinstance(diff.remedy, Remedy):

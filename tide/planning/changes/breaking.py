@@ -1,4 +1,4 @@
-"""Whether an edit alters a docking that has begun, or the rest of the round in flight.
+"""Whether an edit alters a docking that has begun, or the rest of the round under way.
 
 Both worlds are judged as they really run. A change dated later than now may still end the
 round early, or cut its last lands short, and neither of those is breaking.
@@ -15,7 +15,7 @@ from tide.schedule.errors import LATEST_TIME
 
 
 def settled_until(old: World, new: World, now: int) -> int:
-    """The end of the round in flight, unless either world changes its sockets before then."""
+    """The end of the round under way, unless either world changes its sockets before then."""
     _, round_ends = period_at(old.periods, now).round_boundary_from(now + 1)
     new_sockets = (
         after.start

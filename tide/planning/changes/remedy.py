@@ -47,7 +47,7 @@ def find_remedy(old: World, new: World, now: int, reseeded: bool) -> Remedy | No
     if not knobs:
         return NoRemedy("the edit rewrites the past and leaves today's knobs as they are")
 
-    # The end of the round in flight: as late as can be without making players wait longer.
+    # The end of the round under way: as late as can be without making players wait longer.
     place = sum(change.at <= now for change in old.changes)
     _, at = period_at(old.periods, now).round_boundary_from(now + 1)
     has_later = place < len(old.changes)
