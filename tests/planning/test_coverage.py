@@ -13,6 +13,7 @@ from tests import reference
 from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, SMALL, findings, random_case, world
 from tide.config.weekly_hours import read_hours
 from tide.planning.players import waits
+from tide.planning.players.play import Play, Stays
 from tide.source import BadValue
 
 WEEK = 7 * DAY
@@ -97,6 +98,20 @@ def test_a_random_log_in_a_world_with_changes(number, monkeypatch):
         *(nearest_rank(lengths, point) for point in (50, 90, 100)),
         sum(late for _, late in lived) / len(lived),
     )
+
+
+def test_a_land_that_docks_later_may_leave_first():
+    draws = random.Random(1)
+    starts = sorted(draws.randrange(500) for _ in range(40))
+    ends = [start + draws.choice([4, 20, 90]) for start in starts]
+    visits = [(t, t + 7) for t in range(0, 600, 37)]
+    caught = [
+        stay
+        for stay, (start, end) in enumerate(zip(starts, ends, strict=True))
+        if any(min(end, e) - max(start, s) >= 5 for s, e in visits)
+    ]
+    stays, play = Stays(starts, ends, 5), Play.of([visits])
+    assert (stays.pairs(play)[1].tolist(), stays.count(play).tolist()) == (caught, [len(caught)])
 
 
 def test_a_regular_stays_fourteen_days_or_more():

@@ -75,6 +75,11 @@ def test_the_rows_are_the_candidates_that_no_other_beats(score):
     assert (found.rows[0].score, found.tried, found.passed) == (-min(best)[0], 12, 10)
 
 
+def test_of_two_changes_of_one_size_only_the_shorter_wait_is_a_row():
+    found = tide.tune(MVP, at=NEW_YEAR, window="40h,48h", gap="20h", sockets=1, deck=3)
+    assert (found.passed, [row.tuning.dock_window for row in found.rows]) == (2, [40 * HOUR])
+
+
 @pytest.mark.parametrize(("knob", "target"), [("window", "min_window"), ("gap", "min_gap")])
 def test_a_floor_is_enforced_to_the_second(knob, target):
     floored = tide.loads(
