@@ -56,6 +56,7 @@ class BandShape(NamedTuple):
 class Shape(NamedTuple):
     bar: Bar
     colour: str
+    details: str
     whole: Box
     amber: Box
     violet: Box
@@ -209,6 +210,7 @@ class _Plotter:
                 Shape(
                     bar,
                     colour=land_colour(bar.land_number),
+                    details=bar.details(),
                     whole=whole._replace(width=max(whole.width, 1)),
                     amber=self._box(bar.start, bar.amber_ends, y),
                     violet=self._box(bar.violet_begins, bar.end, y),

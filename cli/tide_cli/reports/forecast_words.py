@@ -48,9 +48,10 @@ def shortfall(context: Context, forecast: Forecast) -> str | None:
         return None
     if search.looked_until is not None:
         found = counted(search.found, "match", "matches") if search.found else "no match"
+        more = "more" if search.found else "one"
         return (
             f"The search gave up, with {found}. It looked as far as "
-            f"{context.clock.full(search.looked_until)}; there may be more after that."
+            f"{context.clock.full(search.looked_until)}; there may be {more} after that."
         )
     verdict = "No more will ever match" if search.found else "No docking will ever match"
     if forecast.public or search.why_none is None:

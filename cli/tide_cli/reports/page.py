@@ -69,7 +69,7 @@ class SharedPage:
             for number, land in enumerate(world.lands)
         }
         listed = [lands[land] for land in {docking.land for docking in forecast}]
-        drawing = timeline.draw(context, forecast, self.players)
+        drawing = timeline.draw(context, forecast, self.players, _half(progress, 0))
         sections = {
             "Events": self._events(),
             "Waits": RecurrenceReport(context, self.waits).overview() if self.waits else (),
@@ -94,7 +94,7 @@ class SharedPage:
             legend=timeline.legend(drawing),
             rows=(
                 each if isinstance(each, Note) else self._row(each, lands[each.land])
-                for each in with_notes(context, replace(forecast, progress=progress))
+                for each in with_notes(context, replace(forecast, progress=_half(progress, 1)))
             ),
             has_cards=not forecast.public,
             cut_notes=words.cut_notes(forecast),
@@ -162,3 +162,10 @@ class SharedPage:
             yield Text(f"{found.rule}, line {found.line}: {found.message} {found.help}", "warning")
         if more := len(warnings[_MOST_WARNINGS:]):
             yield Text(f"And {more:,} more, which `tide validate` lists.")
+
+
+def _half(progress: Progress | None, half: int) -> Progress | None:
+    """Each docking is drawn, and then listed."""
+    if progress is None:
+        return None
+    return lambda done, total: progress((half * total + done) // 2, total)

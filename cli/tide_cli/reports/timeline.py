@@ -1,13 +1,14 @@
 """A forecast's timeline with all that shares its axis, for the page and for an SVG file."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from game_calendar import AbsoluteTick, GameCalendar
+from tide.common.stopping import Progress
 from tide.config.world import Player
 from tide.planning.asking.clocks import TickClock
 from tide.planning.contract.almanac import almanac
 from tide.planning.dockings.forecast import Forecast
+from tide.planning.dockings.search import slots_in
 from tide.planning.players.hours import stretches
 from tide_cli.render.html import light_style, render_template
 from tide_cli.render.picture import Band
@@ -35,7 +36,7 @@ def timeline_file(
     context: Context, forecast: Forecast, command: str, players: Sequence[Player]
 ) -> Iterator[str]:
     facts = words.facts(context, forecast).pairs
-    drawing = draw(context, forecast, players)
+    drawing = draw(context, forecast, players, forecast.progress)
     notes = [change_notice(context, *change) for change in forecast.changes]
     if not any(forecast):
         notes.append(words.answer(context, forecast))
@@ -53,7 +54,14 @@ def timeline_file(
     )
 
 
-def draw(context: Context, forecast: Forecast, players: Sequence[Player]) -> Drawing:
+def draw(
+    context: Context, forecast: Forecast, players: Sequence[Player], progress: Progress | None
+) -> Drawing:
+    def bands(start: int, stop: int) -> Iterator[Band]:
+        if progress:  # this is asked once for each strip
+            progress(*(slots_in(context.world, forecast.start, t) for t in (start, forecast.stop)))
+        return _bands(context, forecast, players, start, stop)
+
     if forecast.public:
         players = ()
     elif len(players) > MOST_PLAYER_LANES:
@@ -63,7 +71,7 @@ def draw(context: Context, forecast: Forecast, players: Sequence[Player]) -> Dra
         events = () if forecast.public else game.events
         lanes = list(dict.fromkeys(["Season", "Month", *(event.name for event in events)]))
     picture = picture_of(context, forecast, marks_now=False)  # it is read at some other time
-    drawing = lay_out(picture, lanes, partial(_bands, context, forecast, players))
+    drawing = lay_out(picture, lanes, bands)
     if forecast.filter.is_open:
         return drawing
     return drawing._replace(strips=[strip for strip in drawing.strips if strip.shapes])
