@@ -209,6 +209,8 @@ def test_a_name_at_the_charts_end_never_covers_the_bar_before(run, write, monkey
     lines = run("forecast", path, "--seed", 1, "--at", 0, "--for", "73h").out.splitlines()
     names = lines[next(n for n, line in enumerate(lines) if line.startswith("0  ")) - 1]
     assert [len(name) for name in names.split()] == [30, 1]
+    svg = run("forecast", path, "--seed", 1, "--at", 0, "--for", "73h", "--format", "svg").out
+    assert [len(name) for name in re.findall(r'class="halo".*?>(.*?)<', svg)] == [30, 1]
 
 
 def test_the_page_explains_changes_and_short_stays_where_they_are(run):

@@ -221,6 +221,11 @@ def test_a_retuned_world_of_the_same_name_cancels_its_old_events(run, write):
     assert set(states({uid: after[uid] for uid in before})) == {"1x"}
 
 
+def test_no_private_uid_passes_into_a_public_feed_of_the_same_title(run, write):
+    private = feed(run, write, PLAIN)
+    assert private.keys().isdisjoint(feed(run, write, PLAIN.replace("W", "W (seed 1)"), "--public"))
+
+
 def test_an_unchanged_feed_is_the_same_file_whatever_its_names(run, write):
     names = config(pool=["a\\nb, c;d", " e\\N ", "潮%2C:" * 20]) + NEW_EPOCH
     feed(run, write, names, "--seed", 1, "--remind", "2h")

@@ -117,13 +117,23 @@ def test_none_comes_with_its_proof(checked, asked, why):
 
 @pytest.mark.parametrize(
     ("plays", "zone", "month"),
-    [("Sat 01:30-09:00", "UTC", 1), ("Sat 03:30-09:00", "Europe/Amsterdam", 4)],
+    [
+        ("Sat 01:30-09:00", "UTC", 1),
+        ("Fri 20:00-00:30", "UTC", 1),
+        ("Sat 03:30-09:00", "Europe/Amsterdam", 4),
+    ],
 )
 def test_a_bare_half_hour_or_summer_time_alone_defeats_the_proof(monkeypatch, plays, zone, month):
     monkeypatch.setattr(search, "_MISSES_BEFORE_PROOF", 1)
     checked = with_player([plays], zone, **NIGHTLY)
     found = list(tide.forecast(checked, seed=1, at=NEW_YEAR, next=3, player="p"))
     assert [datetime.fromtimestamp(d.start, UTC).month for d in found] == [month] * 3
+
+
+def test_a_visit_may_be_the_whole_window():
+    checked = with_player(["Sat 00:00-02:00"], **NIGHTLY)
+    (first,) = tide.forecast(checked, seed=1, at=NEW_YEAR, next=1, player="p", min_visit="2h")
+    assert first.start == NEW_YEAR + DAY
 
 
 def test_two_lands_on_two_sockets_each_keep_to_one():
