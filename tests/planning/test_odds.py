@@ -216,6 +216,34 @@ def test_what_was_still_running_is_not_dropped():
     )
 
 
+def test_a_percentile_is_not_taken_from_the_last_few_in_view():
+    lengths = np.array([1] * 19 + [2])
+    found = lengths_from(count_lengths(lengths, np.arange(20), lengths == 1), unit=1)
+    assert (found.median.value, found.longest, found.unfinished) == (None, 2, 0.95)
+
+
+@pytest.mark.parametrize(("stray", "fair"), [(10, True), (13, False)])
+def test_a_large_pool_can_be_unfair_though_no_land_stands_out(stray, fair):
+    """By chance, a count of 100 strays by about 10."""
+    places = 100 + stray * (-1) ** np.add.outer(range(40), range(40))
+    counts = {"places": places, "long waits by land": np.zeros((40, 6))}
+    found = fairness_from(counts, world(40).tuning, DAY)
+    assert (found.fair, found.uneven) == (fair, ())
+
+
+def test_a_players_next_meeting_is_one_that_they_can_catch():
+    text = (
+        config(8, sockets=4)
+        + '[[player]]\nname = "p"\ntimezone = "UTC"\nplays = ["Thu 01:00-02:00"]'
+    )
+    found = tide.odds(tide.loads(text), seed=1, at=0, together=PAIR, player="p", seeds=10)
+    played = reference.play(1, 0, knobs(8, 4, 44 * HOUR, 72 * HOUR), [], 200 * DAY).dockings
+    meetings = [m[:2] for m in meetings_in([(d["land"], d["start"], d["end"]) for d in played])]
+    thursdays = range(HOUR, 200 * DAY, 7 * DAY)
+    caught = [(a, b) for a, b in meetings if any(a <= t < b for t in thursdays)]
+    assert found.together.next.meeting == caught[0] != meetings[0]
+
+
 def test_the_shuffle_is_unfair_to_eight_lands_and_fair_to_three():
     assert tide.odds(MVP, fairness=True, seeds=2000).fairness.fair
     found = tide.odds(TIER1, fairness=True, seeds=2000).to_dict()["fairness"]
@@ -263,12 +291,14 @@ def test_the_next_meeting_is_the_schedules_own_through_any_change(number):
         assert found.next == (min(coming, default=None), None)
 
 
-@pytest.mark.parametrize("landing", [None, 1])
-def test_runs_within_the_contract_equal_their_forecasts(landing):
+@pytest.mark.parametrize(("landing", "only"), [(None, None), (1, A)])
+def test_runs_within_the_contract_equal_their_forecasts(landing, only):
     values = {"calendar.contract_days": 13, "pool": lands(5)}
     colony = tide.preset("colony").with_values(values)
     wait = 11 * 1200
-    found = tide.odds(colony, wait=wait, together=PAIR, collect="all", seeds=60, landing=landing)
+    found = tide.odds(
+        colony, wait=wait, land=only, together=PAIR, collect="all", seeds=60, landing=landing
+    )
     runs = []
     for seed in range(1, 61):
         run = tide.forecast(colony, seed=seed, landing=landing)
@@ -278,6 +308,7 @@ def test_runs_within_the_contract_equal_their_forecasts(landing):
             start + wait < run.stop
             and not any(d.land == land and start < d.start <= start + wait for d in later)
             for land, start, _ in seen
+            if only in (None, land)
         )
         runs.append((any(long_waits), bool(meetings_in(seen)), len({d[0] for d in seen}) == 5))
     parts = (found.wait, found.together, found.collect)
@@ -304,7 +335,7 @@ def test_with_a_log_a_land_counts_only_when_a_regular_catches_it():
     )
     length = 5 * 18 * HOUR
     zero = (-(-NEW_YEAR // length) - 3) * length
-    waits, times, both = [], [], 0
+    waits, times, both, visits = [], [], 0, []
     for seed in SEEDS:
         play = regulars[seed > 5]
         first, last = play[0][0], play[-1][1]
@@ -318,7 +349,9 @@ def test_with_a_log_a_land_counts_only_when_a_regular_catches_it():
         caught = [d for d in dockings if caught_at(*d[1:])]
         for land, start, _ in (d for d in caught if d[1] + wait <= last - visit):
             waits.append(not any(d[0] == land and start < d[1] <= start + wait for d in caught))
-        for start, end, _ in (m for m in meetings_in(dockings) if caught_at(*m[:2])):
+        meetings = [meeting for meeting in meetings_in(dockings) if caught_at(*meeting[:2])]
+        visits += [any(d == meeting[2] for meeting in meetings) for d in caught if d[0] == A]
+        for start, end, _ in meetings:
             both += sum(max(min(b, end) - max(a, start), 0) for a, b in play)
         for number in range(16 * seed, 16 * seed + 16):
             t = first + int(number * (5**0.5 - 1) / 2 % 1 * (last - first))
@@ -330,6 +363,7 @@ def test_with_a_log_a_land_counts_only_when_a_regular_catches_it():
     assert found.wait.chance.measured == pytest.approx(np.mean(waits))
     assert found.wait.lengths.curve.share_up_to(wait) == pytest.approx(1 - np.mean(waits))
     assert found.together.time_share.measured == pytest.approx(both / (5 * (90 + 18) * HOUR))
+    assert found.together.visit_share.measured == pytest.approx(np.mean(visits))
     for days in (4, 8, 16, 30):
         share = found.collect.lengths.curve.share_up_to(days * DAY)
         assert share == pytest.approx(1 - survivors(times, days * DAY))

@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 
 import tide
-from tests.worlds import MVP, NEW_YEAR, TIER1, random_case, world
+from tests.worlds import DAY, MVP, NEW_YEAR, TIER1, lands, random_case, world
 from tide.common.stopping import Interrupted
 from tide.planning.waits import observed, recurrence
 from tide.planning.waits.counts import WaitCounts
@@ -62,6 +62,12 @@ def test_what_is_shown_really_happens_and_what_is_proved_holds(number):
     assert found.observed.longest is None or found.observed.longest in real
     to_come = {land for p in periods if p.end > now for land in p.tuning.pool}
     assert {land for land, _, counts in found.lands if counts.total} == to_come
+
+
+def test_a_change_that_is_past_counts_while_a_land_may_be_waiting_across_it():
+    shrunk = world(5, changes=[{"at": 15 * DAY, "pool": lands(3)}])
+    ahead = [tide.recurrence(shrunk, at=d * DAY, seed=1, rounds=2).longest_ahead for d in (20, 21)]
+    assert ahead == [(5 + 3 - 1) * 3 * DAY, 15 * DAY]
 
 
 def test_percentiles_are_by_nearest_rank():
