@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Option
 
-from tide.planning.waits.odds import odds as find_odds
+import tide
 from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
 from tide_cli.inputs.files import read_players
@@ -65,7 +65,7 @@ def odds(
     opened, players = named.open(), read_players(players_path)
     work_and_show(
         "seeds",
-        lambda progress: find_odds(
+        lambda progress: tide.odds(
             opened.world,
             seed=seed,
             at=when.at,
