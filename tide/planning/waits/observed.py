@@ -71,9 +71,11 @@ class Sample(NamedTuple):
     @property
     def effort(self) -> float:
         tuning, seeds = self.period.tuning, len(self.seeds)
-        effort = effort_one_by_one if seeds == 1 or tuning.is_dense else effort_in_batch
         rounds = len(self.rounds) + rounds_looked_back(self.epoch, self.rounds.start)
-        return rounds * effort(tuning, seeds)
+        if seeds > 1 and not tuning.is_dense:
+            return rounds * effort_in_batch(tuning, seeds)
+        joining = seeds * len(tuning.pool) ** 2 / 3
+        return rounds * effort_one_by_one(tuning, seeds) + joining
 
     def nothing_observed(self) -> Observed:
         size = len(self.period.tuning.pool)
@@ -108,7 +110,9 @@ def _parts(sample: Sample, jobs: int | None) -> Generator[Observed, None, None]:
     """All the rounds of the first few seeds, then those of the next."""
     if len(sample.seeds) == 1:
         dealer = Dealer(sample.seeds[0])
-        steps = sample.in_steps(_CARDS_IN_A_STEP)
+        # Joining two parts costs about as much as dealing D² / 4 cards.
+        size = len(sample.period.tuning.pool)
+        steps = sample.in_steps(_CARDS_IN_A_STEP * (1 + size**2 // 200_000))
         yield from (_count_one_seed(step, dealer) for step in steps)
         return
     if sample.period.tuning.is_dense:
