@@ -39,7 +39,7 @@ def odds(
         str | None, text_option("--seed", "SEED", "Find a pair's next meeting under this seed.")
     ] = None,
     seeds: Annotated[
-        int | None, number_option("--seeds", "N", "Sample seeds 1 to N: more narrow the interval.")
+        int | None, number_option("--seeds", "N", "Sample seeds 1 to N, for a narrower interval.")
     ] = None,
     player: Annotated[
         str | None, text_option("--player", "NAME", "Count only what this player can catch.")
