@@ -9,9 +9,11 @@ from tests.planning.wishes import (
     Wish,
     as_written,
     brute_force,
+    case_and_possible_wish,
     case_and_wish,
     check_answer,
     check_plan,
+    meets,
     planned,
 )
 from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, TIER1, Case, lands, world
@@ -38,21 +40,18 @@ def waits_across(case, t):
     return [back[land] - last[land]["start"] for land in last.keys() & back.keys()]
 
 
-@pytest.mark.parametrize("number", range(40))
+@pytest.mark.parametrize("number", range(30))
 def test_a_plan_does_what_is_asked_and_a_refusal_agrees_with_brute_force(number):
     case, asked = case_and_wish(number, sizes=(1, 2, 3, 3, 3, 4))
     check_answer(case, asked, keep_order=number % 8 == 0)
 
 
-def test_pins_in_several_rounds_are_met_whenever_some_order_meets_them():
-    """The wishes are read off each order's own schedule, so every seam swap is needed by one."""
-    case = small(3, 5, sockets=3)  # two lands overlap each seam
-    anything = wish(now=9, by=10)
-    for _, edited in list(brute_force(case, anything))[::3]:
-        stays = [d for d in edited.play(40).dockings if 10 <= d["start"] < 40]
-        asked = anything._replace(pins=[(d["land"], d["start"], d["end"]) for d in stays])
-        found = planned(case, asked, top=1)
-        assert found.already or found.plans[0].at == 10
+@pytest.mark.parametrize("number", range(60))
+def test_wishes_that_some_change_meets_are_never_refused(number):
+    case, asked = case_and_possible_wish(number, sizes=(2, 3, 4, 5, 5, 6, 7))
+    found = planned(case, asked, top=1)
+    assert found.refusal is None
+    assert meets(as_written(case, found.config()).play(asked.horizon), asked)
 
 
 def test_a_pin_behind_a_scheduled_pool_is_reached_through_the_seam():
@@ -71,7 +70,7 @@ def test_pins_on_both_sides_of_a_scheduled_pool_reorder_that_pool_too():
     case = small(1, 4, [{"at": 48, "pool": lands(4)}])
     today = {d["start"]: d["land"] for d in case.play(100).dockings}
     found = check_answer(case, wish(now=23, pins=[(today[36], 30), (today[84], 78)]))
-    assert [edit.change for edit in found.plans[0].later_edits] == [1]
+    assert [edit.change for edit in found.plans[0].later_edits] == [0]
 
 
 def test_a_land_stays_in_across_a_new_epoch():

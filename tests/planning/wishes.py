@@ -118,37 +118,65 @@ def meets(history, wish):
 def brute_force(case, wish, *, reorder=True, seeds=None):
     """Each config that does it with one more change, at any second and in any order."""
     last = wish.horizon + 60 if wish.by is None else wish.by
+    for effect, plain, edited in _placements(case, wish, range(wish.now + 1, last + 1)):
+        if (wish.from_ or 0) <= effect <= last:
+            for order in permutations(plain) if reorder else [plain]:
+                each = (edited(order)._replace(seed=seed) for seed in seeds or [case.seed])
+                if all(meets(one.play(wish.horizon), wish) for one in each):
+                    yield effect, edited(order)
+
+
+def case_and_possible_wish(number, **sizes):
+    """The wishes are read off the schedule of a random change, so at least that one meets them."""
+    rng = random.Random(number)
+    while True:
+        case = small_case(rng, **sizes)
+        wish = random_wish(rng, case)._replace(pins=[], from_=None, by=None)
+        for effect, plain, edited in _placements(case, wish, [wish.now + rng.randint(1, 20)]):
+            stays = edited(rng.sample(plain, len(plain))).play(effect + 90).dockings
+            stays = [d for d in stays if d["end"] > effect - 3 and d["start"] < effect + 80]
+            pins = []
+            for stay in rng.sample(stays, min(len(stays), rng.choice([1, 2, 4, 8, 12]))):
+                stop = next((d["end"] for d in stays if _runs_on(stay, d)), stay["end"])
+                instant = rng.choice([stay["start"], stop - 1])
+                span = rng.choice([(stay["start"], stop), (instant, instant + 1)])
+                pins.append((stay["land"], *span))
+            debuts = {d["land"]: d["start"] for d in reversed(stays) if d["land"] in wish.add}
+            by = max([effect, *debuts.values()])
+            if pins and len(debuts) == len(wish.add):
+                bounds = {"from_": rng.choice([None, effect]), "by": rng.choice([None, by, by])}
+                return case, wish._replace(pins=pins, **bounds)
+
+
+def _runs_on(stay, other):
+    return (other["land"], other["start"]) == (stay["land"], stay["end"])
+
+
+def _placements(case, wish, times):
+    """When the change takes effect, its plain pool, and a function from an order to the case."""
     seen = set()
-    for at in range(wish.now + 1, last + 1):
+    for at in times:
         place = sum(change["at"] < at for change in case.changes)
         earlier, later = case.changes[:place], case.changes[place:]
         joined = later.pop(0) if later and later[0]["at"] == at else {"at": at}
         pool = [c["pool"] for c in (case.knobs, *earlier, joined) if "pool" in c][-1]
-        if not set(wish.remove) <= set(pool):
-            continue
         later = list(_carried(later, wish))
         plain = [land for land in pool if land not in wish.remove] + wish.add
-        if not plain or not all(change.get("pool", True) for change in later):
+        if not (set(wish.remove) <= set(pool) and plain and all(c.get("pool", 1) for c in later)):
             continue
 
         def edited(order, earlier=earlier, joined=joined, later=later):
             change = joined | wish.knobs | {"pool": list(order)}
             return case._replace(changes=[*earlier, change, *later])
 
-        history = _play_if_dealable(edited(plain), max(at + 75, wish.horizon))
+        history = _play_if_dealable(edited(plain), max(at + 100, wish.horizon))
         if history is None or not _has_room(history, wish):
             continue
         effect = min(t for t in history.effects if t >= at)
-        in_force = [d["knobs"] for d in history.dockings if d["start"] >= effect][:1]
         is_overridden = any(c["at"] <= effect and c.keys() & {"pool", *wish.knobs} for c in later)
-        if is_overridden or not in_force or not (wish.from_ or 0) <= effect <= last:
-            continue
-        if (effect, place) not in seen and is_valid(edited(plain)):
+        if not is_overridden and (effect, place) not in seen and is_valid(edited(plain)):
             seen.add((effect, place))
-            for order in permutations(plain) if reorder else [plain]:
-                each = (edited(order)._replace(seed=seed) for seed in seeds or [case.seed])
-                if all(meets(one.play(wish.horizon), wish) for one in each):
-                    yield effect, edited(order)
+            yield effect, plain, edited
 
 
 def _play_if_dealable(case, until):

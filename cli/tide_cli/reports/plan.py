@@ -110,7 +110,7 @@ class PlanReport:
         facts += (("Note", line) for line in _few(remarks))
         facts.append(("Edit", _edit(plan)))
         yield Facts(facts)
-        later = (f"\n# In change {edit.change}:\n{edit.toml}" for edit in plan.later_edits)
+        later = (f"\n# In change {edit.change + 1}:\n{edit.toml}" for edit in plan.later_edits)
         yield Code(plan.toml + "".join(later), "toml")
 
     def _concerns(self, plan: Plan) -> list[str]:
@@ -167,11 +167,11 @@ def _few(lines: list[str]) -> list[str]:
 
 def _edit(plan: Plan) -> str:
     where = "add this at the end"
-    if plan.into:
-        where = f"set these keys in change {plan.into}, which has the same time"
-    elif plan.before:
-        where = f"add this before change {plan.before}"
-    if numbers := [str(edit.change) for edit in plan.later_edits]:
+    if plan.into is not None:
+        where = f"set these keys in change {plan.into + 1}, which has the same time"
+    elif plan.before is not None:
+        where = f"add this before change {plan.before + 1}"
+    if numbers := [str(edit.change + 1) for edit in plan.later_edits]:
         noun = "change" if len(numbers) == 1 else "changes"
         where += f", and retype the pool of {noun} {listed(numbers)}"
     return f"{where}; it reorders {counted(plan.moved, 'land')}" if plan.moved else where

@@ -51,6 +51,7 @@ class Plans(Answer):
     pinned: tuple[Docking, ...] = ()
     tried: tuple[int, ...] = ()
     seeds: range | None = None
+    interrupted: bool = False
 
     @property
     def question(self) -> Question:
@@ -84,6 +85,7 @@ class Plans(Answer):
             "plans": [each.json_keys() for each in self.plans],
             "already": already if self.already else None,
             "refusal": self.refusal and self.refusal.json_keys(),
+            "interrupted": self.interrupted,
         }
 
 
@@ -144,7 +146,8 @@ def plan(
         if not search.run().succeeded:
             work.total = work.done + STEPS_FOR_REASONS
             refusal = refusal_of(search, work)
-    return work.finish(replace(_answer(search, count, work), refusal=refusal))
+    answer = _answer(search, count, work)
+    return work.finish(replace(answer, refusal=refusal, interrupted=work.was_stopped))
 
 
 def _answer(search: Search, top: int, work: LongWork) -> Plans:

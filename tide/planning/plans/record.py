@@ -29,7 +29,7 @@ class Arrival(NamedTuple):
 
 
 class LaterEdit(NamedTuple):
-    """The scheduled change of this number, from 1, must list this pool."""
+    """The scheduled change at this place, from 0, must list this pool."""
 
     change: int
     toml: str
@@ -38,7 +38,7 @@ class LaterEdit(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class Plan:
     """`toml` is the [[change]], which takes effect at its own `at`. It goes `before` the scheduled
-    change of that number, or `into` it, if that one has the same time.
+    change at that place, counted from 0, or `into` it, if that one has the same time.
     """
 
     at: int
@@ -89,10 +89,10 @@ def plan_of(request: Request, trials: Trials, weighed: Weighed) -> Plan:
         at=trial.at,
         new_epoch=trial.period.opens_epoch,
         toml=change_block(trial.at, trial.knobs(), trial.old.units, packed=True),
-        before=trial.place + 1 if has_later else None,
-        into=trial.place + 1 if trial.joins else None,
+        before=trial.place if has_later else None,
+        into=trial.place if trial.joins else None,
         later_edits=tuple(
-            LaterEdit(place + 1, pair_line("pool", list(pool), packed=True))
+            LaterEdit(place, pair_line("pool", list(pool), packed=True))
             for place, pool in trial.later_pools().items()
         ),
         moved=weighed.moved,

@@ -128,7 +128,8 @@ def read_pins(
     """A pin may name a land that the plan adds."""
     world = question.world
     if world.tuning:
-        pool = tuple(dict.fromkeys((*world.lands, *added)))
+        listed = (land for change in world.changes for land in change.tuning.pool)
+        pool = tuple(dict.fromkeys((*world.lands, *listed, *added)))
         question = replace(
             question, world=replace(world, tuning=replace(world.tuning, pool=pool), changes=())
         )
