@@ -46,7 +46,7 @@ def test_a_plan_does_what_is_asked_and_a_refusal_agrees_with_brute_force(number)
     check_answer(case, asked, keep_order=number % 8 == 0)
 
 
-@pytest.mark.parametrize("number", range(60))
+@pytest.mark.parametrize("number", range(40, 90))
 def test_wishes_that_some_change_meets_are_never_refused(number):
     case, asked = case_and_possible_wish(number, sizes=(2, 3, 4, 5, 5, 6, 7))
     found = planned(case, asked, top=1)
@@ -71,6 +71,13 @@ def test_pins_on_both_sides_of_a_scheduled_pool_reorder_that_pool_too():
     today = {d["start"]: d["land"] for d in case.play(100).dockings}
     found = check_answer(case, wish(now=23, pins=[(today[36], 30), (today[84], 78)]))
     assert [edit.change for edit in found.plans[0].later_edits] == [0]
+
+
+def test_two_pins_at_a_scheduled_seam_take_a_docking_from_each_side():
+    case = small(1, 5, [{"at": 30, "pool": lands(5)}], sockets=3)
+    asked = wish(now=19, remove=["land4"], add=["x"], by=28, pins=[("land0", 30), ("land1", 30)])
+    assert planned(case, asked).plans
+    check_answer(case, asked)
 
 
 def test_a_land_stays_in_across_a_new_epoch():
@@ -107,10 +114,29 @@ def test_a_kept_promise_outranks_a_small_edit():
     assert "promise" in [concern.kind for concern in plain.concerns]
 
 
+def test_no_second_for_new_sockets_has_an_outcome_that_the_dates_tried_lack():
+    knobs = {"sockets": 1, "dock_window": 37, "gap": 83, "pool": lands(3)} | QUIET
+    case = Case(1, 0, knobs, [{"at": 911, "dock_window": 53, "gap": 67}])
+    asked = wish(knobs={"sockets": 2}, from_=200, by=400, pins=[("land0", 1507)])
+
+    def outcome(at):
+        stays = case._replace(changes=[{"at": at, "sockets": 2}, *case.changes]).play(1507).dockings
+        return (
+            sum(d["cut"] and d["start"] < at for d in stays),
+            next(d["round"] for d in stays if d["knobs"]["dock_window"] == 53),
+            *(d["index"] for d in stays if d["start"] <= 1507 < d["end"]),
+        )
+
+    tried = planned(case, asked).tried
+    assert len(tried) < 30
+    assert set(map(outcome, tried)) == set(map(outcome, range(200, 401)))
+
+
 def test_new_sockets_come_when_the_shore_is_empty():
-    found = tide.plan(MVP, seed=1, at=NEW_YEAR, set={"sockets": 2}, from_=NEW_YEAR + HOUR)
-    assert all(plan.at % (72 * HOUR) >= 44 * HOUR for plan in found.plans)
-    assert not any(plan.cut_short or plan.concerns for plan in found.plans[:1])
+    docks = NEW_YEAR + -NEW_YEAR % (72 * HOUR)
+    found = tide.plan(MVP, seed=1, at=NEW_YEAR, set={"sockets": 2}, from_=docks + HOUR)
+    assert {plan.at % (72 * HOUR) for plan in found.plans} == {44 * HOUR}
+    assert not any(plan.cut_short or plan.concerns for plan in found.plans)
 
 
 def test_a_cut_that_no_time_avoids_is_as_small_as_can_be():

@@ -11,6 +11,8 @@ from tests.worlds import Case, findings, lands
 
 # Cycles are a few seconds long, so that every second can be tried as the change's time.
 CYCLES = (6, 12)
+# Where there is no brute force, time is stretched, so that only some seconds are worth trying.
+SLOWER = 7
 
 
 class Wish(NamedTuple):
@@ -132,9 +134,13 @@ def case_and_possible_wish(number, **sizes):
     while True:
         case = small_case(rng, **sizes)
         wish = random_wish(rng, case)._replace(pins=[], from_=None, by=None)
-        for effect, plain, edited in _placements(case, wish, [wish.now + rng.randint(1, 20)]):
-            stays = edited(rng.sample(plain, len(plain))).play(effect + 90).dockings
-            stays = [d for d in stays if d["end"] > effect - 3 and d["start"] < effect + 80]
+        case = case._replace(knobs=_slowed(case.knobs), changes=list(map(_slowed, case.changes)))
+        wish = wish._replace(now=wish.now * SLOWER, knobs=_slowed(wish.knobs))
+        at = wish.now + rng.randint(1, 20 * SLOWER)
+        for effect, plain, edited in _placements(case, wish, [at], ahead=100 * SLOWER):
+            until = effect + 80 * SLOWER
+            stays = edited(rng.sample(plain, len(plain))).play(until + 12 * SLOWER).dockings
+            stays = [d for d in stays if d["end"] > effect - 3 * SLOWER and d["start"] < until]
             pins = []
             for stay in rng.sample(stays, min(len(stays), rng.choice([1, 2, 4, 8, 12]))):
                 stop = next((d["end"] for d in stays if _runs_on(stay, d)), stay["end"])
@@ -148,11 +154,15 @@ def case_and_possible_wish(number, **sizes):
                 return case, wish._replace(pins=pins, **bounds)
 
 
+def _slowed(table):
+    return table | {key: table[key] * SLOWER for key in table.keys() & {"at", "dock_window", "gap"}}
+
+
 def _runs_on(stay, other):
     return (other["land"], other["start"]) == (stay["land"], stay["end"])
 
 
-def _placements(case, wish, times):
+def _placements(case, wish, times, ahead=100):
     """When the change takes effect, its plain pool, and a function from an order to the case."""
     seen = set()
     for at in times:
@@ -169,7 +179,7 @@ def _placements(case, wish, times):
             change = joined | wish.knobs | {"pool": list(order)}
             return case._replace(changes=[*earlier, change, *later])
 
-        history = _play_if_dealable(edited(plain), max(at + 100, wish.horizon))
+        history = _play_if_dealable(edited(plain), max(at + ahead, wish.horizon))
         if history is None or not _has_room(history, wish):
             continue
         effect = min(t for t in history.effects if t >= at)
@@ -215,7 +225,7 @@ def _knobs(rng):
 def check_plan(case, wish, plan):
     """With the reference: it does what was asked, and alters nothing before it takes effect."""
     new = as_written(case, plan.world.text)
-    until = max(wish.horizon, plan.at) + 150
+    until = max(wish.horizon, plan.at) + 25 * (case.knobs["dock_window"] + case.knobs["gap"])
     before, after = case.play(until), new.play(until)
     assert wish.now < plan.at
     assert (wish.from_ or 0) <= plan.at <= (wish.by or plan.at)

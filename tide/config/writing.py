@@ -69,22 +69,6 @@ def starter_config(preset: World, seed: int | None) -> str:
     return "\n".join(parts)
 
 
-def with_change(world: World, at: int, knobs: Mapping[str, Any]) -> str:
-    """The world's own text, with one more change at its end."""
-    block = change_block(at, knobs, world.units)
-    appended = f"{world.text.rstrip()}\n\n{block}"
-    try:
-        tomllib.loads(appended)
-    except tomllib.TOMLDecodeError:
-        # The changes are an inline list, which no [[change]] may extend.
-        import tomlkit
-
-        document: Any = tomlkit.parse(world.text)
-        document["change"].append(tomllib.loads(block)["change"][0])
-        return tomlkit.dumps(document)
-    return appended
-
-
 def retuned(world: World, knobs: Mapping[str, Any], origin: int) -> str:
     """The world's own text, with other knobs and perhaps another origin."""
     import tomlkit

@@ -68,7 +68,7 @@ class PlanReport:
             )
         looked = None
         if self.found.plans and len(tried) > 1:
-            looked = f"{counted(len(tried), 'time')}, from {full(min(tried))} to {full(max(tried))}"
+            looked = f"{len(tried):,} dates, from {full(min(tried))} to {full(max(tried))}"
         seeds = None
         if context.seed is None:
             seeds = "none"

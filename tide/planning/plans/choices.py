@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from tide.planning.changes.knobs import moved_lands
 from tide.planning.plans.effort import Effort
 from tide.planning.plans.orders import Found, Orders
-from tide.planning.plans.seating import count_moved
 from tide.planning.plans.trials import Pools, Trial
 from tide.planning.waits.crossings import promise_at
 from tide.schedule import Schedule
@@ -74,5 +74,4 @@ class Choices:
         typed = trial.before.pool
         if place != trial.place:
             typed = trial.old.changes[trial.old_place(place)].tuning.pool
-        rank = {land: number for number, land in enumerate(typed)}
-        return count_moved(rank[land] for land in pools[place] if land in rank)
+        return len(moved_lands(typed, pools[place]))

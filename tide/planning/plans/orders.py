@@ -10,10 +10,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, compress, product
 from typing import NamedTuple
 
+from tide.planning.changes.knobs import moved_lands
 from tide.planning.plans.effort import Effort
 from tide.planning.plans.listing import Deal, Listing, Seam, listings_of, seams
 from tide.planning.plans.needs import Need, start_of
-from tide.planning.plans.seating import count_moved, mask_of, seat
+from tide.planning.plans.seating import mask_of, seat
 from tide.planning.plans.trials import Pools, Trial
 from tide.planning.seeds.conditions import Card, place_of
 from tide.schedule import Schedule
@@ -211,8 +212,9 @@ class Orders:
         if not old.issuperset(pool):
             in_turn = (n for n, land in enumerate(pool) if land in old)
             slipped = seat(allowed, [next(in_turn) if pool[n] in old else n for n in order])
-            both = (order, slipped or order)
-            order = min(both, key=lambda each: count_moved(n for n in each if pool[n] in old))
+            kept = [land for land in pool if land in old]
+            both = (tuple(pool[n] for n in each) for each in (order, slipped or order))
+            return min(both, key=lambda each: len(moved_lands(kept, each)))
         return tuple(pool[n] for n in order)
 
     def _deal(self, number: int, seam: Seam) -> Deal:

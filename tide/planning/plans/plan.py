@@ -176,6 +176,10 @@ def _check(request: Request) -> None:
     if request.from_ is not None and request.by is not None and request.by < request.from_:
         message = f"{clock.full(request.by)} is before `from_=`, {clock.full(request.from_)}."
         raise QuestionError(message, "Swap them.", "by")
+    if world.seed not in (None, request.question.seed):
+        notes.append(f"`seed=`: The config's own seed is {world.seed}, and a plan is for one seed.")
+    if request.now < world.origin and not world.game:
+        notes.append("The world is not live yet, so its [tide] and its seed can still be edited.")
     today = period_at(world.periods, request.earliest).tuning
     if there := [world.label(land) for land in request.add if land in today.pool]:
         notes.append(f"`add=`: The pool has {some(there)} already.")

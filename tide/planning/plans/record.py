@@ -103,6 +103,7 @@ def plan_of(request: Request, trials: Trials, weighed: Weighed) -> Plan:
         crossing=weighed.crossing,
         cut_short=() if seed is None else weighed.impact.cut_short,
         remarks=(
+            *_haste(request, trial),
             *_certain_cut(trial),
             *_moved_changes(request, trial),
             *_last_words(request, trials, trial),
@@ -149,6 +150,12 @@ def _last_stays(request: Request, trial: Trial) -> tuple[Docking, ...]:
     stays = trial.world.schedule(request.question.seed).dockings(since, trial.at)
     last = {stay.land: stay for stay in stays if stay.land in request.remove}
     return tuple(sorted(last.values(), key=lambda stay: stay.start))
+
+
+def _haste(request: Request, trial: Trial) -> Iterator[str]:
+    left, world = trial.at - request.question.asked, request.world
+    if not world.game and request.now == request.question.asked and left < world.units.day:
+        yield f"This leaves only {world.units.spell(left)} for the config to reach players."
 
 
 def _certain_cut(trial: Trial) -> Iterator[str]:

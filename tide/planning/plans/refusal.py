@@ -39,8 +39,8 @@ def refusal_of(failed: Search, work: LongWork) -> Refusal:
     if reason := _proved_reason(retries):
         return Refusal(reason.kind, reason.message, proved=True, nearest=nearest(retries))
     message = (
-        f"The search reached its limit of work, having tried {counted(len(failed.tried), 'time')} "
-        "for the change. Allow it fewer times, or plan the wishes one after another."
+        f"The search reached its limit of work, having tried {counted(len(failed.tried), 'date')} "
+        "for the change. Allow it fewer dates, or plan the wishes one after another."
     )
     return Refusal("search-limit", message, proved=False, nearest=nearest(retries))
 

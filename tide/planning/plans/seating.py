@@ -3,7 +3,6 @@
 Lands and places are numbered alike, by the plain order. A set of places is a mask of bits.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 
 
@@ -27,17 +26,6 @@ def seat(allowed: Sequence[int], start: Sequence[int]) -> list[int] | None:
             return None
         free ^= 1 << taken
     return order
-
-
-def count_moved(ranks: Iterable[int]) -> int:
-    """How few items must be lifted out and put back to sort these."""
-    least_ends: list[int] = []
-    count = 0
-    for rank in ranks:
-        count += 1
-        length = bisect_left(least_ends, rank)
-        least_ends[length : length + 1] = [rank]
-    return count - len(least_ends)
 
 
 def _make_room(homeless: int, allowed: Sequence[int], order: list[int], free: int) -> int | None:
