@@ -46,6 +46,7 @@ plays = ["Mon 19:00-22:00"]
         ("targets", {"min_gap": "1d"}, "[labels]", '[targets]\nmin_gap = "1d"\n[labels]'),
         ("clock.origin", "2027-01-01", "[labels]", f"[clock]\norigin = {NEW_YEAR}\n[labels]"),
         ("change.1.at", datetime(2027, 4, 1, tzinfo=UTC), "03-01", "04-01"),
+        ("change", [{"at": "2027-04-01", "gap": "30h"}], "03-01", "04-01"),
         ("change[1].gap", "20h", '"30h"', '"20h"'),
         ("change.1.cycle", "3d", '"30h"', '"28h"'),
         ("player.ana.timezone", "Asia/Tokyo", '"UTC"', '"Asia/Tokyo"'),

@@ -123,6 +123,8 @@ def _put(data: dict[str, Any], path: KeyPath, value: object) -> None:
 def _as_config_value(path: KeyPath, value: Any) -> object:
     if isinstance(value, str):
         value = _from_text(path, value)
+    elif path in _LISTS_OF_TABLES and isinstance(value, list) and _are_tables(value):
+        value = [{key: _as_config_value((*path, key), v) for key, v in t.items()} for t in value]
     plain = None if value is None else _plain(value)
     is_past_toml = path == ("seed",) and type(plain) is int and plain >= 1 << 63
     return str(plain) if is_past_toml else plain
