@@ -42,7 +42,8 @@ def test_a_reader_that_leaves_early_causes_no_noise(tmp_path, format):
     ) as process:
         assert process.stdout.readline()
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 0)
+        noise = [line for line in process.stderr if not line.endswith(b" left\n")]  # progress
+        assert (noise, process.wait()) == ([], 0)
 
 
 @pytest.mark.parametrize(
