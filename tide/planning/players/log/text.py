@@ -7,6 +7,8 @@ import zlib
 from collections.abc import Iterator
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from tide.source import BadValue
 
 MOST_LINES = 20_000_000
@@ -65,7 +67,7 @@ class LogText:
             if b"\r" in text:
                 # The LF of a CRLF may be the next block's first byte.
                 text, held = (text[:-1], b"\r") if text.endswith(b"\r") else (text, b"")
-                text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+                text = _line_feeds(text)
             yield text
             block = next(unpacked, b"")
 
@@ -117,6 +119,14 @@ def as_text(raw: bytes) -> str:
         return raw.decode()
     except UnicodeDecodeError:
         return raw.decode("cp1252", "backslashreplace")
+
+
+def _line_feeds(text: bytes) -> bytes:
+    """Dropping one byte is several times faster than replacing two, and nearly always right."""
+    letters = np.frombuffer(text + b" ", np.uint8)
+    if ((letters[:-1] == ord("\r")) & (letters[1:] != ord("\n"))).any():
+        return text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return text.replace(b"\r", b"")
 
 
 def _too_large() -> BadValue:
