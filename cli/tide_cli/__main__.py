@@ -5,7 +5,7 @@ import sys
 
 
 def run() -> None:
-    gc.disable()  # until `main` has loaded its command: collecting would slow start-up by a tenth
+    gc.disable()  # until the command begins: collecting would slow start-up by a tenth
     try:
         from tide_cli.app import main
 

@@ -5,8 +5,7 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
-from importlib.util import find_spec
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,9 +16,15 @@ from tide_cli.help import GROUPS, GroupedCommands, PlainCommand
 from tide_cli.inputs.groups import with_groups
 from tide_cli.output.console import stand_in_for_closed_streams, write_out
 
-COMMANDS = tuple(
-    name for names in GROUPS.values() for name in names if find_spec(f"tide_cli.commands.{name}")
-)
+COMMANDS = tuple(name for names in GROUPS.values() for name in names)
+
+
+class _Command(PlainCommand):
+    def invoke(self, ctx: Any) -> Any:
+        if not gc.isenabled():  # `__main__` paused it while everything loaded
+            gc.freeze()
+            gc.enable()
+        return super().invoke(ctx)
 
 
 def main(given: Sequence[str] | None = None) -> None:
@@ -33,9 +38,6 @@ def main(given: Sequence[str] | None = None) -> None:
             raise CommandError(f"There is no command {arguments[0]}.", help)
         # Loading only the command that is asked for keeps start-up short.
         app = build_app([name for name in arguments[:1] if name in COMMANDS] or COMMANDS)
-        if not gc.isenabled():
-            gc.freeze()
-            gc.enable()
         # Only when it reads the arguments itself does typer expand *.toml on Windows.
         app(given, prog_name="tide", obj=arguments)
 
@@ -54,13 +56,13 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         module = import_module(f"tide_cli.commands.{name}")
         if name == "archive":
             for subcommand in module.app.registered_commands:
-                subcommand.cls = PlainCommand
+                subcommand.cls = _Command
             app.add_typer(module.app, name=name)
             continue
         command = with_groups(getattr(module, name))
-        app.command(cls=PlainCommand)(command)
+        app.command(cls=_Command)(command)
         if name == "validate":
-            app.command("validate-config", cls=PlainCommand, hidden=True)(command)
+            app.command("validate-config", cls=_Command, hidden=True)(command)
     return app
 
 

@@ -78,8 +78,8 @@ def check_writable(path: str) -> None:
         message = f"Cannot write {path}: that names a folder."
         raise CommandError(message, f"Name a file in a folder that exists, as in {example}.")
     try:
-        if is_replaced(path):
-            os.close(os.open(path, os.O_WRONLY))
+        if is_replaced(path) and os.name == "nt":
+            os.close(os.open(path, os.O_WRONLY))  # it fails if Excel, say, has the file open
         elif not os.path.exists(path):
             with suppress(FileNotFoundError):
                 os.stat(path)  # a name too long, or links in a circle
