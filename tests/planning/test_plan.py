@@ -148,7 +148,7 @@ def test_a_cut_that_no_time_avoids_is_as_small_as_can_be():
 
 def test_a_knob_that_leaves_the_deal_alone_moves_no_land():
     found = tide.plan(TIER1, seed=1, at=NEW_YEAR, set={"dock_window": "40h", "cycle": "72h"})
-    assert {plan.moved for plan in found.plans} == {0}
+    assert [(plan.at, plan.moved) for plan in found.plans] == [(at, 0) for at in found.tried[:3]]
     assert tomllib.loads(found.plans[0].toml)["change"][0].keys() == {"at", "dock_window", "gap"}
 
 

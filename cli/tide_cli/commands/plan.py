@@ -14,7 +14,7 @@ from tide_cli.inputs.opening import WorldOptions, read_settings
 from tide_cli.inputs.when import WhenOptions
 from tide_cli.output.console import tell
 from tide_cli.output.destination import choose_output
-from tide_cli.output.files import check_writable, refuse_to_replace, write_file
+from tide_cli.output.files import STANDARD_STREAM, check_writable, refuse_to_replace, write_file
 from tide_cli.output.progress import work_and_show
 from tide_cli.reports.plan import PlanReport
 
@@ -91,6 +91,8 @@ def plan(
     output = choose_output(format, output_path, inputs=[path])
     if pick and write is None:
         raise CommandError("--pick chooses the plan to save.", "Add --write FILE.")
+    if write == STANDARD_STREAM:
+        raise CommandError("--write saves a file; the report has the block.", "Name a file.")
     if write is not None:
         if output.path and os.path.realpath(output.path) == os.path.realpath(write):
             raise CommandError(f"-o and --write both name {write}.", "Give each its own file.")

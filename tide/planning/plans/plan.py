@@ -176,6 +176,11 @@ def _check(request: Request) -> None:
     if request.from_ is not None and request.by is not None and request.by < request.from_:
         message = f"{clock.full(request.by)} is before `from_=`, {clock.full(request.from_)}."
         raise QuestionError(message, "Swap them.", "by")
+    if request.earliest + world.periods[-1].tuning.round_length > LATEST_TIME:
+        message = "A round from then would end past the limit of t = 2^62."
+        raise QuestionError(message, "Plan for an earlier time.")
+    if world.game and world.game.landing_month is None and request.question.seed is None:
+        notes.append("Run days count from seed 1's landing. Only the ticks hold for every seed.")
     if world.seed not in (None, request.question.seed):
         notes.append(f"`seed=`: The config's own seed is {world.seed}, and a plan is for one seed.")
     if request.now < world.origin and not world.game:

@@ -114,9 +114,9 @@ class _Scales:
         )
         self._work.advance(min(self._steps, self._work.total - self._work.done))
         crossing = next(each for each in found.crossings if each.after.start == trial.at)
-        # A sample's longest wait is luck. The proved limit tells two moments apart.
-        wait = crossing.at_most or 0
-        if crossing.longest and not self._is_sampled:
+        # A sample's longest wait is luck, so there the guess stands: the proved limit.
+        wait = guess.wait
+        if crossing.longest and not self._is_sampled and trial.deals_anew(trial.pools[trial.place]):
             wait = crossing.longest.wait
         cuts = {concern.change for concern in found.concerns if concern.kind == "cut"}
         promises = sum(concern.kind != "cut" for concern in found.concerns)
@@ -128,7 +128,8 @@ def _guess(candidate: Candidate, turn: int) -> Rank:
     """An edit's size counts the lands that move, and the other changes that must be retyped."""
     trial, choice, standing = candidate
     edit = choice.moved + len(trial.later_pools(choice.pools))
-    return Rank(standing.promises, standing.cuts, choice.wait, edit, turn)
+    wait = choice.wait if trial.deals_anew({**trial.pools, **choice.pools}[trial.place]) else 0
+    return Rank(standing.promises, standing.cuts, wait, edit, turn)
 
 
 def _unwarned(trial: Trial, changes: set[int | None]) -> int:

@@ -158,9 +158,7 @@ class Search:
             return not orders.gave_up
         choices = Choices(trial, self.past, orders, self._effort)
         self._keep(trial, floor, choices.of(nearest))
-        # A change that leaves the deal as it is makes no land wait longer, so none is moved.
-        deals_anew = trial.restarts or nearest.pools[trial.place] != trial.before.pool
-        if deals_anew and not (any_will_do or keep_order):
+        if trial.deals_anew(nearest.pools[trial.place]) and not (any_will_do or keep_order):
             for choice in choices.kinder_than(nearest):
                 self._keep(trial, floor, choice)
         return True

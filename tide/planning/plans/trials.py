@@ -69,6 +69,10 @@ class Trial:
         """Whether the plain edit alters nothing."""
         return self.world.changes[self.place].tuning == self.before
 
+    def deals_anew(self, pool: Deck) -> bool:
+        """If not, the same lands dock at the same times, so no wait is the change's doing."""
+        return self.restarts or pool != self.before.pool
+
     def old_place(self, place: int) -> int:
         """Of a change that follows this one."""
         return place if self.joins else place - 1
