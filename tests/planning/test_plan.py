@@ -1,6 +1,6 @@
 import tomllib
 from datetime import UTC, datetime, timedelta
-from itertools import pairwise
+from itertools import count, pairwise
 
 import pytest
 
@@ -211,6 +211,19 @@ def test_a_search_that_is_cut_short_claims_no_proof(monkeypatch):
     monkeypatch.setattr(planning, "MOST_STEPS", 100)
     refusal = planned(small(1, 3), wish(add=["x"], pins=[("x", 42)])).refusal
     assert (refusal.kind, refusal.proved) == ("search-limit", False)
+
+
+def test_ctrl_c_keeps_the_plans_that_were_found():
+    calls = count()
+
+    def progress(done, total):
+        if next(calls) == 300:
+            raise KeyboardInterrupt
+
+    with pytest.raises(tide.Interrupted) as stop:
+        tide.plan(TIER1, seed=1, at=NEW_YEAR, set={"sockets": 3}, progress=progress)
+    assert stop.value.so_far.plans
+    assert stop.value.so_far.to_dict()["interrupted"]
 
 
 def test_the_lead_and_the_bounds_take_pythons_own_times():

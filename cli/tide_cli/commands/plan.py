@@ -123,6 +123,8 @@ def plan(
         lambda result: output.show(PlanReport(context_of(opened, result.question), result)),
     )
     if found.refusal:
+        if output.path or output.format == "csv":
+            tell(f"No plan was found. {found.refusal.message}")
         raise typer.Exit(FOUND_SOMETHING)
     if write is not None:
         write_file(write, [found.config(pick or 1)])
