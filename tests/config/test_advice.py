@@ -102,6 +102,11 @@ def test_the_lands_that_a_dense_or_repetitive_deck_needs():
         assert_last_that_works(rule, lambda n, knobs=knobs: config(n, **knobs), int(least), -1)
 
 
+def test_two_lands_are_only_told_that_they_alternate():
+    broken = rules_broken(config(2, sockets=2, dock_window="30h", gap="42h"))
+    assert ("fixed-rotation" in broken, "repetitive-deck" in broken) == (True, False)
+
+
 def test_how_long_the_shore_is_empty():
     text = config(sockets=2, dock_window="40h", gap="50h")
     assert offered(text, "shore-can-empty", r"empty for (\w+) ") == ("5h",)

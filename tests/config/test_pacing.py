@@ -158,6 +158,24 @@ def test_a_warning_says_what_is_wrong_and_what_works(keys, message, fix):
     assert fix in finding.help
 
 
+@pytest.mark.parametrize(
+    ("values", "fix"),
+    [
+        # The lull is `every` less the 3 hours that an eclipse lasts, and may equal its target.
+        ({"longest_lull": "8d"}, 'every = "8d 3h" (in whole days, "8d").'),
+        ({"longest_lull": "45h"}, 'every = "2d" with offset = "12h".'),
+    ],
+)
+def test_the_every_that_just_meets_a_lull(values, fix):
+    world = eclipse(needs=None).with_values(targets={"threats": None, **values})
+    assert world.warnings[0].help.endswith(fix)
+
+
+def test_an_offset_is_moved_back_past_the_start_of_its_period_if_that_is_nearer():
+    text = EVENT + 'every = "1d"\noffset = "1h"\nneeds = "day"\n[calendar]\ndaylight = [12, 23]'
+    assert findings(text)[0].help.endswith('offset = "22h 49 ticks" (in whole hours, "22h").')
+
+
 def test_marks_and_targets_move_no_tick_and_ask_nothing_unless_given():
     bare = eclipse(threat=None, needs=None).with_values({"targets.threats": None})
     assert bare.game.events == COLONY.game.events

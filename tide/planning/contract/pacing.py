@@ -141,7 +141,7 @@ def pacing(
     True
     >>> paced = tide.pacing(colony.with_values({"calendar.event.eclipse.every": "16d"}))
     >>> paced.extremes("threats")[0]
-    Extreme(value=3, months=(6,))
+    Extreme(value=3, months=(5, 8))
     """
     needed_game(world)
     question = ask(world, seed, None, {"landing": landing}, samples=True)
