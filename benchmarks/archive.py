@@ -1,38 +1,42 @@
-"""Games a second of the card world. Run it alone: python benchmarks/archive.py"""
+"""The card world's bots: against the earlier release, and against each other."""
 
-import time
+import tempfile
+from pathlib import Path
 
 from tide import archive
+from timing import TIDE, Row, best_of, best_processes, earlier_tide, seconds
 
-GAMES = 2_000
-CORES = 2
-RUNS = 3
-# The reference engine (a reconstruction of the game's, in TypeScript on Bun), random policy.
-TARGET = 912
+GAMES = 1_000
+SEARCH_GAMES = 40
+MOST_TIMES_GREEDY = 300
 
 
-def games_a_second(policy: str, jobs: int) -> float:
-    """The best of a few runs, with the start of the worker processes counted in."""
+def measure() -> list[Row]:
+    return [*map(_against_the_earlier_release, ("random", "greedy")), _search_against_greedy()]
+
+
+def _against_the_earlier_release(policy: str) -> Row:
+    words = "archive", "simulate", "--policy", policy, "--games", GAMES, "--jobs", 1
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        now, earlier = best_processes(3, folder, (*TIDE, *words), (*earlier_tide(folder), *words))
+    return Row(
+        f"archive: {GAMES:,} games, {policy} policy, one core",
+        f"{now / earlier:.2f} × the time of 1.0.0 ({GAMES / now:,.0f} games/s)",
+        "at most 1 ×",
+        now <= earlier,
+    )
+
+
+def _search_against_greedy() -> Row:
+    """Search's practice games are counted in, so it is timed once: a second run would skip them."""
     world = archive.preset()
-    times = []
-    for _ in range(RUNS):
-        began = time.perf_counter()
-        archive.simulate(world, policy, range(1, GAMES + 1), jobs=jobs)
-        times.append(time.perf_counter() - began)
-    return GAMES / min(times)
-
-
-def measure() -> list[tuple[str, str, str, bool]]:
-    """(work, measured, target, holds) for each measurement."""
-    rows = []
-    for policy, target in ("random", TARGET), ("greedy", None):
-        rate = games_a_second(policy, CORES)
-        work = f"archive: {GAMES:,} games, {policy} policy, {CORES} cores"
-        aim = f"{target} games/s" if target else "none"
-        rows.append((work, f"{rate:,.0f} games/s", aim, rate >= (target or 0)))
-    return rows
-
-
-if __name__ == "__main__":
-    for work, measured, aim, holds in measure():
-        print(f"{work}: {measured} (target: {aim}{'' if holds else ', missed'})")
+    [greedy] = best_of(3, lambda: archive.simulate(world, "greedy", range(1, GAMES // 2 + 1)))
+    search = seconds(lambda: archive.simulate(world, "search", range(1, SEARCH_GAMES + 1)))
+    ratio = (search / SEARCH_GAMES) / (greedy / (GAMES // 2))
+    return Row(
+        f"archive: {SEARCH_GAMES} games, search policy, one core",
+        f"{ratio:.0f} × greedy's time a game",
+        f"at most {MOST_TIMES_GREEDY} ×",
+        ratio <= MOST_TIMES_GREEDY,
+    )

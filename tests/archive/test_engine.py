@@ -122,7 +122,7 @@ def test_a_card_that_opens_with_a_hook_only_effect_is_unplayable(effect, playabl
         assert refused.value.refusal is Refusal.NOT_PLAYABLE
 
 
-def test_the_count_of_legal_actions_is_the_number_that_step_accepts():
+def test_the_legal_actions_are_those_that_step_accepts():
     tangle = fx.Sequence(
         (
             fx.Modal((fx.DiscardThenDraw(1), fx.DealProgress(0, fx.Bonus("Slow", 1)))),
@@ -136,15 +136,17 @@ def test_the_count_of_legal_actions_is_the_number_that_step_accepts():
     sets = [chosen for size in range(4) for chosen in combinations("123", size)]
     lists = [chosen for size in range(3) for chosen in permutations("045", size)]
     plays = product("01", [None, 0, 1], [None, *"123"], [None, *"012"], sets, lists)
-    accepted = 0
+    accepted = []
     for action in [*(PlayCard(*play) for play in plays), *map(DiscardHazard, "0123"), EndTurn()]:
         try:
             step(state, action)
         except IllegalActionError:
             continue
-        accepted += 1
+        accepted.append(action)
     # Tangle: 2 branches × 3 sets of hazards × 5 lists of discards. Then three plain actions.
-    assert accepted == count_legal(state.view()) == 2 * 3 * 5 + 3
+    listed = archive.legal_actions(state)
+    assert len(accepted) == len(listed) == count_legal(state.view()) == 2 * 3 * 5 + 3
+    assert set(listed) == set(accepted)
 
 
 def test_a_card_can_redraw_itself():

@@ -76,9 +76,13 @@ def test_the_board_says_what_the_tide_will_return(play):
         ("dance", "h for help"),
         ("h", "Tidal Memory"),
         ("p", "The discard pile is empty"),
+        ("r summon", "Summon Door 6 energy. Shuffle Door into the world deck. Exhausts."),
+        ("read 14", "Drowned Index A hazard, cleared by 4 progress."),
+        ("r dorr", 'Did you mean "Door"?'),
+        ("deck", "Adrenaline 1 - - 0 Discard"),
     ],
 )
-def test_a_slip_is_explained_and_changes_nothing(play, typed, words):
+def test_a_slip_or_a_question_is_answered_and_changes_nothing(play, typed, words):
     result = play("--seed", 1, typed=typed + "\n")
     assert (result.status, words in result.words, logged("archive-1.json")) == (0, True, [])
 

@@ -9,7 +9,7 @@ from math import exp
 
 from tide.archive import limits
 from tide.archive.bots.greedy import Greedy
-from tide.archive.engine.actions import Action, EndTurn, IllegalActionError
+from tide.archive.engine.actions import Action, ChooseBoon, EndTurn, IllegalActionError
 from tide.archive.engine.cards import Hazard
 from tide.archive.engine.dice import Dice, seeded
 from tide.archive.engine.game import carry_out, set_up
@@ -21,8 +21,6 @@ from tide.archive.world import World
 PRACTICE_GAMES = 400
 _PRACTICE_TURNS = 30
 _ACTIONS_A_TURN = 30
-# The seeds of practice games lie far from the low ones that people simulate.
-_FIRST_SEED = limits.SEEDS - PRACTICE_GAMES
 _ONE_MOVE_IN = 4  # is random, so that practice meets what habit would avoid
 
 _HP_STEPS = (3, 6, 10, 20)
@@ -49,7 +47,8 @@ class Practice:
         self.greedy = Greedy(world)
         positions: list[dict[Feature, int]] = []
         scores: list[float] = []
-        for seed in range(_FIRST_SEED, limits.SEEDS):
+        # These seeds lie far from the low ones that people simulate.
+        for seed in range(limits.SEEDS - PRACTICE_GAMES, limits.SEEDS):
             game, dice = set_up(world, seed), Dice(seeded(~seed % limits.SEEDS))
             seen = []
             while game.status == "playing" and game.turns_ended < _PRACTICE_TURNS:
@@ -85,8 +84,13 @@ class Practice:
         except IllegalActionError:
             game.lose("exhausted")
 
+    def _worth_of_card(self, card: str) -> float:
+        return self._weights.get(("hand", card), 0.0) + self._weights.get(("piles", card), 0.0)
+
     def _habit(self, view: View, dice: Dice) -> Action:
         """Greedy's move; but where that ends the turn, half the time a card that it passes over."""
+        if view.offer:
+            return ChooseBoon(max((boon.id for boon in view.offer.boons), key=self._worth_of_card))
         action = self.greedy(view)
         if type(action) is not EndTurn or dice.below(2):
             return action

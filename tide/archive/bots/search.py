@@ -16,13 +16,13 @@ from tide.archive.world import HazardTemplate, PlayerTemplate, World
 
 # For each round: how many deals every move left is tried in, and how many moves then go on.
 _ROUNDS = ((1, 3), (2, 1), (3, 1))
-_BOON_ROUNDS = ((8, 2), (8, 1))
-# A boon's use often shows only in the turns after it is taken.
-_TURNS_AHEAD, _BOON_TURNS_AHEAD = 1, 3
+_BOON_ROUNDS = ((5, 2), (5, 1))
+# A boon is judged by playing on with it: practice, with its random moves, undersells a subtle one.
+_TURNS_AHEAD, _BOON_TURNS_AHEAD = 1, 8
 _PLAYS_TRIED = 6
 _MOVES_TRIED = 14
-# A move must beat habit's by this much, so that luck in the deals alone seldom changes it.
-_MARGIN = 0.002
+# A move must beat habit's by this much, so that luck in the deals or in practice seldom changes it.
+_MARGIN = 0.02
 
 
 class Search:
@@ -33,6 +33,8 @@ class Search:
 
     def __call__(self, view: View) -> Action:
         habit = self._practice.greedy(view)
+        # Habit has no real opinion on boons, or on the cards that it leaves unplayed.
+        margin = 0 if view.offer or isinstance(habit, EndTurn) else _MARGIN
         gains: dict[Action, list[float]] = {move: [] for move in self._other_moves(view, habit)}
         for deals, going_on in _BOON_ROUNDS if view.offer else _ROUNDS:
             if not gains:
@@ -43,7 +45,7 @@ class Search:
                 for move, so_far in gains.items():
                     so_far.append(self._worth_after(deal, move) - by_habit)
             best = sorted(gains, key=lambda move: -fmean(gains[move]))[:going_on]
-            gains = {move: gains[move] for move in best if fmean(gains[move]) > _MARGIN}
+            gains = {move: gains[move] for move in best if fmean(gains[move]) > margin}
         return next(iter(gains), habit)
 
     def _worth_after(self, deal: State, move: Action) -> float:
