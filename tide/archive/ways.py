@@ -44,15 +44,15 @@ class Selection:
         """How many selections a pile of this size allows."""
         return _running_totals(self.least, self.most, self.ordered, pile)[-1]
 
-    def size_of(self, index: int, pile: int) -> int:
-        """How many cards are in selection number `index`, the smallest selections coming first."""
-        totals = _running_totals(self.least, self.most, self.ordered, pile)
-        return self.least + bisect_right(totals, index) - 1
+    def totals(self, pile: int) -> tuple[int, ...]:
+        """How many selections are smaller than each size in turn, and last how many there are."""
+        return _running_totals(self.least, self.most, self.ordered, pile)
 
     def numbered(self, index: int, pile: Pile[T]) -> tuple[T, ...]:
-        """Selection number `index`, found without listing those before it."""
-        size = self.size_of(index, len(pile))
-        index -= _running_totals(self.least, self.most, self.ordered, len(pile))[size - self.least]
+        """Selection number `index`, the smallest coming first, found without listing any other."""
+        totals = self.totals(len(pile))
+        size = self.least + bisect_right(totals, index) - 1
+        index -= totals[size - self.least]
         left, chosen = list(pile), []
         for still_to_choose in reversed(range(size)):
             if self.ordered:

@@ -1,7 +1,6 @@
 """A rough worth, in hp, of each card's text. It is read from the effects, never from a name."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from tide.archive import effects as fx
@@ -159,9 +158,9 @@ def _is_junk(template: Template) -> bool:
 def _any_of(alike: list[Stakes]) -> Stakes:
     """For a concealed hazard: the mean worth of those that it could be, and their worst damage."""
     return Stakes(
-        cleared=fmean(stakes.cleared for stakes in alike),
-        discarded=fmean(stakes.discarded for stakes in alike),
-        kept=fmean(stakes.kept for stakes in alike),
+        cleared=sum(stakes.cleared for stakes in alike) / len(alike),
+        discarded=sum(stakes.discarded for stakes in alike) / len(alike),
+        kept=sum(stakes.kept for stakes in alike) / len(alike),
         damage_if_cleared=max(stakes.damage_if_cleared for stakes in alike),
         damage_if_discarded=max(stakes.damage_if_discarded for stakes in alike),
     )

@@ -12,7 +12,8 @@ from tide.archive.bots.search import Search
 from tide.archive.bots.uniform import uniform_action
 from tide.archive.engine.actions import Action
 from tide.archive.engine.dice import Dice, seeded
-from tide.archive.engine.state import View
+from tide.archive.engine.game import unshuffled
+from tide.archive.engine.state import State, View
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.misuse import wrong_type
 from tide.archive.world import World
@@ -88,6 +89,10 @@ class Player:
             when_stuck = when_stuck and partial(slipping, when_stuck)
         is_built_in = isinstance(self.policy, str)
         return Bot(choose, when_stuck, self.is_slow or not is_built_in, is_built_in)
+
+    @cached_property
+    def cards(self) -> State:
+        return unshuffled(self.world)
 
     @cached_property
     def _greedy(self) -> Greedy:

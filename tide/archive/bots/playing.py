@@ -23,7 +23,7 @@ _IDLE_PLAYS, _LONGEST_TURN = 12, 120
 # A bot is stuck once it has cleared and discarded no hazard for this many turns.
 _IDLE_TURNS = 5
 
-_RIDDANCE = (ev.HazardCleared, ev.HazardDiscarded)
+_RIDDANCE = frozenset({ev.HazardCleared, ev.HazardDiscarded})
 
 
 class Stall(NamedTuple):
@@ -92,13 +92,11 @@ def play_out(game: GameInPlay, bot: Bot, cap: int) -> Playthrough:
             break
         actions.append(action)
         if type(action) is EndTurn:
-            idle_turns += 1
-            for event in game.events[turn_events:]:
-                if type(event) in _RIDDANCE:
-                    idle_turns = 0
-                    break
-            if idle_turns >= _IDLE_TURNS and choose_when_stuck and game.status == "playing":
-                choose, was_stuck = choose_when_stuck, True
+            if choose_when_stuck and game.status == "playing":
+                is_idle = _RIDDANCE.isdisjoint(map(type, game.events[turn_events:]))
+                idle_turns = idle_turns + 1 if is_idle else 0
+                if idle_turns >= _IDLE_TURNS:
+                    choose, was_stuck = choose_when_stuck, True
             turn_began, turn_events, set_aside = len(actions), len(game.events), ()
             next_look = turn_began + (_SOONER_LOOK if loop else _FIRST_LOOK)
     return Playthrough(actions, stall, loop, was_stuck)
@@ -115,7 +113,7 @@ def _looping_cards(turn: Sequence[ev.Event]) -> tuple[str, ...]:
 def _is_idle(turn: Sequence[ev.Event]) -> bool:
     plays = 0
     for event in reversed(turn):
-        if isinstance(event, (ev.ProgressDealt, *_RIDDANCE)):
+        if type(event) is ev.ProgressDealt or type(event) in _RIDDANCE:
             break
         plays += isinstance(event, ev.CardPlayed)
     return plays >= _IDLE_PLAYS

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import count
-from statistics import fmean
 
 from tide.archive.bots.practice import Practice
 from tide.archive.engine.actions import Action, DiscardHazard, EndTurn, IllegalActionError, PlayCard
@@ -44,8 +43,10 @@ class Search:
                 by_habit = self._worth_after(deal, habit)
                 for move, so_far in gains.items():
                     so_far.append(self._worth_after(deal, move) - by_habit)
-            best = sorted(gains, key=lambda move: -fmean(gains[move]))[:going_on]
-            gains = {move: gains[move] for move in best if fmean(gains[move]) > margin}
+            best = sorted(gains, key=lambda move: -sum(gains[move]))[:going_on]
+            gains = {
+                move: gains[move] for move in best if sum(gains[move]) > margin * len(gains[move])
+            }
         return next(iter(gains), habit)
 
     def _worth_after(self, deal: State, move: Action) -> float:

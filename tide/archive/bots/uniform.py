@@ -1,6 +1,8 @@
 """The random policy: every legal action is as likely as any other."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.cards import Card, PlayerCard
@@ -15,14 +17,18 @@ from tide.archive.engine.state import View
 from tide.archive.ways import Selection, Way
 
 _END_TURN = EndTurn()
+# The same plays come up in game after game, and a frozen record is slow to make.
+_play_card = lru_cache(maxsize=4096)(PlayCard)
 
 
 def uniform_action(dice: Dice, view: View) -> Action:
     if view.offer:
         return ChooseBoon(view.offer.boons[dice.below(len(view.offer.boons))].id)
     # One roll picks an action by its place among all the legal ones.
-    plays, hazards = openings(view), discardable(view)
-    total = len(hazards) + 1
+    plays = openings(view)
+    total = 1
+    for hazard in view.hazards:
+        total += hazard.template.discardable
     for _, _, count in plays:
         total += count
     place = dice.below(total)
@@ -30,6 +36,7 @@ def uniform_action(dice: Dice, view: View) -> Action:
         if place < count:
             return _play_number(place, card, way, view, dice)
         place -= count
+    hazards = discardable(view)
     return DiscardHazard(hazards[place].id) if place < len(hazards) else _END_TURN
 
 
@@ -47,7 +54,7 @@ def _play_number(place: int, card: PlayerCard, way: Way, view: View, dice: Dice)
     destroys: tuple[str, ...] = ()
     if way.destroys:
         destroys = _any_selection(way.destroys, other_cards(view.cards, card), dice)
-    return PlayCard(
+    return _play_card(
         card.id,
         way.choice,
         target_id=target,
@@ -60,8 +67,11 @@ def _play_number(place: int, card: PlayerCard, way: Way, view: View, dice: Dice)
 
 def _any_selection(wanted: Selection, pile: Sequence[Card], dice: Dice) -> tuple[str, ...]:
     """This has rolls of its own, since there can be more selections than one roll tells apart."""
-    size = wanted.size_of(dice.below(wanted.count(len(pile))), len(pile))
+    totals = wanted.totals(len(pile))
+    size = wanted.least + bisect_right(totals, dice.below(totals[-1])) - 1
     if not size:
         return ()
+    if size == 1:
+        return (pile[dice.below(len(pile))].id,)
     places = dice.picks(range(len(pile)), size)
     return tuple([pile[place].id for place in (places if wanted.ordered else sorted(places))])

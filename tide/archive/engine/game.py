@@ -4,9 +4,9 @@ from typing import NamedTuple, SupportsIndex
 
 from tide.archive.engine.actions import Action, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.cards import Hazard, PlayerCard
-from tide.archive.engine.dice import seeded
+from tide.archive.engine.dice import Dice, seeded
 from tide.archive.engine.guards import check
-from tide.archive.engine.in_play import GameInPlay
+from tide.archive.engine.in_play import GameInPlay, quickly
 from tide.archive.engine.resolve import resolve, run_hook
 from tide.archive.engine.state import State
 from tide.archive.engine.turn import end_turn, start_turn
@@ -65,10 +65,23 @@ def checked_world(world: object) -> World:
 
 
 def set_up(world: World, seed: int) -> GameInPlay:
-    game = GameInPlay(State(world, seeded(seed), light=world.start_light))
-    game.player_draw = game.dice.shuffled(map(game.mint_player_card, _each(world.starter_deck)))
+    return deal(unshuffled(world), seed)
+
+
+def unshuffled(world: World) -> State:
+    """The cards of every game in this world, made but not yet dealt."""
+    game = GameInPlay(State(world, seeded(0), light=world.start_light))
+    game.player_draw = tuple(map(game.mint_player_card, _each(world.starter_deck)))
     first, *later = [tuple(map(game.mint_hazard, _each(act.cards))) for act in world.acts]
-    game.world_draw, game.later_acts = game.dice.shuffled(first), tuple(later)
+    game.world_draw, game.later_acts = first, tuple(later)
+    return game.state()
+
+
+def deal(cards: State, seed: int) -> GameInPlay:
+    game = GameInPlay(cards)
+    game.dice = Dice(seeded(seed))
+    game.player_draw = game.dice.shuffled(game.player_draw)
+    game.world_draw = game.dice.shuffled(game.world_draw)
     start_turn(game)
     return game
 
@@ -97,7 +110,7 @@ def _play(game: GameInPlay, play: PlayCard) -> None:
         game.player_discard = (card, *game.player_discard)
     game.energy -= card.template.energy_cost
     game.events.append(CardPlayed(card, card.exhaust))
-    by = Origin("played", card)
+    by = quickly(Origin, ("played", card))
     for effect in card.template.steps[play.choice]:
         resolve(game, effect, by, play)
 

@@ -11,7 +11,7 @@ from tide.archive.engine.actions import (
     Refusal,
 )
 from tide.archive.engine.cards import Card, Hazard, Offer, PlayerCard, find
-from tide.archive.engine.legal import meets_condition, other_cards, targets
+from tide.archive.engine.legal import openings, other_cards, targets
 from tide.archive.engine.state import State
 from tide.archive.misuse import wrong_type
 from tide.archive.ways import Selection, Way
@@ -125,7 +125,7 @@ def _check_selections(state: State, card: PlayerCard, way: Way, play: PlayCard) 
     _check(card, Refusal.BAD_RETURN, play.return_ids, _sizes(way.returns), view.hazards)
     _check(card, Refusal.BAD_RECALL, play.recall_ids, _sizes(way.recalls), view.player_discard)
     _check(card, Refusal.BAD_DESTROY, play.destroy_ids, _sizes(way.destroys), others)
-    if not meets_condition(view, card):
+    if card.template.has_condition and all(each != card for each, _, _ in openings(view)):
         raise IllegalActionError(
             Refusal.NOT_PLAYABLE, f"{card.template.name} has no hazard to work on."
         )

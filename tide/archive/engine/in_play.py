@@ -16,6 +16,8 @@ from tide.archive.events import (
 )
 
 _NO_MEMORY = Memory()
+# Makes a NamedTuple from all its fields, in half the time that calling its class takes.
+quickly = tuple.__new__
 
 
 class GameInPlay:
@@ -103,7 +105,7 @@ class GameInPlay:
             self.world.has_exile and any(h.template.can_exile for h in self.world_draw),
             _NO_MEMORY,
         )
-        return tuple.__new__(View, fields)
+        return quickly(View, fields)
 
     def mint_player_card(self, template_id: str) -> PlayerCard:
         template = self.world.player_template(template_id)
@@ -117,7 +119,7 @@ class GameInPlay:
     def take_from_hand(self, card_id: str, kind: type[C]) -> C:
         hand = self.hand
         for at, card in enumerate(hand):
-            if card.id == card_id and isinstance(card, kind):
+            if card.id == card_id and type(card) is kind:
                 self.hand = hand[:at] + hand[at + 1 :]
                 return card
         raise KeyError(card_id)
@@ -152,9 +154,9 @@ class GameInPlay:
             self.hand += drawn
             self.events.append(CardsDrawn(drawn))
             wanted -= len(drawn)
-        if self.known_cards:
-            self.known_cards = max(self.known_cards - (count - wanted), 0)
-        return count - wanted
+        came = count - wanted
+        self.known_cards = self.known_cards - came if self.known_cards > came else 0
+        return came
 
     def draw_hazards(self, count: int) -> None:
         if self.known_hazards:

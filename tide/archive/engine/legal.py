@@ -33,25 +33,30 @@ def legal_actions(game: State | View) -> Sequence[Action]:
 
 
 def openings(view: View, *, ignoring_energy: bool = False) -> list[Opening]:
-    found = []
-    energy = view.energy
+    found: list[Opening] = []
+    energy, hazards, others = view.energy, len(view.hazards), len(view.cards) - 1
     for card in view.cards:
         template = card.template
         if template.energy_cost > energy and not ignoring_energy:
             continue
-        if template.has_condition and not meets_condition(view, card):
-            continue
         for way in template.ways:
-            if plays := _count_plays(view, way):
+            plays = 1
+            if way.needs_target:
+                plays = len(targets(view, way) if way.target_tags else view.unconcealed)
+            if way.needs_discard:
+                plays *= others
+            if way.returns and plays:
+                plays *= way.returns.count(hazards)
+            if way.recalls:
+                plays *= way.recalls.count(len(view.player_discard))
+            if way.destroys:
+                plays *= way.destroys.count(others)
+            if plays:
                 found.append((card, way, plays))
+        # As in the game, one branch with something to work on opens all the branches of a card.
+        if template.has_condition and not _has_work(view, card, found):
+            found = [opening for opening in found if opening[0] is not card]
     return found
-
-
-def meets_condition(view: View, card: PlayerCard) -> bool:
-    """As in the game, one branch with something to work on opens all the branches of a card."""
-    return not card.template.has_condition or any(
-        _has_work(view, way.opening) and _count_plays(view, way) for way in card.template.ways
-    )
 
 
 def targets(view: View, way: Way) -> list[Hazard]:
@@ -94,28 +99,16 @@ def numbered_play(view: View, card: PlayerCard, way: Way, number: int) -> PlayCa
     )
 
 
-def _count_plays(view: View, way: Way) -> int:
-    plays = 1
-    if way.needs_target:
-        plays = len(targets(view, way) if way.target_tags else view.unconcealed)
-    if way.needs_discard:
-        plays *= len(view.cards) - 1
-    if way.returns and plays:
-        plays *= way.returns.count(len(view.hazards))
-    if way.recalls:
-        plays *= way.recalls.count(len(view.player_discard))
-    if way.destroys:
-        plays *= way.destroys.count(len(view.cards) - 1)
-    return plays
+def _has_work(view: View, card: PlayerCard, found: list[Opening]) -> bool:
+    def can_open(effect: fx.Effect) -> bool:
+        match effect:
+            case fx.DealProgressAll():
+                return bool(view.hazards)
+            case fx.ExileTopWorldCards():
+                return view.can_exile
+        return not isinstance(effect, fx.HookOnly)
 
-
-def _has_work(view: View, opening: fx.Effect) -> bool:
-    match opening:
-        case fx.DealProgressAll():
-            return bool(view.hazards)
-        case fx.ExileTopWorldCards():
-            return view.can_exile
-    return not isinstance(opening, fx.HookOnly)
+    return any(can_open(way.opening) for each, way, _ in found if each is card)
 
 
 class _LegalActions(Sequence[Action]):

@@ -13,7 +13,7 @@ from tide.archive.engine.cards import (
     player_cards_in,
     without,
 )
-from tide.archive.engine.in_play import GameInPlay
+from tide.archive.engine.in_play import GameInPlay, quickly
 from tide.archive.engine.recall import pick, recall
 from tide.archive.events import (
     BoonOffered,
@@ -35,8 +35,8 @@ _NO_SELECTIONS = PlayCard("")
 
 
 def run_hook(game: GameInPlay, hook: fx.Effect, trigger: Trigger, hazard: Hazard | None) -> None:
-    if not isinstance(hook, fx.Nothing):
-        resolve(game, hook, Origin(trigger, hazard), _NO_SELECTIONS)
+    if type(hook) is not fx.Nothing:
+        resolve(game, hook, quickly(Origin, (trigger, hazard)), _NO_SELECTIONS)
 
 
 def resolve(game: GameInPlay, effect: fx.Effect, by: Origin, play: PlayCard) -> None:
@@ -55,8 +55,6 @@ def resolve(game: GameInPlay, effect: fx.Effect, by: Origin, play: PlayCard) -> 
         case fx.Sequence():
             for step in effect.steps:
                 resolve(game, step, by, play)
-        case fx.Modal():
-            resolve(game, effect.branches[play.choice or 0], by, play)
         case fx.Damage():
             _damage(game, effect.amount, by)
         case fx.Heal():
@@ -106,6 +104,8 @@ def resolve(game: GameInPlay, effect: fx.Effect, by: Origin, play: PlayCard) -> 
             _destroy_cards(game, play.destroy_ids)
         case fx.ExileTopWorldCards():
             _exile(game, effect.amount)
+        case fx.Modal():
+            resolve(game, effect.branches[play.choice or 0], by, play)
         case fx.Nothing():
             pass
         case _:
@@ -160,6 +160,8 @@ def _exile(game: GameInPlay, count: int) -> None:
 
 
 def _return_hazards(game: GameInPlay, card_ids: tuple[str, ...]) -> None:
+    if not card_ids:
+        return
     found = [find(game.hand, card_id) for card_id in card_ids]
     hazards = tuple([card for card in found if isinstance(card, Hazard)])
     if hazards:

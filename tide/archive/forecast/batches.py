@@ -1,6 +1,5 @@
 """Playing many seeds for several players at once, on as many cores as are asked for."""
 
-import pickle
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -98,6 +97,8 @@ def _play(players: Sequence[Player], action_cap: int, batch: _Batch) -> PlayedGa
 
 def _can_be_sent(work: object) -> bool:
     """False for a policy such as a lambda, which no worker process can be given."""
+    import pickle
+
     try:
         pickle.dumps(work)
     except (pickle.PicklingError, AttributeError, TypeError):

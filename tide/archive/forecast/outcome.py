@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, fields
+from functools import lru_cache
 from typing import NamedTuple
 
 from tide.archive import events as ev
 from tide.archive.bots.player import Player
 from tide.archive.bots.playing import Loop, Stall, play_out
-from tide.archive.engine.game import set_up
+from tide.archive.engine.game import deal
 from tide.archive.engine.state import LossCause, Status
 from tide.archive.world import Trigger
 
@@ -43,6 +44,9 @@ class RecallReason(NamedTuple):
     source: ev.RecallSource
 
 
+_reason = lru_cache(maxsize=256)(RecallReason)  # quicker than making one for each recall
+
+
 @dataclass
 class EventCounts:
     """Counts by template id. A hazard that is drawn twice is met once."""
@@ -72,7 +76,7 @@ class EventCounts:
                     met[hazard.id] = hazard.template.id
             elif type(event) is ev.PlayerDiscardRecalled:
                 trigger, by = event.by
-                reason = RecallReason(trigger, by.template.id if by else None, event.source)
+                reason = _reason(trigger, by.template.id if by else None, event.source)
                 for card in event.cards:
                     self.recalls[card.template.id, reason] += 1
             elif type(event) is ev.HazardDiscarded:
@@ -107,7 +111,7 @@ class PlayedGames:
         self.in_capped.add(other.in_capped)
 
     def play(self, player: Player, seed: int, cap: int) -> None:
-        game = set_up(player.world, seed)
+        game = deal(player.cards, seed)
         actions, stall, loop, was_stuck = play_out(game, player.bot_for(seed), cap)
         (self.in_capped if stall else self.in_finished).add_game(game.events)
         outcome = Outcome(

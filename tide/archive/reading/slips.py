@@ -1,7 +1,6 @@
 """Telling a slip of the finger from a name that tide does not know."""
 
 from collections.abc import Iterable
-from difflib import SequenceMatcher
 
 from tide.source.values import closest, likeness, quoted
 
@@ -13,6 +12,8 @@ def likely_slip(word: str, names: Iterable[str]) -> str | None:
 
     The game keeps gaining effects with names like the old ones, and those are no slips.
     """
+    from difflib import SequenceMatcher
+
     if (name := closest(word, names)) is None:
         return None
     typed, meant = likeness(word).replace("_", "").replace("-", ""), likeness(name)

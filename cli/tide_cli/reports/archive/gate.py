@@ -42,7 +42,11 @@ class GatedReport:
         for opened, forecast in self.worlds:
             where = f" for {opened.described}" if len(self.worlds) > 1 else ""
             if self.expected.capped_games_decide_for(forecast):
-                yield Text(f"Capped games, which count as not won, decide this{where}.", "warning")
+                yield Text(
+                    f"Capped games count as not won. If some were wins, the answer{where} would "
+                    "change.",
+                    "warning",
+                )
             if self.expected.is_close_for(forecast):
                 yield Text(
                     f"It is close{where}: the 95% interval is {interval(forecast.win_rate)}, so "
