@@ -179,6 +179,8 @@ def worlds(run):
 def test_a_worlds_folder_finds_the_shared_files_and_its_threat(worlds, run, monkeypatch):
     assert run("archive", "validate", "worlds/zombie-big-box", "--strict").status == 0
     assert "--threat NAME" in run("archive", "validate", "worlds").words
+    listed = sorted(Path("worlds").glob("[sz]*/*.json"))
+    assert run("archive", "validate", *listed, "--strict").status == 0
     monkeypatch.chdir("worlds/zombie-big-box")
     world = archive.load(".")
     assert (world.threat, world.starter_deck) == ("Zombie", archive.preset().starter_deck)

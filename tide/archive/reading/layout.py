@@ -73,12 +73,17 @@ def worlds_meant(paths: Sequence[str]) -> list[str]:
         if os.path.isdir(os.path.join(path, _SHARED_FOLDER)) and not _holds_a_world(path):
             inside = (os.path.join(path, name) for name in sorted(os.listdir(path)))
             found += [each for each in inside if _holds_a_world(each)] or [path]
-        elif len(paths) == 1 or not _is_shared_folder(path):
+        else:
             found.append(path)
-    return found
+    # A world's own folder brings the shared files that it needs.
+    worlds = [path for path in found if not path.lower().endswith(".toml")]
+    shared = {os.path.abspath(file) for path in worlds for file in shared_files_for(path)}
+    shared |= {os.path.dirname(file) for file in shared}
+    return [path for path in found if os.path.abspath(path) not in shared]
 
 
 def gather(paths: Sequence[str], starter: str | None) -> WorldFiles:
+    starter = DEFAULT_STARTER if starter is None else starter
     read = [file for file in _read(paths) if not _is_log(file)]
     own = [file for file in read if not _is_skipped(file)]
     if not own:
@@ -106,16 +111,16 @@ def starter_file(starter: str | None) -> list[JsonDocument]:
 
 
 def _chosen(
-    starter: str | None, decks: list[JsonDocument], files: list[JsonDocument]
+    starter: str, decks: list[JsonDocument], files: list[JsonDocument]
 ) -> list[JsonDocument]:
-    if starter and _is_path(starter):
+    if _is_path(starter):
         return []
-    wanted = likeness(DEFAULT_STARTER if starter is None else starter).removesuffix(".json")
+    wanted = likeness(starter).removesuffix(".json")
     named = [deck for deck in decks if wanted in map(likeness, _names_of(deck))]
     # A file that cannot be read may be the deck, and its own error says more than ours would.
     if named or any(file.data is None for file in files):
         return named
-    if starter is None or not decks:
+    if starter == DEFAULT_STARTER or not decks:
         return decks
     names = [_names_of(deck)[0] for deck in decks]
     raise NoStarterError(

@@ -72,6 +72,9 @@ class SavedGame:
         self._save()
 
     def watch(self, name: PolicyName, *, mistakes: float, cap: int) -> None:
+        who = f"{name} with {100 * mistakes:g}% mistakes" if mistakes else name
+        if self.log.policy:
+            self.log = replace(self.log, policy=who)
         bot = Player(self.state.world, name, mistakes).bot_for(self.log.seed)
         played = play_out(
             GameInPlay(self.state), bot, min(cap, limits.LOG_ACTIONS - len(self.moves))
@@ -79,7 +82,7 @@ class SavedGame:
         for action in played.actions:
             self.moves.append((action, step(self.state, action)))
         self._save()
-        page = list(ReplayReport(self.opened, replace(self.log, policy=name), self.game).page())
+        page = list(ReplayReport(self.opened, replace(self.log, policy=who), self.game).page())
         if played.loop:
             loop = loop_words(played.loop, self.state.world)
             page.append(Text(f"Exploit: in turn {played.loop.turn}, {loop}.", "warning"))
