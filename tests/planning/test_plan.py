@@ -187,6 +187,14 @@ def test_later_pools_keep_the_edit_unless_they_decide_that_land_themselves():
     assert {"Change 3 takes out x again.", "Change 3 brings back land0."} <= set(plan.remarks)
 
 
+def test_adding_a_land_that_is_due_to_leave_says_how_to_keep_it():
+    case = small(1, 4, [{"at": 48, "pool": lands(3)}])
+    found = planned(case, wish(add=["land3"]))
+    assert found.already
+    assert "`from_=1970-01-01T00:00:48Z`" in found.question.notes[-1]
+    assert "land3" in planned(case, wish(add=["land3"], from_=48)).plans[0].toml
+
+
 @pytest.mark.parametrize(
     ("kind", "asked"),
     [

@@ -98,15 +98,12 @@ class PlanReport:
         how = "restarts the schedule" if plan.new_epoch else "as a round begins"
         yield Heading(f"Plan {number}: {self.context.clock.full(plan.at)}, {how}")
         facts = self._outcome(plan.debuts, plan.pinned)
-        facts += (("Last", stay) for stay in self._stays(plan.last_stays))
+        facts += (("Last stay", stay) for stay in self._stays(plan.last_stays))
         if wait := self._wait(plan):
             facts.append(("Wait", wait))
         facts += (("Concern", line) for line in _few(self._concerns(plan)))
         told = () if number == 1 else self.found.plans[0].remarks
-        remarks = [remark for remark in plan.remarks if remark not in told]
-        if len(remarks) < len(plan.remarks):
-            is_all = len(plan.remarks) - len(remarks) == len(told)
-            remarks = [*remarks, "As for plan 1."] if is_all else list(plan.remarks)
+        remarks = ["As for plan 1."] if told and plan.remarks == told else list(plan.remarks)
         facts += (("Note", line) for line in _few(remarks))
         facts.append(("Edit", _edit(plan)))
         yield Facts(facts)

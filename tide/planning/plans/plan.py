@@ -29,7 +29,7 @@ from tide.planning.seeds.reading import Wishes
 from tide.planning.waits.crossings import affordable_seeds
 from tide.planning.waits.dealing import SAMPLE_SEEDS
 from tide.schedule import Docking, QuestionError, Time
-from tide.schedule.epochs import period_at
+from tide.schedule.epochs import NEVER, period_at, periods_in
 from tide.schedule.errors import LATEST_TIME
 
 MOST_PLANS = 20
@@ -188,6 +188,13 @@ def _check(request: Request) -> None:
     today = period_at(world.periods, request.earliest).tuning
     if there := [world.label(land) for land in request.add if land in today.pool]:
         notes.append(f"`add=`: The pool has {some(there)} already.")
+    for land in (land for land in request.add if land in today.pool):
+        to_come = periods_in(world.periods, request.earliest, NEVER)
+        if gone := next((each for each in to_come if land not in each.tuning.pool), None):
+            notes.append(
+                f"`add=`: A scheduled change takes {world.label(land)} out at "
+                f"{clock.full(gone.start)}. To keep it, add `from_={clock.option(gone.start)}`."
+            )
     count = str(request.knobs.get("sockets", "")).strip()
     if today.socket_names and count in map(str, range(2, MOST_SOCKETS + 1)):
         more = (f"Socket {number}" for number in range(today.sockets, MOST_SOCKETS))

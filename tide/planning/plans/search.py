@@ -91,9 +91,12 @@ class Search:
                 self.is_complete = False
 
     def _has_seen_enough(self, trial: Trial, best: Candidate) -> bool:
-        if self._is_far(trial) and best.standing[:2] == (self._targets_broken(best.trial), 0):
+        if self._effort.spent > STEPS_FOR_BETTER:
             return True
-        return self._effort.spent > STEPS_FOR_BETTER
+        if best.standing.cuts or not self._is_far(trial):
+            return False
+        # Targets that the knobs themselves pass are passed at any moment.
+        return best.standing.promises == self._targets_broken(best.trial)
 
     def _lawful_trials(self) -> Iterator[Trial]:
         request, world = self.request, self.request.world
