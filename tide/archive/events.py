@@ -1,4 +1,4 @@
-"""What happened during an action: one frozen record for each kind of event.
+"""What happened during an action: one record for each kind of event.
 
 >>> from tide import archive
 >>> _, events = archive.start(archive.preset(), seed=1)
@@ -14,6 +14,8 @@ from tide.archive.engine.cards import Card, Hazard, PlayerCard
 from tide.archive.engine.state import LossCause, Status
 from tide.archive.world import PlayerTemplate, Trigger
 
+# Events are not frozen: no game reads one back, and freezing them slows every simulation.
+
 RecallSource = RecallPolicy | Literal["playerSelected"]
 
 
@@ -24,85 +26,85 @@ class Origin(NamedTuple):
     card: Card | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class TurnStarted:
     turn: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class TurnEnded:
     turn: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class CardPlayed:
     card: PlayerCard
     exhausted: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class CardsDiscarded:
     cards: tuple[PlayerCard, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class CardsDrawn:
     cards: tuple[PlayerCard, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class HazardsDrawn:
     cards: tuple[Hazard, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class DiscardShuffled:
     count: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class ActAdvanced:
     act: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class ProgressDealt:
     card: Hazard
     amount: int
     total: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class HazardCleared:
     card: Hazard
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class HazardDiscarded:
     card: Hazard
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class HazardDestroyed:
     card: Hazard
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class HazardsExiled:
     cards: tuple[Hazard, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class CardsDestroyed:
     cards: tuple[PlayerCard, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class WorldCardsReturned:
     cards: tuple[Hazard, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class PlayerDiscardRecalled:
     """`cards` left the discard pile for the top of the deck, the first uppermost."""
 
@@ -112,7 +114,7 @@ class PlayerDiscardRecalled:
     dest: Literal["playerDrawTop"] = "playerDrawTop"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class MeterChanged:
     meter: Literal["hp", "energy", "brace", "snatch", "light"]
     change: int
@@ -120,37 +122,37 @@ class MeterChanged:
     by: Origin
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class SnatchesBraced:
     count: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class CardsSnatched:
     cards: tuple[PlayerCard, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class CardAdded:
     card: Card
     dest: Destination
     by: Origin
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class BoonOffered:
     set_id: str
     boons: tuple[PlayerTemplate, ...]
     by: Origin
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class BoonChosen:
     card: PlayerCard
     dest: Literal["hand", "playerDiscard"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class GameEnded:
     status: Status
     cause: LossCause | None

@@ -77,11 +77,13 @@ class Way:
     """One branch of a card, or the whole of a card that has none (`choice` is then None).
 
     All steps share one set of selections, so each demand here is the strictest of theirs.
+    `has_condition` marks an `opening` that needs something to work on.
     """
 
     choice: int | None
     steps: tuple[Effect, ...]
     opening: Effect
+    has_condition: bool
     hits: tuple[DealProgress | DealProgressAll, ...]
     scaled_hits: tuple[DealProgressScaled, ...]
     needs_target: bool
@@ -97,11 +99,6 @@ class Way:
         for hit in self.hits:
             progress += hit.against(tags)
         return progress
-
-    @property
-    def has_condition(self) -> bool:
-        """Whether it opens with an effect that needs something to work on."""
-        return isinstance(self.opening, DealProgressAll | ExileTopWorldCards)
 
 
 def ways_to_play(effect: Effect) -> tuple[Way, ...]:
@@ -134,10 +131,12 @@ def _way(effect: Effect, choice: int | None) -> Way:
     recalls = [step for step in steps if isinstance(step, ReturnPlayerDiscardToTop)]
     destroys = [step for step in steps if isinstance(step, DestroyCardInHand)]
     scaled_hits = tuple(step for step in steps if isinstance(step, DealProgressScaled))
+    opening = _opening(effect, choice or 0)
     return Way(
         choice=choice,
         steps=steps,
-        opening=_opening(effect, choice or 0),
+        opening=opening,
+        has_condition=isinstance(opening, DealProgressAll | ExileTopWorldCards),
         hits=tuple(step for step in steps if isinstance(step, DealProgress | DealProgressAll)),
         scaled_hits=scaled_hits,
         needs_target=bool(hits or scaled_hits),

@@ -39,10 +39,6 @@ class PlayerTemplate:
         return _tags(self.keywords)
 
     @cached_property
-    def has_condition(self) -> bool:
-        return any(way.has_condition for way in self.ways)
-
-    @cached_property
     def ways(self) -> tuple[Way, ...]:
         return ways_to_play(self.effect)
 

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import lru_cache
 
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.cards import Card, PlayerCard
@@ -17,8 +16,6 @@ from tide.archive.engine.state import View
 from tide.archive.ways import Selection, Way
 
 _END_TURN = EndTurn()
-# The same plays come up in game after game, and a frozen record is slow to make.
-_play_card = lru_cache(maxsize=4096)(PlayCard)
 
 
 def uniform_action(dice: Dice, view: View) -> Action:
@@ -54,7 +51,7 @@ def _play_number(place: int, card: PlayerCard, way: Way, view: View, dice: Dice)
     destroys: tuple[str, ...] = ()
     if way.destroys:
         destroys = _any_selection(way.destroys, other_cards(view.cards, card), dice)
-    return _play_card(
+    return PlayCard(
         card.id,
         way.choice,
         target_id=target,

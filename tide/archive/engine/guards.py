@@ -125,7 +125,7 @@ def _check_selections(state: State, card: PlayerCard, way: Way, play: PlayCard) 
     _check(card, Refusal.BAD_RETURN, play.return_ids, _sizes(way.returns), view.hazards)
     _check(card, Refusal.BAD_RECALL, play.recall_ids, _sizes(way.recalls), view.player_discard)
     _check(card, Refusal.BAD_DESTROY, play.destroy_ids, _sizes(way.destroys), others)
-    if card.template.has_condition and all(each != card for each, _, _ in openings(view)):
+    if all(playable != card for playable, _, _ in openings(view)):
         raise IllegalActionError(
             Refusal.NOT_PLAYABLE, f"{card.template.name} has no hazard to work on."
         )

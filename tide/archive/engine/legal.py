@@ -34,6 +34,7 @@ def legal_actions(game: State | View) -> Sequence[Action]:
 
 def openings(view: View, *, ignoring_energy: bool = False) -> list[Opening]:
     found: list[Opening] = []
+    has_conditions = False
     energy, hazards, others = view.energy, len(view.hazards), len(view.cards) - 1
     for card in view.cards:
         template = card.template
@@ -53,10 +54,8 @@ def openings(view: View, *, ignoring_energy: bool = False) -> list[Opening]:
                 plays *= way.destroys.count(others)
             if plays:
                 found.append((card, way, plays))
-        # As in the game, one branch with something to work on opens all the branches of a card.
-        if template.has_condition and not _has_work(view, card, found):
-            found = [opening for opening in found if opening[0] is not card]
-    return found
+                has_conditions |= way.has_condition
+    return _with_work_to_do(view, found) if has_conditions else found
 
 
 def targets(view: View, way: Way) -> list[Hazard]:
@@ -99,8 +98,10 @@ def numbered_play(view: View, card: PlayerCard, way: Way, number: int) -> PlayCa
     )
 
 
-def _has_work(view: View, card: PlayerCard, found: list[Opening]) -> bool:
-    def can_open(effect: fx.Effect) -> bool:
+def _with_work_to_do(view: View, found: list[Opening]) -> list[Opening]:
+    """As in the game, one branch with something to work on opens all the branches of a card."""
+
+    def has_work(effect: fx.Effect) -> bool:
         match effect:
             case fx.DealProgressAll():
                 return bool(view.hazards)
@@ -108,7 +109,9 @@ def _has_work(view: View, card: PlayerCard, found: list[Opening]) -> bool:
                 return view.can_exile
         return not isinstance(effect, fx.HookOnly)
 
-    return any(can_open(way.opening) for each, way, _ in found if each is card)
+    in_doubt = {card.id for card, way, _ in found if way.has_condition}
+    idle = in_doubt - {card.id for card, way, _ in found if has_work(way.opening)}
+    return [opening for opening in found if opening[0].id not in idle]
 
 
 class _LegalActions(Sequence[Action]):

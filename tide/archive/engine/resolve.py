@@ -50,8 +50,10 @@ def resolve(game: GameInPlay, effect: fx.Effect, by: Origin, play: PlayCard) -> 
         case fx.ReturnWorldCards():
             _return_hazards(game, play.return_ids)
         case fx.Draw():
-            game.draw_player_cards(effect.player)
-            game.draw_hazards(effect.world)
+            if effect.player:
+                game.draw_player_cards(effect.player)
+            if effect.world:
+                game.draw_hazards(effect.world)
         case fx.Sequence():
             for step in effect.steps:
                 resolve(game, step, by, play)

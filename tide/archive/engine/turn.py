@@ -1,7 +1,5 @@
 """The start and end of a turn, and the losses that are checked between them."""
 
-from functools import lru_cache
-
 from tide.archive.effects import AddWorldCardToDeck, DealProgressAll, Effect, Sequence, parts
 from tide.archive.engine.cards import hazards_in, player_cards_in, without
 from tide.archive.engine.in_play import GameInPlay
@@ -15,16 +13,13 @@ from tide.archive.events import (
 )
 from tide.archive.world import HAND_SIZE
 
-# Every game has the same of these, and looking one up is quicker than making it.
-_turn_started, _turn_ended = lru_cache(TurnStarted), lru_cache(TurnEnded)
-
 
 def start_turn(game: GameInPlay) -> int:
     """Settle light and energy, refill the hand, and snatch. Says how many player cards came."""
     if game.light:
         game.light -= 1
     game.energy += 1
-    game.events.append(_turn_started(game.turns_ended + 1))
+    game.events.append(TurnStarted(game.turns_ended + 1))
     held = len(hazards_in(game.hand))
     game.draw_hazards(2 if held < 2 else 1 if held < HAND_SIZE else 0)
     drawn = game.draw_player_cards(HAND_SIZE - len(game.hand))
@@ -35,7 +30,7 @@ def start_turn(game: GameInPlay) -> int:
 
 def end_turn(game: GameInPlay) -> None:
     game.turns_ended += 1
-    game.events.append(_turn_ended(game.turns_ended))
+    game.events.append(TurnEnded(game.turns_ended))
     for hazard in hazards_in(game.hand):
         run_hook(game, hazard.template.on_end_of_turn, "onEndOfTurn", hazard)
         if game.status != "playing":
