@@ -43,7 +43,7 @@ def test_with_no_option_one_screen_has_each_headline(run):
         "more than 9d to come back, dock to dock. A perfectly fair shuffle gives 1/12.",
         "Guaranteed: never more than 11d 6h.",
         "the pair that met least",
-        "No meeting is guaranteed",
+        "Nothing guarantees a meeting",
         "until all 8 lands have been in",
         "Guaranteed: it never takes more than 9d 10h.",
         "The shuffle is not quite fair",
@@ -76,8 +76,42 @@ def test_words(run, asked, told):
 def test_a_guarantee_does_not_reach_across_a_change(run, write):
     path = write(config(changes=[{"at": 20 * DAY, "pool": lands(5)}]))
     told = run("odds", path, "--at", 0, "--wait", "15d", "--seeds", 10).words
-    assert "There is no chance while this tuning holds" in told
+    assert "There is no chance within this tuning" in told
     assert "it changes Wed 1970-01-28" in told
+    # First of three lands, then last of five: 7 slots of 3 days.
+    assert "A wait that spans a change may last up to 21d" in told
+
+
+def test_a_wait_from_before_the_last_change_is_told_until_it_must_be_over(run, write):
+    path = write(config(5, changes=[{"at": 10 * DAY, "pool": lands(3)}]))
+    # The change acts on day 15, and the last of the three lands docks on day 21.
+    for day, is_told in ((20, True), (21, False)):
+        told = run("odds", path, "--at", f"@{day * DAY}", "--wait", "10d", "--seeds", 10).words
+        assert ("spans a change may last up to 21d" in told) == is_told
+
+
+def test_never_in_together_allows_for_a_stay_from_before_the_change(run, write):
+    shorter = {"at": DAY, "dock_window": "24h", "gap": "48h"}
+    path = write(config(4, sockets=2, dock_window="60h", gap="12h", changes=[shorter]))
+    # The change acts on day 6. The land before docks on day 4.5, and leaves on day 7.
+    for day, is_told in ((6, True), (7, False)):
+        told = run("odds", path, "--at", f"@{day * DAY}", "--seeds", 10).words
+        assert ("a stay from before the change may overlap" in told) == is_told
+
+
+@pytest.mark.parametrize(
+    ("asked", "told"),
+    [
+        ("--seed 4", "--seed does not alter them"),
+        ("--min-visit 1h", "--min-visit is used only with --player"),
+        ("--player weekender --min-visit 5h", "No docking at all is caught"),
+        ("--player weekender --min-visit 4h", ""),
+    ],
+)
+def test_it_warns_of_an_option_that_does_nothing_or_leaves_nothing(run, asked, told):
+    players = ("--players", EXAMPLES / "players.toml") if "--player" in asked else ()
+    warned = " ".join(run(*ASK[:-1], 10, "--wait", "9d", *players, *asked.split()).err.split())
+    assert told in warned if told else not warned
 
 
 def test_a_player_is_guaranteed_nothing(run):
@@ -85,11 +119,15 @@ def test_a_player_is_guaranteed_nothing(run):
     told = run(*ASK[:-1], 10, *players).words
     assert "until weekender has caught all 8 lands" in told
     assert "Guaranteed" not in told
+    assert "weekender once went" in told
 
 
 def test_a_game_clock_adds_the_contract(run):
     told = run("odds", "--preset", "colony", "--collect", "all", "--seeds", 30).words
     assert "Within the contract of 60 days, the set is complete in all 30 runs sampled." in told
+    change = ("--set", "change.1.at=140000", "--set", "change.1.pool=a,b,c,d")
+    told = run("odds", "--preset", "colony", *change, "--collect", "all", "--seeds", 30).words
+    assert "60 days, if this tuning held throughout, the set" in told
 
 
 def test_a_share_is_never_rounded_to_none_or_all():

@@ -107,3 +107,10 @@ def test_bars_end_on_whole_days_and_add_up(run, write):
     for _, days, so_far in rows:
         within = sum(count for wait, count in waits.items() if int(wait) <= int(days) * DAY)
         assert float(so_far) == pytest.approx(100 * within / (8 * 24), abs=0.51)
+
+
+@pytest.mark.parametrize("landing", [(), ("--landing", 3)])
+def test_an_example_on_a_game_clock_is_on_the_run_day_that_its_forecast_shows(run, landing):
+    told = run("recurrence", "--preset", "colony", "--seeds", 30, "--rounds", 3, *landing)
+    docks = re.search(r"docks (run day .*?\))", told.words)[1]
+    assert docks in run(*shlex.split(told.out.splitlines()[-1])[1:]).words

@@ -421,3 +421,16 @@ def test_ctrl_c_keeps_the_seeds_that_were_measured():
 def test_misuse_says_what_to_do(asked, told):
     with pytest.raises(tide.QuestionError, match=told):
         tide.odds(TIER1, **asked)
+
+
+def test_a_next_meeting_needs_a_time():
+    pair = TIER1.lands[:2]
+    with pytest.raises(tide.QuestionError, match="needs a time"):
+        tide.odds(TIER1, seed=42, together=pair, seeds=10)
+    seeded = TIER1.with_values(seed=42)
+    assert tide.odds(seeded, together=pair, seeds=10).together.next is None
+    assert tide.odds(seeded, together=pair, seeds=10, now=NEW_YEAR).together.next.meeting
+
+
+def test_all_may_come_in_a_list():
+    assert tide.odds(MVP, collect=["all"], seeds=10).collect.lands == MVP.lands

@@ -206,14 +206,25 @@ class RecurrenceReport:
 
     def _story(self, example: Example) -> str:
         world, when = self.context.world, self.context.clock.full
+        month = self._borrowed_landing(example)
+        landing = f" and a landing in month {month}" if month else ""
         return (
-            f"with seed {example.seed}, {world.label(example.land)} docks {when(example.docks)} "
-            f"and is back {world.units.spell(example.wait)} later."
+            f"with seed {example.seed}{landing}, {world.label(example.land)} docks "
+            f"{when(example.docks)} and is back {world.units.spell(example.wait)} later."
         )
+
+    def _borrowed_landing(self, example: Example) -> int | None:
+        """The month from which this report counts run days, unless the seed lands then anyway."""
+        world, landing = self.context.opened.world, self.context.clock.beginning
+        if world.game is None or world.run(example.seed).epoch_tick == landing:
+            return None
+        return landing // world.game.calendar.ticks_per_month + 1
 
     def _command(self, example: Example) -> str:
         context = self.context
         world = [*context.opened.arguments, "--seed", example.seed]
+        if month := self._borrowed_landing(example):
+            world += ["--landing", month]
         wait = ["--at", context.clock.option(example.docks), "--land", example.land, "--next", 2]
         return command_line(["tide", "forecast", *world, *wait])
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import SupportsIndex, Unpack
 
 from tide.common.stopping import Progress
-from tide.config.arguments import Duration, as_count, at_most_one, wrong_type
+from tide.config.arguments import Duration, as_count, at_most_one, one_or_many, wrong_type
 from tide.config.world import Player, World
 from tide.planning.asking.names import find_land, find_lands, find_player
 from tide.planning.asking.question import Players, Question, Seed, When, ask
@@ -26,6 +26,8 @@ from tide.source.values import quoted
 FEWEST_SEEDS = 10
 MOST_SEEDS = 10**9
 
+_USUAL_VISIT = "30m"
+
 
 def odds(
     world: World,
@@ -44,7 +46,7 @@ def odds(
     columns: Columns | None = None,
     date_order: str | None = None,
     regular: Duration = "14d",
-    min_visit: Duration = "30m",
+    min_visit: Duration = _USUAL_VISIT,
     seeds: SupportsIndex | None = None,
     jobs: SupportsIndex | None = 1,
     progress: Progress | None = None,
@@ -57,7 +59,8 @@ def odds(
     `fairness`. With none of these, it answers all four. With a `player` or a log of `sessions`,
     a land counts only when it is caught. `seed` serves only to find a pair's next meeting.
 
-    `at` is needed only with changes or a player. Raises `QuestionError` if it is asked wrongly.
+    `at` is needed only with changes, with a player, or for a next meeting. Raises
+    `QuestionError` if it is asked wrongly.
 
     >>> import tide
     >>> chance = tide.odds(tide.preset("mvp"), wait="10d", seeds=100).wait.chance
@@ -66,10 +69,12 @@ def odds(
     """
     at_most_one(player=player, sessions=sessions)
     refuse_strays(sessions, players, columns=columns, date_order=date_order)
-    if sessions is not None:
-        when = needing_no_time(when, world, at)
+    has_time = any(each is not None for each in (at, *map(when.get, ("tick", "day", "now"))))
     by_the_week = player is not None or players is not None
-    question = ask(world, seed, at, when, samples=True, timeless=not by_the_week)
+    needs_time = by_the_week or (seed is not None and together is not None)
+    if sessions is not None and not needs_time:
+        when = needing_no_time(when, world, at)
+    question = ask(world, seed, at, when, samples=True, timeless=not needs_time)
     seeds = None if seeds is None else as_count("seeds", seeds, FEWEST_SEEDS, MOST_SEEDS)
     jobs = None if jobs is None else as_count("jobs", jobs, least=1)
     for keyword, flag in (("away", away), ("fairness", fairness)):
@@ -80,22 +85,31 @@ def odds(
     asks_wait = wait is not None or land is not None or away
     is_overview = not (asks_wait or fairness) and together is None and collect is None
     usual_wait = unlucky_wait(tuning, question.world.units.day, away=away)
+    if land is not None:
+        (land,) = _dealt(question, "land", [find_land(world, "land", land)])
     request = Request(
         is_overview=is_overview,
         longer_than=usual_wait if wait is None else question.duration("wait", wait, least=0),
         wait=asks_wait or is_overview,
-        land=None
-        if land is None
-        else _dealt(question, "land", [find_land(world, "land", land)])[0],
+        land=land,
         away=away,
         together=None if together is None else _pair(question, together),
         collect=_set(question, "all" if is_overview else collect),
         fairness=fairness or is_overview,
+        finds_meeting=question.seed is not None and (has_time or world.game is not None),
     )
+    if seed is not None and together is None:
+        question.notes.append(
+            "The odds are measured over many seeds, so `seed=` does not alter them. With "
+            "`together=A,B`, it finds the pair's next meeting."
+        )
+    if by_the_week or sessions is not None:
+        question.need_wall_clock("Players' hours")
+        request = replace(request, min_visit=question.duration("min_visit", min_visit, least=0))
+    elif min_visit != _USUAL_VISIT:
+        question.notes.append("`min_visit=` is used only with `player=NAME` or `sessions=FILE`.")
     if by_the_week:
         request = replace(request, player=_player(question, player, players))
-    if by_the_week or sessions is not None:
-        request = replace(request, min_visit=question.duration("min_visit", min_visit, least=0))
     if sessions is not None:
         log = replay(
             question,
@@ -139,7 +153,8 @@ def _pair(question: Question, names: object) -> tuple[str, str]:
 def _set(question: Question, names: object) -> tuple[str, ...] | None:
     if names is None:
         return None
-    if isinstance(names, str) and names.strip().lower() == "all":
+    names = names if isinstance(names, str) else one_or_many(names)
+    if [str(name).strip().lower() for name in one_or_many(names)] == ["all"]:
         return period_at(question.world.periods, question.now).tuning.pool
     if not (found := find_lands(question.world, "collect", names)):
         raise QuestionError("This names no land.", 'Name some, or give "all".', "collect")
@@ -147,11 +162,12 @@ def _set(question: Question, names: object) -> tuple[str, ...] | None:
 
 
 def _player(question: Question, name: str | Player | None, players: Players | None) -> Player:
-    question.need_wall_clock("Players' hours")
     known = question.players(players)
     if name is not None:
         return find_player(known, name)
-    if len(known) != 1:
-        help = f"Choose one, as in `player={known[0].name if known else 'NAME'}`."
+    if not known:
+        raise QuestionError("This holds no player.", "Give it a [[player]] table.", "players")
+    if len(known) > 1:
+        help = f"Choose one, as in `player={known[0].name}`."
         raise QuestionError("Odds are for one player at a time.", help, "players")
     return known[0]

@@ -76,8 +76,6 @@ class OddsReport:
         tide = rhythm(context, odds.period.tuning)
         if odds.period.end != NEVER:
             tide += f", as if it stayed (it changes {context.clock.full(odds.period.end)})"
-        elif odds.runs and context.world.changes:
-            tide += ", as if from the start"
         facts = [("Tide", tide)]
         visit = f"a catch takes {context.world.units.spell(request.min_visit)}"
         if player := request.player:

@@ -53,9 +53,14 @@ class Part:
         return "a regular" if request.log else request.player.name if request.player else None
 
     @property
-    def under_this_tuning(self) -> str:
+    def in_this_tuning(self) -> str:
         """A guarantee does not reach across a change."""
-        return " while this tuning holds" if len(self.context.world.periods) > 1 else ""
+        return " within this tuning" if len(self.context.world.periods) > 1 else ""
+
+    def promise(self, worst_case: int | None, never: str) -> str:
+        if worst_case is None:
+            return "Nothing is guaranteed: a player can miss any docking."
+        return f"Guaranteed{self.in_this_tuning}: {never} more than {self.spell(worst_case)}."
 
     def chances(self, rows: Sequence[tuple[str, Chance | None]]) -> Iterator[Block]:
         shown = [(name, chance) for name, chance in rows if chance and chance.measured is not None]
@@ -76,8 +81,8 @@ class Part:
             agree = "They agree."
             if False in verdicts:
                 agree = (
-                    "They disagree: go by the measured figure. The game's shuffle is not quite "
-                    "fair (see --fairness), though 1 interval in 20 also misses by chance."
+                    "They disagree: go by the measured figure. The game's shuffle may be the "
+                    "cause (see --fairness), though 1 interval in 20 also misses by chance."
                 )
             yield Text(
                 "Measured is with the game's own shuffle; fair is exact, for a perfect one. "
@@ -91,6 +96,8 @@ class Part:
         contract = f"the contract of {counted(game.contract_days, 'day')}"
         if chance is None or chance.measured is None:
             return f" Runs were not sampled: {contract} holds too many dockings."
+        if len(self.context.world.periods) > 1:
+            contract += ", if this tuning held throughout"
         runs = f"{counted(self.odds.runs, 'run')} sampled"
         how_many = {0.0: f"none of {runs}", 1.0: f"all {runs}"}.get(chance.measured)
         return f" Within {contract}, {event} in {how_many or f'{share(chance.measured)} of runs'}."
@@ -136,9 +143,9 @@ class Part:
         if percentile.value is None:
             return "not reached", ""
         value, low, high = (None if each is None else self.about(each) for each in percentile)
-        return str(
-            value
-        ), "" if low is None else low if low == high else f"{low} to {high or 'more'}"
+        if low is None or low == high:
+            return str(value), low or ""
+        return str(value), f"{low} to {high}" if high else f"{low} or more"
 
 
 def _fair(chance: Chance) -> str:

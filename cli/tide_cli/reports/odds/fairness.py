@@ -30,15 +30,12 @@ class FairnessPart(Part):
                 f"{found} In this sample, a land would have to take a place in the round about "
                 f"{least:g} times as often as it should to be named."
             )
-        gain, loss = self._extremes(fairness.uneven)
-        told = [
-            f"{self._label(each.land)} takes {_ordinal(each.place)} place {each.ratio:.2f} times"
-            for each in (gain, loss)
-            if each
-        ]
-        both = " as often as it should, and ".join(told)
-        ending = "as often" if len(told) > 1 else "as often as it should"
-        return f"The shuffle is not quite fair: in a round, {both} {ending}."
+        first, *others = filter(None, self._extremes(fairness.uneven))
+        told = f"{self._label(first.land)} takes {_how_often(first)} as it should"
+        for other in others:
+            who = "" if other.land == first.land else f"{self._label(other.land)} takes "
+            told += f", and {who}{_how_often(other)}"
+        return f"The shuffle is not quite fair: in a round, {told}."
 
     def guarantee(self) -> str:
         return "" if self.fairness.fair else "Every land still docks once in each round."
@@ -123,6 +120,10 @@ class FairnessPart(Part):
     def _extremes(uneven: tuple[UnevenPlace, ...]) -> list[UnevenPlace | None]:
         most, least = (pick(uneven, key=lambda each: each.ratio) for pick in (max, min))
         return [most if most.ratio > 1 else None, least if least.ratio < 1 else None]
+
+
+def _how_often(uneven: UnevenPlace) -> str:
+    return f"{_ordinal(uneven.place)} place {uneven.ratio:.2f} times as often"
 
 
 def _cell(uneven: UnevenPlace | None) -> str:

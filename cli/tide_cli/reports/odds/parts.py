@@ -28,11 +28,14 @@ class WaitPart(Part):
         else:
             event = f"{land} takes more than {length} to come back, dock to dock"
         if chance.measured is None:
-            return f"No wait was measured: {self.who} caught nothing with {length} still to follow."
+            return (
+                f"No wait was measured: in this sample, {self.who} never caught {land} early "
+                f"enough to be followed for another {length}."
+            )
         if chance.fair == 0:
-            told = f"There is no chance{self.under_this_tuning} that {event}."
+            told = f"There is no chance{self.in_this_tuning} that {event}.{self._across_a_change}"
         elif chance.fair == 1:
-            told = f"After a full stay{self.under_this_tuning}, it is certain that {event}."
+            told = f"After a full stay{self.in_this_tuning}, it is certain that {event}."
         elif chance.measured in (0, 1):
             how_many = "all" if chance.measured else "none"
             told = f"In {how_many} of the waits sampled, {event}."
@@ -41,13 +44,17 @@ class WaitPart(Part):
             if self.odds.request.is_overview and chance.fair:
                 fair = chance.fair if chance.fair.denominator < 1000 else share(float(chance.fair))
                 told += f" A perfectly fair shuffle gives {fair}."
-        return told + self.within_contract(wait.within_contract, "that happens at least once")
+        return told + self.within_contract(wait.within_contract, "there is such a wait")
 
     def guarantee(self) -> str:
-        if self.wait.worst_case is None:
-            return "Nothing is guaranteed: a player can miss any docking."
-        longest = self.spell(self.wait.worst_case)
-        return f"Guaranteed{self.under_this_tuning}: never more than {longest}."
+        told = self.promise(self.wait.worst_case, "never")
+        return told + self._across_a_change if self.wait.chance.fair else told
+
+    @property
+    def _across_a_change(self) -> str:
+        if longest := self.odds.longest_across_a_change:
+            return f" A wait that spans a change may last up to {self.spell(longest)} dock to dock."
+        return ""
 
     def details(self) -> Iterator[Block]:
         wait = self.wait
@@ -72,10 +79,10 @@ class PairPart(Part):
         pair, (one, other) = self.pair, self._names
         if not pair.can_meet:
             which = "No two lands are ever" if self._is_chosen else f"{one} and {other} are never"
-            return (
-                f"{which} in together{self.under_this_tuning}: each land leaves before the next "
-                "one docks."
-            )
+            told = f"{which} in together{self.in_this_tuning}: each land leaves before the next"
+            if self.odds.has_older_stays:
+                return f"{told} one docks. But a stay from before the change may overlap another."
+            return f"{told} one docks."
         both = f"{one} and {other}"
         if self._is_chosen:
             both += ", the pair that met least in a trial sample,"
@@ -101,13 +108,15 @@ class PairPart(Part):
             return ""
         if pair.worst_case is not None:
             return (
-                f"Guaranteed{self.under_this_tuning}, since the pool is so small: they are never "
+                f"Guaranteed{self.in_this_tuning}, since the pool is so small: they are never "
                 f"apart for more than {self.spell(pair.worst_case)}."
             )
         if longest is None:
-            return "No meeting is guaranteed."
-        over = "over " if pair.apart.is_cut_off else ""
-        return f"No meeting is guaranteed: they were once apart for {over}{self.spell(longest)}."
+            return "Nothing guarantees a meeting."
+        length = ("over " if pair.apart.is_cut_off else "") + self.spell(longest)
+        if self.who:
+            return f"Nothing guarantees a meeting: {self.who} once went {length} without one."
+        return f"Nothing guarantees a meeting: they were once apart for {length}."
 
     def details(self) -> Iterator[Block]:
         pair, (one, other) = self.pair, self._names
@@ -119,8 +128,9 @@ class PairPart(Part):
                     ("They meet within the contract", pair.within_contract),
                 ]
             )
-            yield from self.percentiles("Between meetings", pair.apart)
-            yield from self.chart("Apart", pair.apart)
+            caught = "caught " if self.who else ""
+            yield from self.percentiles(f"Between {caught}meetings", pair.apart)
+            yield from self.chart("Between" if self.who else "Apart", pair.apart)
             yield Text(self.guarantee())
         if told := self._next():
             yield Text(told)
@@ -169,10 +179,7 @@ class SetPart(Part):
         return f"From a random moment, {told}.{in_runs}"
 
     def guarantee(self) -> str:
-        if self.collect.worst_case is None:
-            return "Nothing is guaranteed: a player can miss any docking."
-        longest = self.spell(self.collect.worst_case)
-        return f"Guaranteed{self.under_this_tuning}: it never takes more than {longest}."
+        return self.promise(self.collect.worst_case, "it never takes")
 
     def details(self) -> Iterator[Block]:
         yield from self.percentiles("Time to collect", self.collect.lengths)

@@ -39,6 +39,12 @@ def measure(
     period, game = period_at(question.world.periods, question.now), question.world.game
     tuning, pool = period.tuning, period.tuning.pool
     sampling = _sampling(question, request, period, seeds)
+    if sampling.catches_nothing:
+        question.notes.append(
+            "No docking at all is caught in this sample. A catch takes "
+            f"{question.world.units.spell(request.min_visit)} of unbroken play while a land is "
+            "in; `min_visit=` sets that."
+        )
     pair = request.together
     if request.is_overview and len(pool) > 1:
         one, other = least_meeting_pair(sampling.trial()) if exact.neighbours(tuning) else (0, 1)
@@ -65,7 +71,7 @@ def measure(
             wanted = min(wanted, seeds or wanted)
             more = count_runs(game, tuning, asked, runs=wanted, away=request.away)
             counts, runs = add_counts(counts, more), wanted
-        if pair and question.seed is not None:
+        if pair and request.finds_meeting:
             meeting = next_meeting(question, pair, request.player, request.min_visit)
 
     answer = Odds(

@@ -100,6 +100,15 @@ class Sampling:
         return range(skipped, skipped + self.rounds)
 
     @property
+    def catches_nothing(self) -> bool:
+        """When lands dock is the same for every seed."""
+        if not self.visitors:
+            return False
+        starts = np.arange(self._cards_in_a_world) * self.tuning.slot
+        ends = starts + self.tuning.dock_window
+        return not any(visitor.catches(starts, ends).any() for visitor in self.visitors)
+
+    @property
     def _cards_in_a_world(self) -> int:
         return self.rounds * len(self.tuning.pool)
 
