@@ -210,6 +210,11 @@ def test_several_worlds_get_a_row_each_and_keep_their_own_threats(worlds, run):
     assert rows[0]["hp"] == rows[1]["hp"] == rows[2]["hp"]
 
 
+def test_an_emptied_world_is_not_passed_over(worlds, run):
+    Path("worlds/zombie-big-box/cards.json").write_text("")
+    assert "The file is empty" in run("archive", "validate", "worlds", "--threat", THREAT).words
+
+
 def test_no_output_replaces_a_shared_file(worlds, run):
     assert run("archive", "validate", "worlds/new", "-o", "worlds/starters/basic.json").status == 2
 

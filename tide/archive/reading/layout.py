@@ -151,9 +151,13 @@ def _having(key: str, files: list[JsonDocument]) -> list[JsonDocument]:
 def _holds_a_world(folder: str) -> bool:
     if not os.path.isdir(folder) or _is_shared_folder(folder):
         return False
-    # Without its zero bytes, UTF-16 can be searched like UTF-8.
-    texts = (read_bytes(path).replace(b"\0", b"") for path in json_files_in(folder))
-    return any(b"deckComposition" in text or b"cardTemplates" in text for text in texts)
+    # By its name too, so that a broken file is reported and not passed over. Without its zero
+    # bytes, UTF-16 can be searched like UTF-8.
+    return any(
+        os.path.basename(path) == "cards.json"
+        or b"deckComposition" in read_bytes(path).replace(b"\0", b"")
+        for path in json_files_in(folder)
+    )
 
 
 def _is_shared_folder(path: str) -> bool:

@@ -67,6 +67,12 @@ def short_names(worlds: Sequence[Opened]) -> list[str]:
     return ids if len(set(ids)) == len(ids) else [opened.source for opened in worlds]
 
 
+def shared_choices(worlds: Sequence[Opened]) -> list[tuple[str, str]]:
+    """The facts on --starter and --set, which apply to each of several worlds."""
+    chosen = [("Starter", worlds[0].starter or ""), ("Set", ", ".join(worlds[0].settings))]
+    return [fact for fact in chosen if fact[1]]
+
+
 def numbers(*titles: str) -> list[Column]:
     return [Column(title, right=True) for title in titles]
 

@@ -6,7 +6,14 @@ from dataclasses import dataclass
 from tide.archive.forecast.ladder import Ladder
 from tide.archive.forecast.summary import Forecast
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
-from tide_cli.reports.archive.common import Opened, interval, numbers, share, short_names
+from tide_cli.reports.archive.common import (
+    Opened,
+    interval,
+    numbers,
+    share,
+    shared_choices,
+    short_names,
+)
 
 _COLUMNS = ("policy", "mistakes", "games", "won", "lost", "capped")
 
@@ -40,7 +47,7 @@ class LadderReport:
             yield Table([Column("Level"), Column("Bot", wrap=True), *titles], self._levels())
         else:
             bots = [(level.title(), f"{_bot(f)}, {f.games:,} games") for level, f in rungs]
-            yield Facts([seeds, *bots])
+            yield Facts([seeds, *shared_choices(self.worlds), *bots])
             titles = numbers(*(rung.level.title() for rung in rungs), "Capped")
             yield Table([Column("World", wrap=True), *titles], self._worlds())
         yield Text(

@@ -9,6 +9,7 @@ from tide_cli.reports.archive.common import (
     numbers,
     player_words,
     share,
+    shared_choices,
     short_names,
     terms,
 )
@@ -49,8 +50,7 @@ class WorldsReport:
         if hardest[1].won == easiest[1].won:
             wins = f"{most} in each world"
         yield Heading(f"{player_words(first)} wins {wins}.")
-        chosen = [("Starter", opened[0].starter or ""), ("Set", ", ".join(opened[0].settings))]
-        yield Facts([*terms(first), *(fact for fact in chosen if fact[1])])
+        yield Facts([*terms(first), *shared_choices(opened)])
         titles = numbers("Wins", "95% interval", "Capped", "Loops", "Turns", "Hp")
         yield Table(
             [Column("World", wrap=True), *titles],
