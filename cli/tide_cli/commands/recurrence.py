@@ -1,6 +1,8 @@
 from typing import Annotated
 
 import tide
+from tide.planning.waits.dealing import MOST_SEEDS
+from tide.planning.waits.recurrence import MOST_ROUNDS
 from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import WorldOptions
@@ -17,7 +19,11 @@ def recurrence(
     rounds: Annotated[
         int | None,
         options.number_option(
-            "--rounds", "K", "How many rounds to measure. Default: 1,000.", least=2, most=10_000_000
+            "--rounds",
+            "K",
+            "How many rounds to measure. Default: 1,000.",
+            least=2,
+            most=MOST_ROUNDS,
         ),
     ] = None,
     sample: Annotated[
@@ -27,7 +33,7 @@ def recurrence(
             "N",
             "Sample seeds 1 to N. Default: 100, if there is no seed.",
             least=1,
-            most=10**9,
+            most=MOST_SEEDS,
         ),
     ] = None,
     jobs: options.Jobs = None,

@@ -7,6 +7,7 @@ from tide.schedule.dealer import DENSE_DOCKINGS_LIMIT, Dealer
 from tide.schedule.epochs import NEVER, Epoch, Period, group_epochs, plan_periods
 
 SAMPLE_SEEDS = range(1, 101)
+MOST_SEEDS = 10**9
 
 _FEW_SEEDS = 16
 

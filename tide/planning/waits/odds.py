@@ -19,12 +19,12 @@ from tide.planning.players.sessions import (
 from tide.planning.waits.chances.answer import Odds as Odds
 from tide.planning.waits.chances.answer import Request
 from tide.planning.waits.chances.exact import unlucky_wait
+from tide.planning.waits.dealing import MOST_SEEDS
 from tide.schedule import QuestionError, Time
 from tide.schedule.epochs import period_at
 from tide.source.values import quoted
 
 FEWEST_SEEDS = 10
-MOST_SEEDS = 10**9
 
 _USUAL_VISIT = "30m"
 

@@ -20,11 +20,7 @@ from tide.planning.waits.crossings import (
     measure_crossings,
     periods_keys,
 )
-from tide.planning.waits.dealing import (
-    SAMPLE_SEEDS,
-    fresh_epoch,
-    last_round_in_reach,
-)
+from tide.planning.waits.dealing import MOST_SEEDS, SAMPLE_SEEDS, fresh_epoch, last_round_in_reach
 from tide.planning.waits.observed import Observed, Sample, observe
 from tide.schedule import Time
 from tide.schedule.dealer import check_reach
@@ -33,7 +29,6 @@ from tide.schedule.errors import LATEST_TIME
 
 SAMPLE_ROUNDS = 1000
 MOST_ROUNDS = 10_000_000
-MOST_SEEDS = 10**9
 
 _MOST_SEEDS_ACROSS_A_CHANGE = 1000
 _EFFORT_OF_A_DEFAULT_SAMPLE = 2_500_000
