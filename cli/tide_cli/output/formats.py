@@ -31,7 +31,7 @@ def _xlsx(report: Report, _: Screen) -> bytes:
     from tide_cli.render.workbook import render_workbook
 
     rows = getattr(report, "sheet", report.csv)
-    return render_workbook(rows(), getattr(report, "context", None))
+    return render_workbook(rows(), getattr(report, "context", None), report.page)
 
 
 def _github(report: FindingsSource, _: Screen) -> Iterable[str]:

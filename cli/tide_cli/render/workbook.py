@@ -1,7 +1,7 @@
 """A report's rows as an Excel workbook: names first, real dates, and text that stays text."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import chain, count, islice
 from tempfile import TemporaryDirectory
@@ -13,7 +13,7 @@ from tide.config.times import to_datetime
 from tide.planning.asking.clocks import WallClock
 from tide.planning.asking.question import Question
 from tide.schedule.epochs import period_at
-from tide_cli.render.blocks import Moment
+from tide_cli.render.blocks import Block, Facts, Heading, Moment, Text
 from tide_cli.render.screen import width_of
 
 MOST_ROWS = 1_048_575  # what a sheet holds under its header
@@ -23,8 +23,8 @@ _TIME_COLUMNS = frozenset(
     {"t", "at", "from", "to", "start", "end", "docks", "leaves", "returns", "origin"}
     | {"next_start", "next_boundary", "takes_effect", "effective", "first_difference"}
 )
-_FIRST_COLUMNS = ("label", "socket_name", "next_label")
-_LABELS = {"land": "label", "next_land": "next_label"}
+_FIRST_COLUMNS = ("label", "socket_name", "next_label", "labels")
+_LABELS = {"land": "label", "lands": "labels", "next_land": "next_label"}
 _LARGEST_EXACT = 10**15  # Excel keeps 15 digits
 _ROWS_MEASURED = 200
 _WIDEST_COLUMN = 60
@@ -33,8 +33,13 @@ _DATE_WIDTH = 29
 Row = Sequence[object]
 
 
-def render_workbook(rows: Iterable[Row], question: Question | None) -> bytes:
-    """`rows` begins with the header. With a `question`, lands, sockets and times are spelt out."""
+def render_workbook(
+    rows: Iterable[Row], question: Question | None, page: Callable[[], Iterable[Block]] = tuple
+) -> bytes:
+    """`rows` begins with the header. With a `question`, lands, sockets and times are spelt out.
+
+    The last sheet has the opening of the report's `page`: its answer, and what was asked.
+    """
     remaining = _readable(iter(rows), question)
     header = next(remaining, ())
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -47,8 +52,8 @@ def render_workbook(rows: Iterable[Row], question: Question | None) -> bytes:
                 break
             name = "Report" if number == 1 else f"Report {number}"
             book.add_sheet(name, header, first, islice(remaining, MOST_ROWS - len(first)))
-        if question:
-            book.add_sheet("About", ("fact", "value"), list(_facts(question)), ())
+        if facts := [*_opening(page()), *_units(question)]:
+            book.add_sheet("About", ("fact", "value"), facts, ())
         book.close()
         with open(path, "rb") as file:
             return file.read()
@@ -80,8 +85,11 @@ def _added_columns(header: Sequence[str], question: Question | None) -> list[str
 def _name(title: str, cells: dict[str, object], question: Question) -> str | None:
     world = question.world
     if title != "socket_name":
-        land = cells.get(title.replace("label", "land"))
-        return world.label(land) if isinstance(land, str) else None
+        lands = cells.get(title.replace("label", "land"))
+        if not isinstance(lands, str):
+            return None
+        is_list = title == "labels" and lands not in world.lands
+        return ", ".join(map(world.label, lands.split(",") if is_list else [lands]))
     socket, t = cells.get("socket"), cells.get("start")
     names = period_at(world.periods, t if isinstance(t, int) else question.now).tuning.socket_names
     return names[socket] if isinstance(socket, int) and socket < len(names) else None
@@ -103,16 +111,22 @@ def _value(title: str, value: Any, clock: object) -> object:
     return value if abs(value) < _LARGEST_EXACT else str(value)
 
 
-def _facts(question: Question) -> Iterator[Row]:
-    if question.world.name:
-        yield "world", question.world.name
-    if question.seed is not None:
-        yield "seed", str(question.seed)
-    if isinstance(question.clock, WallClock):
-        yield "time zone", str(question.clock.zone)
-        yield "durations", "in seconds"
-    else:
-        yield "times and durations", "in ticks"
+def _opening(page: Iterable[Block]) -> Iterator[Row]:
+    for number, block in enumerate(page):
+        if isinstance(block, Facts):
+            yield from block.pairs
+        elif isinstance(block, Text) or (isinstance(block, Heading) and not number):
+            yield "Note" if number else "Answer", block.text
+        else:
+            return
+
+
+def _units(question: Question | None) -> Iterator[Row]:
+    if question and isinstance(question.clock, WallClock):
+        yield "Time zone", str(question.clock.zone)
+        yield "Durations", "in seconds"
+    elif question:
+        yield "Times and durations", "in ticks"
 
 
 class _Book:
