@@ -1,6 +1,6 @@
 """A forecast to share, as one HTML page that needs no network."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from tide.common.stopping import Progress
 from tide.config.world import Player
 from tide.planning.asking.clocks import TickClock, WallClock
 from tide.planning.dockings.forecast import Forecast
+from tide.planning.dockings.rounds import dealt_round
 from tide.planning.dockings.stays import leaves_early, tint_times
 from tide.planning.players.coverage import Coverage
 from tide.planning.waits.recurrence import Recurrence
@@ -51,6 +52,11 @@ class DockingRow(NamedTuple):
     card: str
 
 
+class Card(NamedTuple):
+    land: Land
+    docks: bool
+
+
 @dataclass(frozen=True, slots=True)
 class SharedPage:
     """A public page has no `command`, `players`, `waits` or `coverage`."""
@@ -70,6 +76,7 @@ class SharedPage:
         }
         listed = [lands[land] for land in {docking.land for docking in forecast}]
         drawing = timeline.draw(context, forecast, self.players, _half(progress, 0))
+        decks = list(self._decks(lands))
         sections = {
             "Events": self._events(),
             "Waits": RecurrenceReport(context, self.waits).overview() if self.waits else (),
@@ -98,7 +105,8 @@ class SharedPage:
             ),
             has_cards=not forecast.public,
             cut_notes=words.cut_notes(forecast),
-            decks=[(name, [lands[land] for land in deck]) for name, deck in self._decks()],
+            decks=decks,
+            has_idle_cards=any(not card.docks for _, cards in decks for card in cards),
             sections={name: page for name, blocks in sections.items() if (page := list(blocks))},
         )
 
@@ -126,12 +134,15 @@ class SharedPage:
             return Time(clock.iso(t) if is_dated else clock.cell(t), "", is_cut)
         return Time(clock.local(t), clock.iso(t), is_cut)
 
-    def _decks(self) -> Iterator[tuple[str, Sequence[str]]]:
+    def _decks(self, lands: Mapping[str, Land]) -> Iterator[tuple[str, list[Card]]]:
         if self.forecast.public:
             return
+        world = self.context.world
         for epoch, number in dict.fromkeys((d.epoch, d.round) for d in self.forecast):
-            name = round_name(self.context.world, epoch, number).capitalize()
-            yield name, self.forecast.schedule.round(number, epoch).deck
+            dealt = dealt_round(world, self.forecast.schedule, epoch, number)
+            places = zip(dealt.round.deck, dealt.dockings, strict=True)
+            cards = [Card(lands[land], docks=docking is not None) for land, docking in places]
+            yield round_name(world, epoch, number).capitalize(), cards
 
     def _events(self) -> Iterator[Block]:
         game, forecast, when = self.context.world.game, self.forecast, self.context.clock.iso

@@ -58,7 +58,7 @@ def list_rounds(
     places = ((number, r) for r in range(first, world.epochs[number].rounds.stop))
     later = ((e.number, r) for e in world.epochs[number + 1 :] for r in e.rounds if epoch is None)
     wanted = zip(range(count), chain(places, later), strict=False)
-    return (_dealt(world, schedule, *place) for _, place in wanted)
+    return (dealt_round(world, schedule, *place) for _, place in wanted)
 
 
 def expect_next(world: World, schedule: Schedule, t: int) -> Expectation:
@@ -82,7 +82,7 @@ def expect_next(world: World, schedule: Schedule, t: int) -> Expectation:
     )
 
 
-def _dealt(world: World, schedule: Schedule, epoch: int, number: int) -> DealtRound:
+def dealt_round(world: World, schedule: Schedule, epoch: int, number: int) -> DealtRound:
     period = world.epochs[epoch].period_of_round(number)
     dealt = schedule.round(number, epoch)
     indexes = range(period.index_of(number), period.index_of(number + 1))
