@@ -100,19 +100,26 @@ def with_analysis(
 def with_calendar(report: ForecastReport, output: Output, remind: int | None) -> ForecastReport:
     """The export that is about to be replaced is read, so that its events can be updated."""
     from tide_cli.render.ics import read_ics
-    from tide_cli.reports.calendar_file import CalendarOptions
+    from tide_cli.reports.calendar_file import CalendarOptions, own_part
 
-    earlier = None
+    def warn(why: str) -> None:
+        tell_warning(
+            f"The earlier {output.path} {why}, so its events are not updated or cancelled. "
+            "Those who imported it should empty that calendar first."
+        )
+
+    earlier = ours = None
     if output.path and is_replaced(output.path):
         try:
             with open(output.path, "rb") as file:
                 earlier = read_ics(file.read())
         except (ValueError, OSError):
-            tell_warning(
-                f"The earlier {output.path} cannot be read, so its events are not updated or "
-                "cancelled. Those who imported it should empty that calendar first."
-            )
-    return replace(report, calendar=CalendarOptions(remind, earlier))
+            warn("cannot be read")
+    if earlier:
+        ours = own_part(report.forecast, earlier)
+        if ours.events != earlier.events:
+            warn("has another world, name or seed, or differs in --public")
+    return replace(report, calendar=CalendarOptions(remind, ours))
 
 
 def _size_flag(forecast: Forecast) -> str:

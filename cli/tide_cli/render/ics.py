@@ -66,9 +66,8 @@ def render_ics(export: Export) -> Iterator[str]:
 
 def read_ics(raw: bytes) -> Export | None:
     """None if `tide` did not write it. Raises ValueError if it did, and the file is damaged."""
-    is_utf_16 = raw.startswith(
-        (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    )  # as PowerShell's > saves
+    # PowerShell's > saves UTF-16.
+    is_utf_16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = raw.decode("utf-16" if is_utf_16 else "utf-8-sig", "replace")
     if _PRODUCT not in text[:1000]:
         return None

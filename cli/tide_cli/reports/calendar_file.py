@@ -26,6 +26,8 @@ _UID = re.compile(r"(?P<world>tide-(?P<public>public-)?\w+)-e(?P<epoch>\d+)-d(?P
 
 @dataclass(frozen=True, slots=True)
 class CalendarOptions:
+    """`earlier` is the `own_part` of the export that this one replaces."""
+
     remind: int | None = None
     earlier: Export | None = None
 
@@ -34,13 +36,29 @@ def calendar_file(context: Context, forecast: Forecast, options: CalendarOptions
     return render_ics(_Revision(context, forecast, options).export())
 
 
+def own_part(forecast: Forecast, earlier: Export) -> Export:
+    """What is of the same world. A private UID is made from the seed, so it is never public."""
+    identity = _identity(forecast)
+    is_retuned = bool(forecast.world.name) and earlier.name == _calendar_name(forecast)
+
+    def is_ours(uid: str) -> bool:
+        parts = _UID.fullmatch(uid)
+        if parts is None or bool(parts["public"]) != forecast.public:
+            return False
+        return parts["world"] == identity or is_retuned
+
+    return earlier._replace(
+        events=[event for event in earlier.events if is_ours(event.uid)],
+        left_out={uid: note for uid, note in earlier.left_out.items() if is_ours(uid)},
+    )
+
+
 class _Revision:
     def __init__(self, context: Context, forecast: Forecast, options: CalendarOptions) -> None:
         self._context = context
         self._forecast = forecast
         self._options = options
-        name = context.world.name or "Tide"
-        self._name = name if forecast.public else f"{name} (seed {forecast.schedule.seed})"
+        self._name = _calendar_name(forecast)
         self._identity = _identity(forecast)
         # A stamp may not lie in the future. Today's start keeps the file the same all day.
         real_time = context.need_wall_clock("Calendar files").real_time
@@ -48,10 +66,8 @@ class _Revision:
         today = self._real_time - self._real_time % DAY
         self._stamp = context.now if context.now <= self._real_time else today
         earlier = options.earlier or Export("", (), {})
-        self._earlier = {e.uid: e for e in earlier.events if self._is_ours(e.uid, earlier.name)}
-        self._left_out = {
-            uid: note for uid, note in earlier.left_out.items() if self._is_ours(uid, earlier.name)
-        }
+        self._earlier = {event.uid: event for event in earlier.events}
+        self._left_out = earlier.left_out
 
     def export(self) -> Export:
         if not self._earlier and not self._left_out:
@@ -67,14 +83,6 @@ class _Revision:
                 left_out[old.uid] = LeftOut(old.sequence, old.content.end)
         past = min(self._forecast.start, self._real_time)
         return Export(self._name, events, {u: n for u, n in left_out.items() if n.end > past})
-
-    def _is_ours(self, uid: str, calendar_name: str) -> bool:
-        """A private UID is made from the seed, so none may pass into a public file."""
-        parts = _UID.fullmatch(uid)
-        if parts is None or bool(parts["public"]) != self._forecast.public:
-            return False
-        is_retuned = bool(self._context.world.name) and calendar_name == self._name
-        return parts["world"] == self._identity or is_retuned
 
     def _is_gone(self, old: CalendarEvent) -> bool:
         """Within the span, and no longer as it was. One that is only filtered out still happens."""
@@ -120,6 +128,11 @@ class _Revision:
         if before := old or self._left_out.get(uid):
             return CalendarEvent(uid, content, real_time, before.sequence + 1)
         return CalendarEvent(uid, content, self._stamp)
+
+
+def _calendar_name(forecast: Forecast) -> str:
+    name = forecast.world.name or "Tide"
+    return name if forecast.public else f"{name} (seed {forecast.schedule.seed})"
 
 
 def _identity(forecast: Forecast) -> str:
