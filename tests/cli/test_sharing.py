@@ -97,6 +97,20 @@ def test_discord_groups_by_the_day_in_the_given_zone(run):
     assert "**Fri 1 Jan 2027**\n" in run(*call, "--tz", "America/New_York").out
 
 
+def test_discord_lists_lands_of_one_label_in_order_of_time(run, write):
+    twins = write(PLAIN + '[labels]\nland0 = "Twin"\nland1 = "Twin"\nland2 = "Twin"\n')
+    out = run("forecast", twins, *AT, "--format", "discord", "--by", "land").out
+    starts = re.findall(r"<t:(\d+):F> to", out)
+    assert starts == [str(NEW_YEAR + day * DAY) for day in (1, 4, 7, 10, 13)]
+
+
+def test_a_what_if_says_so_in_a_post_and_in_a_workbook(run, write):
+    call = ("forecast", write(PLAIN), *AT, "--set", "gap=30h", "--land", "land1")
+    assert "\nSet: gap = 30h\nOnly: land1\n" in run(*call, "--format", "discord").out
+    about = dict(sheet(run, *call).parent["About"].values)
+    assert (about["Set"], about["Only"], about["Seed"]) == ("gap = 30h", "land1", "1")
+
+
 def test_a_name_is_never_a_mention_or_markup(run, write):
     names = ["@everyone", "<@123> **b**", "||x|| `y`", "a\n---\nb", "[l](http://x.y)"]
     out = run("forecast", write(config(pool=names)), "--seed", 1, *AT, "--format", "discord").out
@@ -145,6 +159,22 @@ def test_any_report_gains_labels_and_dates_from_its_columns(run, write):
     assert "Sunken Abbey of Saint Éloi" in [row["label"] for row in rows]
     ticks = records(sheet(run, "deck", "--preset", "colony"))
     assert {type(row["start"]) for row in ticks} == {int}
+
+
+def test_a_workbook_with_no_rows_says_why(run, write):
+    worksheet = sheet(run, "forecast", write(PLAIN), *AT, "--for", "1h")
+    assert records(worksheet) == []
+    assert dict(worksheet.parent["About"].values)["Answer"] == "No land is in during this span."
+
+
+def test_a_card_worlds_workbook_says_what_was_played(run):
+    about = dict(sheet(run, "archive", "simulate", "--games", 1).parent["About"].values)
+    assert "the-tidal-archive" in about["World"]
+
+
+def test_a_list_of_lands_gains_its_labels(run, write):
+    rows = records(sheet(run, "odds", write(LIVE), *AT, "--together", "land0,land3"))
+    assert {row["labels"] for row in rows} == {"Sunken Abbey of Saint Éloi, land3"}
 
 
 def test_rows_past_a_sheets_limit_run_on_to_the_next(monkeypatch):
@@ -245,6 +275,49 @@ def test_a_damaged_earlier_feed_is_replaced_with_a_warning(run, write):
     feed(run, write, PLAIN)
     write(Path("feed.ics").read_bytes()[:400], "feed.ics")
     assert "cannot be read" in run("forecast", "world.toml", *AT, "-o", "feed.ics").err
+
+
+@pytest.mark.parametrize("other", [("--seed", 2), ("--set", "name=X"), ("--public",)])
+def test_replacing_a_feed_that_cannot_be_updated_warns(run, write, other):
+    feed(run, write, PLAIN)
+    call = ("forecast", "world.toml", *AT, "-o", "feed.ics", *other)
+    assert "not updated or cancelled" in run(*call).err
+    assert "not updated or cancelled" not in run(*call).err
+
+
+def test_the_page_strikes_out_the_cards_that_never_dock(run, write):
+    call = ("forecast", write(PLAIN + NEW_EPOCH), *AT, "--for", "7d")
+    dockings = run(*call, *JSON).json["dockings"]
+    decks = re.findall(r'<ol class="deck">.*', run(*call, "--format", "html").out)
+    # The change comes before the first round's end, and its opening deal has one land.
+    opening = [d["land"] for d in dockings if d["round"] < 0]
+    assert re.findall(r'data-land="(\w+)"', decks[1]) == opening
+    assert [deck.count("<s>") for deck in decks] == [0, 2, 0]
+
+
+def test_a_key_letter_is_never_a_lands_own_name(run, write):
+    world = write(config(pool=["A", "B", "a long name " * 12]))
+    for format in ("table", "svg"):
+        out = run("forecast", world, "--seed", 1, *AT, "--format", format).out
+        assert re.findall(r"\b([A-Z]) = a long", out) == ["C"]
+
+
+def test_a_slip_in_until_points_to_the_span(run):
+    assert "use --for 3d" in run("forecast", "--seed", 1, *AT, "--until", "3d").err
+    help = run("forecast", "--preset", "colony", "--until", "day 5").err
+    assert ("absolute tick, as in @" in help, "--day" in help) == (True, False)
+
+
+def test_only_the_labels_that_are_listed_can_fold_the_table(run, write):
+    def rows(text, span):
+        out = run("forecast", write(text), "--at", "2027-03-01", "--for", span, *zone).out
+        return re.findall(r"(?:Quay|Jetty|Strand|Mole) +\w{3} .*\d\d:\d\d +\w{3} .*\d\d:\d\d", out)
+
+    zone = ("--tz", "Asia/Tokyo")
+    listed = run("forecast", write(LIVE), "--at", "2027-03-01", "--for", "1h", *zone, *JSON).json
+    absent = min({f"land{n}" for n in range(3, 8)} - {d["land"] for d in listed["dockings"]})
+    assert len(rows(f'{LIVE}{absent} = "{"x" * 70}"\n', "1h")) == len(listed["dockings"])
+    assert len(rows(f'{LIVE}{absent} = "{"x" * 37}"\n', "14d")) == len(rows(LIVE, "14d")) > 18
 
 
 @pytest.mark.parametrize("zone", ["UTC", "America/Los_Angeles"])

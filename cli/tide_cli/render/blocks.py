@@ -37,13 +37,17 @@ class Code:
 
 
 class Column(NamedTuple):
-    """On a narrow screen, a column may `wrap` its words, or `fold` under the one before."""
+    """On a narrow screen, a column may `wrap` its words, or `fold` under the one before.
+
+    A table too long to measure leaves room for the `widest` cell that may come.
+    """
 
     title: str
     right: bool = False
     wrap: bool = False
     fold: bool = False
     least_width: int = 0
+    widest: int = 0
 
 
 @dataclass(frozen=True, slots=True)

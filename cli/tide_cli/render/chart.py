@@ -160,7 +160,7 @@ def draw_chart(picture: Picture, screen: Screen, goes_on: bool = False) -> Itera
     longest_label = max(width_of(screen.safe(label)) for label in picture.labels)
     columns_a_cycle = min(max(longest_label + 1, 8), 16)
 
-    keys, drawn, stop = Keys(), {"amber", "neutral", "violet"}, picture.stop
+    keys, drawn, stop = Keys(picture), {"amber", "neutral", "violet"}, picture.stop
     spans = islice(picture.strips(width / columns_a_cycle), _MOST_STRIPS)
     strips = [_Strip(picture, screen, width, start, length) for start, length in spans]
     if not any(strip.bars for strip in strips):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
+from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
 
@@ -65,12 +67,16 @@ class Picture:
 class Keys:
     """Letters that stand for names with no room on a bar, to be spelt out in a legend."""
 
-    def __init__(self) -> None:
+    def __init__(self, picture: Picture) -> None:
+        names = {*picture.labels, *picture.lane_names}
+        keys = (f"{letter}{lap or ''}" for lap in count() for letter in ascii_uppercase)
+        self._unused = (key for key in keys if key not in names)
         self._by_name: dict[str, str] = {}
 
     def key_for(self, name: str) -> str:
-        lap, letter = divmod(len(self._by_name), 26)
-        return self._by_name.setdefault(name, f"{chr(ord('A') + letter)}{lap or ''}")
+        if name not in self._by_name:
+            self._by_name[name] = next(self._unused)
+        return self._by_name[name]
 
     def legend(self) -> list[str]:
         return [f"{key} = {name}" for name, key in self._by_name.items()]

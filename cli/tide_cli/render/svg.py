@@ -102,7 +102,7 @@ def lay_out(
     picture: Picture, band_lanes: Sequence[str], bands: Callable[[int, int], Iterable[Band]]
 ) -> Drawing:
     """Bands in the lane `NIGHT` shade the whole strip; the others each have a lane."""
-    keys = Keys()
+    keys = Keys(picture)
     strips = [
         _Plotter(picture, band_lanes, keys, start, length).plot(bands)
         for start, length in picture.strips(_CYCLES_IN_STRIP)

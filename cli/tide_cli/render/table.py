@@ -23,8 +23,14 @@ class _Measured:
         first = list(islice(rows, _ROWS_MEASURED))
         self.rows = chain(first, rows)
         self.columns = [c._replace(title=screen.safe(c.title)) for c in table.columns]
+        cells = [row for row in first if not isinstance(row, Note)]
+        goes_on = len(first) == _ROWS_MEASURED
         self.widths = [
-            max([column.least_width, *(width_of(r[n]) for r in first if not isinstance(r, Note))])
+            max(
+                column.least_width,
+                column.widest if goes_on else 0,
+                *(width_of(r[n]) for r in cells),
+            )
             for n, column in enumerate(self.columns)
         ]
 

@@ -19,16 +19,18 @@ def _lines(context: Context, forecast: Forecast, by_land: bool) -> Iterator[tupl
     world, clock = context.world, context.need_wall_clock("Discord's times")
     seed = "" if forecast.public else f" (seed {context.seed})"
     yield None, f"**{plain(words.title(context, forecast))}**{seed}"
-    if only := words.narrowing(forecast):
-        yield None, f"Only: {plain(only)}"
+    for title, fact in words.facts(context, forecast, forecast.beginning()).pairs:
+        if title in ("Set", "Only"):
+            yield None, f"{title}: {plain(fact)}"
 
     dockings: Iterable[Docking] = forecast
     if by_land:
-        dockings = sorted(forecast, key=lambda d: (world.label(d.land).casefold(), d.land))
+        dockings = sorted(forecast, key=lambda d: ((name := world.label(d.land)).casefold(), name))
     heading = None
     for docking in dockings:
-        if heading is None and not by_land:
-            yield None, f"Times are in your own zone. Days are grouped by {plain(str(clock.zone))}."
+        if heading is None:
+            days = "" if by_land else f" Days are grouped by {plain(str(clock.zone))}."
+            yield None, f"Times are in your own zone.{days}"
         label = plain(world.label(docking.land))
         heading = f"**{label}**" if by_land else f"**{_day(clock, forecast, docking)}**"
         stay = f"{timestamp(docking.start)} to {timestamp(docking.end)}"

@@ -92,9 +92,10 @@ class DockingTable(NamedTuple):
         lands = forecast.filter.lands or {land for p in periods for land in p.tuning.pool}
         sockets = {name for period in periods for name in period.tuning.socket_names}
         widest_land = 0 if forecast.public else max(width_of(world.label(land)) for land in lands)
-        zone, is_game = self.clock.in_titles, isinstance(self.clock, TickClock)
+        zone = "" if self.zone_note else self.clock.in_titles
+        is_game = isinstance(self.clock, TickClock)
         columns = {
-            "Land": Column("Land", wrap=True, least_width=widest_land),
+            "Land": Column("Land", wrap=True, widest=widest_land),
             "Socket": Column("Socket", right=not sockets),
             "Date": Column("Date"),
             "Docks": Column(f"Docks{zone}"),
@@ -137,11 +138,12 @@ def _narrower(whole: DockingTable, needs_year: bool) -> Iterator[DockingTable]:
         for left_out in (("Card",), ("Violet", "Card"), ("Date", "Violet", "Card")):
             yield whole._replace(left_out=left_out)
         return
+    zone_note = f"Times are in {clock.zone}."
     if not clock.in_titles:
-        whole = whole._replace(when=clock.local, zone_note=f"Times are in {clock.zone}.")
+        whole = whole._replace(when=clock.local, zone_note=zone_note)
         yield whole
     short = whole._replace(when=partial(clock.short, with_year=needs_year))
     yield short
     yield short._replace(left_out=("Card",))
     yield short._replace(left_out=("Violet", "Card"))
-    yield short._replace(left_out=("Violet", "Card"), leaves_near=True)
+    yield short._replace(left_out=("Violet", "Card"), leaves_near=True, zone_note=zone_note)

@@ -226,17 +226,31 @@ def _stop(question: Question, span: Duration | None, until: Time | None) -> int:
     if span is not None:
         return question.span_end(span)
     if until is not None:
-        if (stop := question.time("until", until, early=True)) <= question.now:
-            when = question.clock.full
-            message = f"{when(stop)} is not after the forecast's start, {when(question.now)}."
-            raise QuestionError(message, "Give a later time, or start earlier with `at=`.", "until")
-        return stop
+        return _until(question, until)
     if isinstance(question.clock, TickClock):
         run = question.clock.run
         contract_ends = run.absolute(RunTick(run.contract_ticks))
         if question.now < contract_ends:
             return contract_ends
     return min(question.now + _DEFAULT_DAYS * question.world.units.day, LATEST_TIME + 1)
+
+
+def _until(question: Question, until: Time) -> int:
+    try:
+        stop = question.time("until", until, early=True)
+    except QuestionError as error:
+        if not isinstance(until, str):
+            raise
+        # The usual advice on a game clock names keywords that move the start, not the end.
+        example = question.clock.option(question.now + question.world.units.day)
+        how = f"Give an absolute tick, as in {example}." if question.world.game else error.help
+        help = f'{how} For a length of time, use `span="3d"`.'
+        raise QuestionError(error.message, help, "until") from None
+    if stop <= question.now:
+        when = question.clock.full
+        message = f"{when(stop)} is not after the forecast's start, {when(question.now)}."
+        raise QuestionError(message, "Give a later time, or start earlier with `at=`.", "until")
+    return stop
 
 
 def _check_span(walk: Walk, start: int, stop: int) -> None:
