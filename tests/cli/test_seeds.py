@@ -160,3 +160,10 @@ def test_a_lone_seed_is_not_called_certain():
 def test_a_span_that_no_stay_can_cover_is_explained(span, reason):
     with pytest.raises(tide.QuestionError, match=reason):
         tide.find_seeds(MVP, at=NEW_YEAR, throughout=f"salt-flats,{span}")
+
+
+def test_an_empty_or_unclear_wish_is_refused():
+    with pytest.raises(tide.QuestionError, match="nothing to search for"):
+        tide.find_seeds(MVP, at=NEW_YEAR, opens_with=[])
+    with pytest.raises(tide.QuestionError, match="True or False"):
+        tide.find_seeds(MVP, at=NEW_YEAR, opens_with="salt-flats", all="no")

@@ -34,6 +34,8 @@ class LongWork:
     """
 
     def __init__(self, total: int, progress: Progress | None) -> None:
+        if progress is not None and not callable(progress):
+            raise TypeError("progress: Pass a function of two integers, done and total, or None.")
         self.total = total
         self.done = 0
         self._progress = progress

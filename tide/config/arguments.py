@@ -82,6 +82,13 @@ def as_count(keyword: str, value: object, least: int | None = None, most: int | 
     return number
 
 
+def as_switch(keyword: str, value: object) -> bool:
+    """Text such as "no" would count as true."""
+    if isinstance(value, Iterable) or value not in (True, False, None):
+        raise wrong_type(keyword, value, "True or False")
+    return bool(value)
+
+
 def one_or_many(value: Any) -> list[Any]:
     """For an option that may be repeated: nothing, one value, or a collection of them."""
     if value is None:

@@ -118,4 +118,3 @@ OutputPath = Annotated[
     str | None,
     Option("--output", "-o", metavar="FILE", help="Write here; its ending picks the format."),
 ]
-PlanningSpan = Annotated[str, Option("--for", metavar="DURATION", help="How far ahead to look.")]

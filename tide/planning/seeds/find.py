@@ -8,7 +8,7 @@ from typing import NamedTuple, SupportsIndex, Unpack
 
 from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
-from tide.config.arguments import Duration, as_count, at_most_one, one_or_many, reading
+from tide.config.arguments import Duration, as_count, as_switch, at_most_one, one_or_many, reading
 from tide.config.seeds import read_seed
 from tide.config.world import World
 from tide.planning.asking.question import Question, Seed, When, ask
@@ -91,7 +91,7 @@ def find_seeds(
     """
     from tide.planning.seeds.search import search
 
-    at_most_one(limit=limit, all=all or None)
+    at_most_one(limit=limit, all=as_switch("all", all) or None)
     question = replace(ask(world, None, at, when, samples=True), seed=None)
     world = question.world
     if world.game and world.game.landing_month is None and at is None:

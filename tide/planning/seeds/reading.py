@@ -26,8 +26,7 @@ def read_conditions(
     span: Duration,
 ) -> Iterator[Condition]:
     world, now = question.world, question.now
-    if opens_with is not None:
-        lands = find_lands(world, "opens_with", opens_with)
+    if lands := find_lands(world, "opens_with", opens_with):
         text = opens_with if isinstance(opens_with, str) else ",".join(lands)
         yield conditions.opens_with(f"--opens-with {text}", world, now, lands)
     for text, land, rest in read_wishes(question, "docked", docked, "time", "2027-01-05T20:00"):
@@ -42,8 +41,10 @@ def read_conditions(
         yield conditions.docked_within(f"--within {text}", world, now, stop, land)
     if max_wait is not None:
         longest = question.duration("max_wait", max_wait)
-        text = f"--max-wait {max_wait} --for {span}"
-        yield conditions.max_wait(text, world, now, question.span_end(span), longest)
+        stop, spell = question.span_end(span), world.units.spell
+        wait = max_wait if isinstance(max_wait, str) else spell(longest)
+        length = span if isinstance(span, str) else spell(stop - now)
+        yield conditions.max_wait(f"--max-wait {wait} --for {length}", world, now, stop, longest)
 
 
 def read_wishes(
