@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
-from tide.config.durations import DAY, HOUR, MINUTE
+from tide.config.durations import DAY, HOUR, MINUTE, WEEK
 from tide.config.world import WeeklyHours
 from tide.source import BadValue
 from tide.source.values import quoted
@@ -32,7 +33,7 @@ _PLAINER = [
     )
 ]
 _CLOCK = r"([0-9]{1,2})(?:[:.h]?([0-5][0-9])(?::00)?)?h?(?: ?([ap])(?:\.? ?m\.?)?(?![a-z]))?"
-_TIMES = re.compile(rf"(?<![0-9]){_CLOCK}-{_CLOCK}(?![0-9])")
+_TIMES = re.compile(rf"(?<![0-9]){_CLOCK}-(?:(?P<last_day>[a-z]+)[.,]* ?)?{_CLOCK}(?![0-9])")
 _BETWEEN = re.compile(r"[ ,;&/+:]+|\band\b")
 
 
@@ -59,17 +60,53 @@ def _read_entry(written: str) -> tuple[WeeklyHours, ...]:
         times.reverse()
     if not days[0] or days[-1]:
         raise BadValue(f"{quoted(written)} needs both days and times for each stretch.", EXAMPLE)
-    hours, in_force = [], days[0]
+    hours: list[WeeklyHours] = []
+    in_force = days[0]
     for named, found in zip(days, times, strict=False):
         in_force = named or in_force
-        start, end = _read_times(found, written)
-        hours += [WeeklyHours(day * DAY + start, day * DAY + end) for day in in_force]
+        if not in_force:
+            raise BadValue(f"{quoted(written)} needs a day before its last times.", EXAMPLE)
+        if found["last_day"]:
+            hours += _across_days(in_force, found, written)
+            in_force = []
+        else:
+            start, end = _within_a_day(found, written)
+            hours += [WeeklyHours(day * DAY + start, day * DAY + end) for day in in_force]
     return tuple(sorted(hours))
 
 
-def _read_times(found: re.Match[str], written: str) -> tuple[int, int]:
-    sides = [found.groups()[:3], found.groups()[3:]]
-    if "h" not in found[0] and not any(
+def _across_days(days: list[int], found: re.Match[str], written: str) -> Iterator[WeeklyHours]:
+    """As in "Fri 18:00-Sun 02:00". A long one is cut at each midnight, into hours that touch."""
+    help = 'Give each end one day and a 24-hour time, as in "Fri 22:00-Sat 02:00".'
+    starts, ends = _read_times(found, written)
+    # "Sat midnight" may be either end of Saturday.
+    if len(days) > 1 or len(starts) > 1 or len(ends) > 1 or "12am" in found[0]:
+        raise BadValue(f"{quoted(written)} could be read in more than one way.", help)
+    start = days[0] * DAY + starts[0]
+    end = (days[0] + (_read_day(found["last_day"]) - days[0]) % 7) * DAY + ends[0]
+    if end <= start:
+        raise BadValue(f"{quoted(written)} does not end after it starts.", help)
+    midnights = range((days[0] + 1) * DAY, end, DAY) if end - start > _HALF_DAY else ()
+    for begins, until in pairwise([start, *midnights, end]):
+        yield WeeklyHours(begins % WEEK, begins % WEEK + until - begins)
+
+
+def _within_a_day(found: re.Match[str], written: str) -> tuple[int, int]:
+    starts, ends = _read_times(found, written)
+    # Where one side leaves out its am or pm, as in "7-10pm", the shorter stretch is meant.
+    stretches = [(s, e if e > s else e + DAY) for s in starts for e in ends if s != e]
+    if not stretches:
+        raise BadValue(
+            f"{quoted(written)} starts and ends at the same time.",
+            'For a whole day, write "00:00-24:00".',
+        )
+    return min(stretches, key=lambda stretch: stretch[1] - stretch[0])
+
+
+def _read_times(found: re.Match[str], written: str) -> tuple[list[int], list[int]]:
+    """The times of day that the start may mean, and those that the end may."""
+    sides = [found.groups()[:3], found.groups()[-3:]]
+    if not re.search("[0-9]h", found[0]) and not any(
         minutes or half or _is_24_hour(hour) for hour, minutes, half in sides
     ):
         raise BadValue(
@@ -83,14 +120,7 @@ def _read_times(found: re.Match[str], written: str) -> tuple[int, int]:
             f"{quoted(written)} has an hour that no day has.",
             'Hours run from 00:00 to 24:00. Past midnight, write "Sat 22:00-01:00".',
         )
-    # Where one side leaves out its am or pm, as in "7-10pm", the shorter stretch is meant.
-    stretches = [(s, e if e > s else e + DAY) for s in starts for e in ends if s != e]
-    if not stretches:
-        raise BadValue(
-            f"{quoted(written)} starts and ends at the same time.",
-            'For a whole day, write "00:00-24:00".',
-        )
-    return min(stretches, key=lambda stretch: stretch[1] - stretch[0])
+    return starts, ends
 
 
 def _readings(hour: str, minutes: str | None, half: str | None, *, beside_half: bool) -> list[int]:
