@@ -90,10 +90,31 @@ def test_twelve_am_is_midnight_and_twelve_pm_is_noon():
         *(("duration_s", "5400"), ("durationMs", '"5,400,000"'), ("hours", '"1,5"')),
         *(("length (min)", "9.0E+01"), ("minutes", "90:00"), ("duration", "1:30:00")),
         *(("duration", "1h 30m"), ("duration", "PT1H30M"), ("duration", "0 days 01:30:00")),
+        *(("length (h:m)", "1:30"), ("length (mm:ss)", "90:00"), ("play_time_us", "5400000000")),
     ],
 )
 def test_durations(title, written):
     log = read(f"player,start,{title}\na,{EVENING},{written}\n")
+    assert (played(log), log.warnings) == ({"a": [(EVENING, EVENING + 5400)]}, ())
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "user,logout_time,minutes\na,{end},90",
+        "user,ts,category,length_s\na,{end},session_end,5400",
+        "user,ts,end_reason,length_s\na,{start},quit,5400",
+        "user,install_time,end_time,minutes\na,{long_ago},{end},90",
+        "user,first_login,timestamp,minutes\na,{long_ago},{start},90",
+        "user,start,subscription_end,minutes\na,{start},{long_ago},90",
+        "user,signup_date,session_date,start,end\na,2026-01-01,2027-01-14,19:00,20:30",
+        "user,start_local,end_local,start_utc,end_utc\na,{long_ago},{long_ago},{start},{end}",
+        "game_name,device,name,start,end\nDriftlands,pc,a,{start},{end}",
+        "user,time,event\na,{start},login_success\na,{end},app_background",
+    ],
+)
+def test_the_columns_taken_are_those_about_the_visit(content):
+    log = read(content.format(start=EVENING, end=EVENING + 5400, long_ago=EVENING - 10**7))
     assert (played(log), log.warnings) == ({"a": [(EVENING, EVENING + 5400)]}, ())
 
 
@@ -102,6 +123,7 @@ def test_columns_override_the_usual_names_and_may_be_numbers():
     assert played(read(log, columns="player=KTO, start=od,hours=duration")) == {
         "a": [(EVENING, EVENING + 7200)]
     }
+    assert played(read(log, columns="end=od,seconds=duration")) == {"x": [(EVENING - 2, EVENING)]}
     assert played(read(ROWS, columns={"player": 1, "start": 2, "end": 3})) == PLAYED
 
 
@@ -205,6 +227,13 @@ def test_ids_that_share_a_slot_in_the_cache_stay_apart(monkeypatch):
         (LOG.replace("bo", "7.65612E+16"), "rounded"),
         (HEADER + "a,27/01/04 1:00,27/01/04 2:00\na,27/01/24 1:00,27/01/24 2:00", "two-digit"),
         (LOG.replace("end", "end,time_zone"), "not applied"),
+        (LOG.replace("start", "Start (PST)"), "local clock"),
+        (f"player,start,player's playtime\na,{EVENING},90", "read as seconds"),
+        ("player,date,start,end\na,2027-01-14,9:00,5:00", "20 hours"),
+        ("player,date,minutes\na,46401,5\na,2027-01-15 00:00:00,5", "only dates"),
+        (LOG.replace("bo", "NaN"), "line 3 has an id that may stand for nobody"),
+        ("id,start,hours\n" + "".join(f"{n},{EVENING},1\n" for n in range(10)), "number visits"),
+        ("id,joined,hours\n" + "".join(f"a,{EVENING},{n}\n" for n in range(10)), "all overlap"),
     ],
 )
 def test_what_may_be_misread_is_told(content, doubt):

@@ -91,7 +91,7 @@ def read_sessions(
         zone = UTC if tz is None else tz if isinstance(tz, tzinfo) else read_zone(tz)
     with reading("sessions"):
         text = LogText(sessions)
-        layout = find_layout(_whole_lines(text.head), asked)
+        layout = find_layout(_decoded(text.head), asked)
         gathering = Gathering(layout, zone, order)
         for rows in rows_in(text.blocks(), layout.separator.encode(), layout.header_line):
             gathering.add(rows)
@@ -103,8 +103,9 @@ def read_sessions(
         return _assemble(gathering, layout, zone)
 
 
-def _whole_lines(head: bytes) -> str:
-    return as_text(head[: head.rfind(b"\n") + 1] or head)
+def _decoded(head: bytes) -> str:
+    """The last line is taken apart, since the block may end in the middle of a character."""
+    return "".join(map(as_text, head.rpartition(b"\n")))
 
 
 def _assemble(gathering: Gathering, layout: Layout, zone: tzinfo) -> PlayLog:
@@ -117,6 +118,10 @@ def _assemble(gathering: Gathering, layout: Layout, zone: tzinfo) -> PlayLog:
         player = (np.cumsum(has_played) - 1)[player]
     names = tuple(map(_cell, compress(texts, has_played.tolist())))
     warnings = [*gathering.doubts, *doubts.about_ids(names, player, gathering.lines, rows)]
+    play = merged(player, start, end, len(names))
+    warnings += doubts.about_columns(
+        layout, rows=len(rows), players=len(names), visits=len(play.start)
+    )
     warnings += doubts.about_span(int(start.min()), int(end.max()))
     if gathering.has_local_times:
         warnings += doubts.about_zone(layout, zone)
@@ -135,7 +140,7 @@ def _assemble(gathering: Gathering, layout: Layout, zone: tzinfo) -> PlayLog:
             )
     columns = {role: layout.title_of(role) for role in layout.roles if role != "cohort"}
     return PlayLog(
-        play=merged(player, start, end, len(names)),
+        play=play,
         names=names,
         cohorts=cohorts,
         by=by,

@@ -9,9 +9,9 @@ from itertools import islice, product
 
 from tide.common.wording import listed, some
 from tide.planning.players.log.events import LOGIN, LOGOUT, kind_of
-from tide.planning.players.log.lengths import UNIT_WORDS, UNITS, spelling_of
+from tide.planning.players.log.lengths import UNITS, spelling_of
 from tide.planning.players.log.moments import NOTHING, TIME_OF_DAY, match_moment
-from tide.planning.players.log.names import ROLES, is_named, words_of
+from tide.planning.players.log.names import KINDS, ROLES, is_named, unit_in, words_of
 from tide.planning.players.log.shapes import shape_of
 from tide.schedule import QuestionError
 from tide.source import BadValue
@@ -21,14 +21,8 @@ _SEPARATORS = ",\t;|"
 _MOST_TITLE_LINES = 100
 _SAMPLE_ROWS = 200
 _MOST_EVENTS = 50
-# The parts of each kind of log, and the usual names that each goes by.
-_KINDS = (
-    {"start": "start", "end": "end"},
-    {"start": "start", "duration": "duration"},
-    {"time": "time", "event": "event"},
-    {"start": "time", "end": "end"},
-    {"start": "time", "duration": "duration"},
-)
+_UNNAMED = (1000,)
+_EVENT_WORDS = {"event", "action", "category", "name", "type"}
 _EXAMPLE = '`columns="player=NAME,start=NAME,end=NAME"`'
 
 
@@ -93,6 +87,15 @@ class _Header:
     def is_even(self) -> bool:
         return all(len(row) == len(self.titles) for row in islice(self._rows, 3))
 
+    @cached_property
+    def _has_logouts(self) -> bool:
+        """An event such as "session_end" is stamped when the play that it measures is over."""
+        return any(
+            LOGOUT in map(kind_of, self._cells(number))
+            for number, title in enumerate(self.titles)
+            if _EVENT_WORDS.issuperset(words_of(title) or [""])
+        )
+
     def layout(self, asked: Mapping[str, str]) -> Layout | None:
         if self._is_numbered and not asked:
             return None
@@ -101,8 +104,7 @@ class _Header:
             return None
         unit = next((role for role in asked if role in UNITS), None)
         if "duration" in roles and not unit:
-            words = words_of(self.titles[roles["duration"][0]])
-            unit = next((UNIT_WORDS[word] for word in reversed(words) if word in UNIT_WORDS), None)
+            unit = unit_in(self.titles[roles["duration"][0]])
         roles = {role: self._with_date(role, roles[role]) for role in ROLES if role in roles}
         return Layout(self.separator, self.line, self.titles, roles, unit)
 
@@ -121,6 +123,8 @@ class _Header:
         return BadValue(message, f"If it is one, name them with {_EXAMPLE}.")
 
     def _missing(self, roles: Mapping[str, object]) -> list[str]:
+        if roles.keys() >= {"player", "end", "duration"}:
+            return []
         needs = {
             "the player": {"player"},
             "the start": {"start", "time"},
@@ -132,7 +136,7 @@ class _Header:
         """The first kind of log whose cells fit; else by names alone, to complain of the cells."""
         given = {"duration" if role in UNITS else role: name for role, name in asked.items()}
         named = {role: found for role, name in given.items() if (found := self._named(name))}
-        kinds = [kind for kind in _KINDS if named.keys() <= {*kind, "player", "cohort"}]
+        kinds = [kind for kind in KINDS if named.keys() <= {*kind, "player", "cohort"}]
         tries = []
         for surely, kind in product((True, False), kinds):
             roles = dict(named)
@@ -146,6 +150,8 @@ class _Header:
         return max(tries, key=len)
 
     def _best(self, role: str, taken: set[int], surely: bool) -> tuple[int, ...]:
+        if role == "time of logout":
+            return self._best("time", taken, surely) if self._has_logouts else ()
         ranks = []
         for number, title in enumerate(self.titles):
             rank = is_named(role, title)
@@ -172,7 +178,7 @@ class _Header:
         title = quoted(self.titles[numbers[0]])
         if self._mostly(numbers[0], _is_time_of_day):
             dates = [
-                (not is_named(role, name), not is_named("time", name), number)
+                ([is_named(each, name) or _UNNAMED for each in (role, "start", "time")], number)
                 for number, name in enumerate(self.titles)
                 if self._mostly(number, _is_date)
             ]

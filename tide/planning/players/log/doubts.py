@@ -9,12 +9,16 @@ from tide.config.durations import DAY
 from tide.config.times import spell_time
 from tide.planning.players.arrays import Integers
 from tide.planning.players.log.columns import Layout
+from tide.planning.players.log.moments import EMPTY
 from tide.planning.players.log.names import words_of
 from tide.source.values import quoted
 
 ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
 
 _LONGEST_LIKELY_LOG = 5 * 365 * DAY
+_ENOUGH_TO_TELL = 10
+_STAND_INS = ("na", "nan", "none", "unknown", "anonymous", "guest")
+_ZONE_WORDS = re.compile(r"local|[pmce][sd]?t|(ce|ee|we|ae|b|i|j|k)st|[cew]et|aedt|pacific|eastern")
 
 
 def about_ids(
@@ -29,13 +33,48 @@ def about_ids(
         )
     plain = unicodedata.normalize("NFKC", together).casefold().replace(" ", "")
     alike = plain.replace(".0\0", "\0").replace(".\0", "\0").split("\0")[:-1]
-    if len(alike) == len(names) > len(set(alike)):
+    if len(alike) != len(names):
+        return
+    distinct = set(alike)
+    if stand_in := next((name for name in _STAND_INS if name in distinct), None):
+        yield (
+            f"The player on line {lines[rows[(player == alike.index(stand_in)).argmax()]]} has an "
+            "id that may stand for nobody. All of its rows count as one player's; if they are not, "
+            "remove them."
+        )
+    if len(distinct) < len(names):
         firsts: dict[str, int] = {}
         again = next(n for n, name in enumerate(alike) if firsts.setdefault(name, n) != n)
         one, other = (lines[rows[(player == n).argmax()]] for n in (firsts[alike[again]], again))
         yield (
             f"Some player ids differ only in case, spacing or the like, as on lines {one} and "
             f"{other}. They count as different players; if they are not, spell them alike."
+        )
+
+
+def about_columns(layout: Layout, *, rows: int, players: int, visits: int) -> Iterator[str]:
+    """For a column that has a usual name, but holds something else."""
+    if players == rows >= _ENOUGH_TO_TELL:
+        yield (
+            f"No value of {quoted(layout.title_of('player'))} comes twice, so it may number visits "
+            'and not players. If so, name the right column: `columns="player=NAME"`.'
+        )
+    elif visits == players and rows >= max(2 * players, _ENOUGH_TO_TELL):
+        yield (
+            "Each player's rows all overlap, and so make one visit. If the wrong columns were "
+            'taken, name the right ones: `columns="start=NAME,end=NAME"`.'
+        )
+
+
+def about_midnights(title: str, written: Integers) -> Iterator[str]:
+    """`written` are a column's times, on the clock that they were written in."""
+    for times in (written[:1000], written):
+        if (times[times > EMPTY] % DAY).any():
+            return
+    if (written > EMPTY).sum() > 1:
+        yield (
+            f"Every time in {quoted(title)} is midnight, so the column may hold only dates. "
+            "What players catch depends on their hours: export the times of day too."
         )
 
 
@@ -49,7 +88,12 @@ def about_span(first: int, last: int) -> Iterator[str]:
 
 def about_zone(layout: Layout, zone: tzinfo) -> Iterator[str]:
     """For a log whose times have no offset."""
-    title = layout.title_of("time" if "time" in layout.roles else "start")
+    title = layout.title_of(next(r for r in ("start", "end", "time") if r in layout.roles))
+    if zone is UTC and any(map(_ZONE_WORDS.fullmatch, words_of(title))):
+        yield (
+            f"The column {quoted(title)} seems to be on a local clock, but times with no offset "
+            'are read in UTC. Name its zone, as in `tz="America/Los_Angeles"`.'
+        )
     if zone is not UTC and "utc" in words_of(title):
         yield (
             f"The column {quoted(title)} says UTC, but times with no offset are read in {zone}. "

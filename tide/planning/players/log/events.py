@@ -10,12 +10,12 @@ from tide.planning.players.arrays import Flags, Integers
 
 LOGIN, OTHER, LOGOUT = 1, 0, -1
 
-_ABOUT = "(?:session|game|play|player|user|client|app|server|event|on|has|the)*"
+_ABOUT = "(?:session|game|play|player|user|client|app|server|event|on|has|the|success(?:ful)?)*"
 _WORDS = {
     LOGIN: "(?:log|logged|sign|signed)?(?:in|on)|(?:start|join|connect|enter|open|launch)(?:ed)?"
-    "|begin|began|online",
+    "|begin|began|online|foreground(?:ed)?",
     LOGOUT: "(?:log|logged|sign|signed)?(?:out|off)|(?:end|disconnect|exit|kick)(?:ed)?|closed?"
-    "|stop|stopped|leave|left|quit|offline|timeout",
+    "|stop|stopped|leave|left|quit|offline|timeout|background(?:ed)?",
 }
 # Logins nest when one player has two devices. Far apart, it is likelier that two rows were lost.
 _LONGEST_AROUND_ANOTHER = DAY

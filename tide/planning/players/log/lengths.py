@@ -11,8 +11,16 @@ from tide.planning.players.arrays import Integers, Texts
 from tide.planning.players.log.moments import EMPTY, LATEST, NOTHING, UNREADABLE
 from tide.planning.players.log.shapes import by_shape, number_at
 
-UNITS = {"milliseconds": 0.001, "seconds": 1, "minutes": MINUTE, "hours": HOUR, "days": DAY}
+UNITS = {
+    "microseconds": 1e-6,
+    "milliseconds": 0.001,
+    "seconds": 1,
+    "minutes": MINUTE,
+    "hours": HOUR,
+    "days": DAY,
+}
 UNIT_WORDS = {
+    **dict.fromkeys(("us", "usec", "micros", "microseconds"), "microseconds"),
     **dict.fromkeys(("ms", "msec", "msecs", "millis", "milliseconds"), "milliseconds"),
     **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), "seconds"),
     **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), "minutes"),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from tide.common.wording import counted, listed
 from tide.config.durations import DAY
 from tide.planning.players.arrays import Flags, Integers
-from tide.planning.players.log import events
+from tide.planning.players.log import doubts, events
 from tide.planning.players.log.cells import Rows
 from tide.planning.players.log.columns import Layout
 from tide.planning.players.log.lengths import read_lengths
@@ -22,7 +22,7 @@ from tide.schedule import QuestionError
 from tide.source.values import quoted
 
 _LINES_NAMED = 5
-_NOBODY = {b"", b"NULL", b"null", b"\\N", b"(not set)", b"#N/A", b"undefined"}
+_NOBODY = {b"", b"NULL", b"null", b"\\N", b"(not set)", b"#N/A", b"N/A", b"<NA>", b"undefined"}
 _LONGEST_LIKELY = 3 * DAY
 
 
@@ -105,21 +105,18 @@ class Gathering:
         return np.concatenate(self._blocks.pop(name))
 
     def _from_rows(self) -> tuple[Integers, Integers, Integers]:
-        start, _ = self._moments("start")
-        self._skip("no start", start == EMPTY)
-        self._skip("a start that is not a time", start == UNREADABLE)
-        if "end" in self._times:
-            roles = self._layout.roles
-            shares_date = len(roles["end"]) > 1 and roles["end"][0] == roles["start"][0]
-            end, later = self._moments("end", rolls_over_before=start if shares_date else None)
-            self._skip("no end", end == EMPTY)
-            self._skip("an end that is not a time", end == UNREADABLE)
-            np.copyto(end, later, where=end < start)
-        else:
+        roles = self._layout.roles
+        if "duration" in roles:
+            time, _ = self._moments(self._times[0])
             length = self.take("duration")
             self._skip("no duration", length == EMPTY)
             self._skip("a duration that cannot be read", length == UNREADABLE)
-            end = start + length
+            start, end = (time, time + length) if "start" in roles else (time - length, time)
+        else:
+            start, _ = self._moments("start")
+            shares_date = len(roles["end"]) > 1 and roles["end"][0] == roles["start"][0]
+            end, later = self._moments("end", rolls_over_before=start if shares_date else None)
+            np.copyto(end, later, where=end < start)
         self._skip("an end before the start", end < start)
         rows = np.flatnonzero(self._usable)
         return (rows, start[rows], end[rows]) if self.skipped else (rows, start, end)
@@ -127,9 +124,8 @@ class Gathering:
     def _from_events(self) -> tuple[Integers, Integers, Integers]:
         kinds = [events.kind_of(as_text(text)) for text in self.numberings["event"].texts]
         kind = np.array(kinds, np.int8)[self.take("event")]
-        time, _ = self._moments("time")
         self._skip("an event that is no login or logout", kind == events.OTHER)
-        self._skip("no time that can be read", time <= EMPTY)
+        time, _ = self._moments("time")
         rows = np.flatnonzero(self._usable)
         pairs = events.pair_up(self.player[rows], time[rows], kind[rows] == events.LOGIN)
         logins, logouts = rows[pairs[0]], rows[pairs[1]]
@@ -145,17 +141,33 @@ class Gathering:
         written = self.take(f"{role} {self.date_order or 'day-first'}")
         self._blocks.pop(f"{role} day-first", None)
         self._blocks.pop(f"{role} month-first", None)
+        one = f"{'an' if role == 'end' else 'a'} {role}"
+        self._skip(f"no {role}", written == EMPTY)
+        self._skip(
+            f"{one} that {'cannot be read' if role == 'time' else 'is not a time'}",
+            written == UNREADABLE,
+        )
+        if role == self._times[0]:
+            self.doubts += doubts.about_midnights(self._layout.title_of(role), written)
         is_local = self.take(f"{role} is local")
         self.has_local_times |= bool(is_local.any())
         first, second = (to_utc(written, is_local, self._zone, fold) for fold in (0, 1))
         if rolls_over_before is not None:
             next_day = (np.maximum(first, second) < rolls_over_before) & (written > EMPTY)
             first = to_utc(written + DAY * next_day, is_local, self._zone)
+            if (long := np.flatnonzero(next_day & (first - rolls_over_before > DAY // 2))).size:
+                self.doubts.append(
+                    f"The log has {self._some('over 12 hours of play past midnight', long)}. "
+                    "Times with no AM or PM are on a 24-hour clock, so 9:00 to 5:00 is 20 hours."
+                )
         if first is not second and (twice := np.flatnonzero(second > first)).size:
-            reason = f"{'an' if role == 'end' else 'a'} {role} in an hour that comes twice"
+            reason = f"{one} in an hour that comes twice"
+            unless = (
+                ", unless a row would then end before it starts" if len(self._times) > 1 else ""
+            )
             self.doubts.append(
                 f"The log has {self._some(reason, twice)}, as the clocks go back in {self._zone}. "
-                "The first is taken, unless a row would then end before it starts."
+                f"The first is taken{unless}."
             )
         return first, first if first is second else np.maximum(first, second)
 
