@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from math import ceil
 
+import numpy as np
 import pytest
 
 import tide
@@ -13,6 +14,7 @@ from tests import reference
 from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, SMALL, findings, random_case, world
 from tide.config.weekly_hours import read_hours
 from tide.planning.players import waits
+from tide.planning.players.arrays import places_among
 from tide.planning.players.play import Play, Stays
 from tide.source import BadValue
 
@@ -98,6 +100,15 @@ def test_a_random_log_in_a_world_with_changes(number, monkeypatch):
         *(nearest_rank(lengths, point) for point in (50, 90, 100)),
         sum(late for _, late in lived) / len(lived),
     )
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("reach", [300, 1 << 16, 10**9])
+def test_many_times_find_their_places_among_few_edges(side, reach):
+    draws = np.random.default_rng(1)
+    edges = np.sort(draws.integers(-reach, 2 * reach, 200))
+    times = np.concatenate([draws.integers(reach, size=70_000), edges[60:130]])
+    assert np.array_equal(places_among(edges, times, side), np.searchsorted(edges, times, side))
 
 
 def test_a_land_that_docks_later_may_leave_first():
@@ -187,13 +198,23 @@ def test_a_weight_counts_as_that_many_players():
         ("Sat 11-2pm; Su 12am-12pm", "Sat 11:00-14:00, Sun 00:00-12:00"),
         ("noon to midnight on Mon & Wed", "Mon 12:00-00:00, Wed 12:00-00:00"),
         ("Fri 19h-22h30 and 2300-0100", "Fri 19:00-22:30, Fri 23:00-01:00"),
+        ("Fri 22:00-Sat 02:00", "Fri 22:00-02:00"),
+        ("Mon 7-9pm, Sunday 10pm to Monday 2am", "Mon 19:00-21:00, Sun 22:00-02:00"),
+        ("Sat 18:00 - Mon 02:00", "Mon 00:00-02:00, Sat 18:00-00:00, Sun 00:00-00:00"),
     ],
 )
 def test_weekly_hours_are_read_as_meant(written, meant):
     assert ", ".join(map(str, read_hours(written))) == meant
 
 
-@pytest.mark.parametrize("written", ["Mon 7-10", "T 7pm-9pm", "7pm-9pm", "Sat 1pm-2pm Sun"])
+@pytest.mark.parametrize(
+    "written",
+    [
+        *("Mon 7-10", "T 7pm-9pm", "7pm-9pm", "Sat 1pm-2pm Sun", "Wed 10-Thu 2", "Fri 10-Sat 2am"),
+        *("Mon-Fri 22:00-Sat 02:00", "Fri 22:00-Sat midnight", "Fri 22:00-Fri 02:00"),
+        "Fri 22:00-Sat 02:00, 10:00-12:00",
+    ],
+)
 def test_weekly_hours_with_two_meanings_are_refused(written):
     with pytest.raises(BadValue):
         read_hours(written)
@@ -206,6 +227,7 @@ def test_weekly_hours_with_two_meanings_are_refused(written):
         ("Sat 22:00-19:00", "UTC", "19:00-22:00"),
         ("Sat 10pm-12pm", "UTC", "22:00-00:00"),
         ("Sat 20:00-08:00, Sun 08:00-00:00", "UTC", None),
+        ("Fri 09:00-Sat 05:00", "UTC", None),
         ("Sat all day", "UTC+2", "no daylight saving"),
         ("Sat all day", "Etc/GMT+2", "behind UTC"),
     ],

@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from operator import attrgetter
+from operator import itemgetter
 
 from tide.common.wording import counted, listed, percent
 from tide.config.durations import HOUR, WALL_UNITS
@@ -34,7 +34,7 @@ class CoverageReport:
         unused = {"regular": not result.replay, "cohort": not result.by}
         names = [name for name in PlayerCoverage._fields if not unused.get(name)]
         yield names
-        yield from map(attrgetter(*names), result.players)
+        yield from map(itemgetter(*map(PlayerCoverage._fields.index, names)), result.player_rows())
 
     def page(self) -> Iterator[Block]:
         result, crowd = self.result, AudienceBlocks(self.context, self.result)

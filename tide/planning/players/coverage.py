@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import cached_property
-from typing import TYPE_CHECKING, Unpack
+from itertools import repeat
+from typing import TYPE_CHECKING, Any, Unpack
 
 from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
@@ -66,7 +67,11 @@ class Coverage(Answer):
 
     @cached_property
     def players(self) -> tuple[PlayerCoverage, ...]:
-        return tuple(self._survey.players(self._cohort_of, self.question.seed is not None))
+        return tuple(map(PlayerCoverage._make, self.player_rows()))
+
+    def player_rows(self) -> Iterator[tuple[Any, ...]]:
+        """Internal: `players` as plain tuples, which are far cheaper to stream."""
+        return self._survey.players(self._cohort_of, self.question.seed is not None)
 
     @cached_property
     def cohorts(self) -> tuple[Cohort, ...]:
@@ -140,8 +145,8 @@ class Coverage(Answer):
     def _player_keys(self) -> Iterator[dict[str, object]]:
         """A log has too many players to give each land's waits for each."""
         by_land = self.question.seed is not None and not self.replay
-        for place, player in enumerate(self.players):
-            keys = player._asdict()
+        everyone = map(dict, map(zip, repeat(PlayerCoverage._fields), self.player_rows()))
+        for place, keys in enumerate(everyone):
             keys["waits"] = [wait._asdict() for wait in self.waits_of(place)] if by_land else None
             yield keys
 

@@ -7,7 +7,14 @@ from itertools import chain
 
 import numpy as np
 
-from tide.planning.players.arrays import Flags, Floats, Integers, opens_group, read_only
+from tide.planning.players.arrays import (
+    Flags,
+    Floats,
+    Integers,
+    opens_group,
+    places_among,
+    read_only,
+)
 from tide.planning.players.hours import Stretch
 
 # Beyond any date, and yet two of them add up within 64 bits.
@@ -62,9 +69,9 @@ class Play:
         return self if long_enough.all() else self.where(long_enough)
 
     def sum_by_player(self, values: Integers | Flags) -> Integers:
-        sums = np.zeros(len(values) + 1, np.int64)
-        np.cumsum(values, out=sums[1:])
-        return np.diff(sums[self.edges])
+        sums, has_played = np.zeros(self.players, np.int64), np.diff(self.edges) > 0
+        sums[has_played] = np.add.reduceat(values, self.edges[:-1][has_played], dtype=np.int64)
+        return sums
 
 
 def seconds_until(
@@ -159,18 +166,17 @@ class Stays:
         """For each stretch, whether no stay overlaps it. One of no length is an instant."""
         order = np.argsort(self.starts)
         all_gone = np.append(-_FAR, np.maximum.accumulate(self.ends[order]))
-        come = np.searchsorted(self.starts[order], np.maximum(play.end, play.start + 1))
+        come = places_among(self.starts[order], play.end + (play.end == play.start), "left")
         away: Flags = all_gone[come] <= play.start
         return away
 
     def _fresh_ranges(self, play: Play) -> Iterator[tuple[Integers, Integers, Integers]]:
         """For each stretch, the stays of a queue that it is its player's first to catch."""
         for queue in self._queues:
-            first = np.searchsorted(self.ends[queue] - self.least, play.start)
-            stop = np.searchsorted(self.starts[queue] + self.least, play.end, "right")
-            caught_before = np.where(opens_group(play.player)[1:], 0, stop[:-1])
-            np.maximum(first[1:], caught_before, out=first[1:])
-            yield queue, np.minimum(first, stop), stop
+            first = places_among(self.ends[queue] - self.least, play.start, "left")
+            stop = places_among(self.starts[queue] + self.least, play.end, "right")
+            np.maximum(first[1:], stop[:-1], out=first[1:], where=~opens_group(play.player)[1:])
+            yield queue, np.minimum(first, stop, out=first), stop
 
 
 def _times(times: Sequence[int]) -> Integers:

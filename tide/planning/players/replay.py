@@ -1,6 +1,5 @@
 """A log of play, laid on a world's time line."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -14,26 +13,6 @@ from tide.planning.players.reading import PlayLog
 from tide.planning.players.shares import Audience
 from tide.planning.players.stays import LONGEST_SPAN, check_span, overlapping
 from tide.schedule import QuestionError
-
-
-@dataclass(frozen=True, eq=False)
-class Catches:
-    """For each player, the stays within their first login and last logout, and those caught."""
-
-    stays: Stays
-    play: Play
-
-    @cached_property
-    def total(self) -> Integers:
-        return self.stays.count(self.play.spans.lasting(self.stays.least))
-
-    @cached_property
-    def caught(self) -> Integers:
-        return self.stays.count(self.play.lasting(self.stays.least))
-
-    def pairs(self) -> tuple[Integers, Integers]:
-        """The player and the stay of each catch, by player and then by stay."""
-        return self.stays.pairs(self.play.lasting(self.stays.least))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,18 +46,6 @@ class Replay:
         return (_weeks_to_move(first, origin, self.move_to) - self.weeks_moved) * WEEK
 
     @property
-    def player(self) -> Integers:
-        return self.play.player
-
-    @property
-    def start(self) -> Integers:
-        return self.play.start
-
-    @property
-    def end(self) -> Integers:
-        return self.play.end
-
-    @property
     def first(self) -> Integers:
         return self.play.spans.start
 
@@ -109,13 +76,19 @@ class Replay:
     def stretches_of(self, player: int) -> list[Stretch]:
         return self.play.stretches_of(player)
 
-    def catches(self, starts: Sequence[int], ends: Sequence[int], min_visit: int) -> Catches:
-        return Catches(Stays(starts, ends, min_visit), self.play)
-
     def audience(self, world: World, min_visit: int) -> Audience:
         check_span(world.epochs, self.span)
-        found = self.catches(*overlapping(world.epochs, self.span), min_visit)
-        return Audience(found.total, found.caught, self.is_regular, None, self.log.skipped_rows)
+        stays = Stays(*overlapping(world.epochs, self.span), min_visit)
+        return self.audience_of(stays, self.play.lasting(stays.least))
+
+    def audience_of(self, stays: Stays, long_enough: Play) -> Audience:
+        """Each player is judged from their first login to their last logout."""
+        return Audience(
+            total=stays.count(self.play.spans.lasting(stays.least)),
+            caught=stays.count(long_enough),
+            is_regular=self.is_regular,
+            skipped_rows=self.log.skipped_rows,
+        )
 
     def json_keys(self) -> dict[str, object]:
         """What was read, and how. It names no player."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import tzinfo
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from tide.planning.dockings.stays import tint_times
 from tide.planning.players.arrays import Floats, Integers
 from tide.planning.players.hours import Stretch, together
 from tide.planning.players.play import Play, Stays, seconds_until
-from tide.planning.players.records import Cohort, Group, LivedWait, PlayerCoverage, Visits
+from tide.planning.players.records import Cohort, Group, LivedWait, Visits
 from tide.planning.players.replay import Replay
 from tide.planning.players.shares import Audience
 from tide.planning.players.stays import check_span, overlapping
@@ -38,12 +39,7 @@ class Survey:
         self._play = self._visits = replay.play
         self._names = replay.names
         self._long_enough = replay.play.lasting(self._stays.least)
-        self.audience = Audience(
-            total=self._stays.count(replay.play.spans.lasting(self._stays.least)),
-            caught=self._stays.count(self._long_enough),
-            is_regular=replay.is_regular,
-            skipped_rows=replay.log.skipped_rows,
-        )
+        self.audience = replay.audience_of(self._stays, self._long_enough)
 
     def take_players(self, players: Sequence[Player], hours: Sequence[Sequence[Stretch]]) -> None:
         self._play = Play.of(hours)
@@ -57,13 +53,14 @@ class Survey:
             weights=weights_of(players),
         )
 
-    def players(self, cohorts: Sequence[str], with_waits: bool) -> Iterator[PlayerCoverage]:
+    def players(self, cohorts: Sequence[str], with_waits: bool) -> Iterator[tuple[Any, ...]]:
+        """The fields of each one's `PlayerCoverage`."""
         audience, nothing = self.audience, [None] * len(self._names)
         counts = (audience.total, audience.caught, self._evenings, self._empty, self._violets())
         longest = [wait or None for wait in self.waits.longest.tolist()] if with_waits else nothing
         columns = [self._names, *(each.tolist() for each in counts), longest]
         columns += [audience.is_regular.tolist(), cohorts or nothing]
-        return map(PlayerCoverage._make, zip(*columns, strict=True))
+        return zip(*columns, strict=True)
 
     def cohorts(self, cohorts: Sequence[str]) -> Iterator[Cohort]:
         """The largest first."""

@@ -87,10 +87,11 @@ def about_zero(
             f"Try longer windows or a lower `min_visit=`{other_score}."
         )
     who = some([players[n].name for n in too_brief], 3) if players else None
+    within = "" if players else " in that half"
     return (
         f"{tie}. {who or counted(len(too_brief), 'regular')} never "
-        f"{'plays' if len(too_brief) == 1 else 'play'} for {visit} at a time, and so can catch "
-        f"nothing under any tuning. Lower `min_visit=`{other_score}."
+        f"{'plays' if len(too_brief) == 1 else 'play'} for {visit} at a time{within}, and so can "
+        f"catch nothing under any tuning. Lower `min_visit=`{other_score}."
     )
 
 
