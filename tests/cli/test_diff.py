@@ -133,6 +133,37 @@ def test_a_verdict_for_one_seed_says_so(diff):
     assert diff(SMALL, SMALL + LATER, "--seed", 3).out.startswith("Safe with this seed:")
 
 
+def test_safe_does_not_hide_a_target_that_is_still_missed(diff):
+    slow = OLD + 'gap = "100h"\n'
+    faster = diff(
+        slow, slow + "[[change]]\nat = 2027-02-01T00:00:00Z\neviction_grace = 5", "--strict"
+    )
+    assert (faster.status, "still misses a target" in faster.words) == (0, True)
+    assert "still misses" not in diff(OLD, OLD + LATER).words
+
+
+_LISTED = 'seed = 42\n[tide]\ndock_window = "44h"\npool = [\n"a",\n"b",\n"c",\n]\ngap = "28h"\n'
+_EVENTS = 'seed = 1\n[clock]\nkind = "ticks"\n' + "".join(
+    f'[[calendar.event]]\nname = "{name}"\nevery = "{days}d"\n' for name, days in ("a5", "b6")
+)
+
+
+@pytest.mark.parametrize(
+    ("old", "edits", "line"),
+    [
+        (_LISTED, {"42": '"42"', "44h": "1d 20h", "28h": "27h"}, 9),
+        (_LISTED, {'"b"': '"x"'}, 6),
+        (_EVENTS, {"5d": "4d", "6d": "9d"}, 9),
+    ],
+)
+def test_a_finding_is_on_the_line_that_causes_it(diff, old, edits, line):
+    new = old
+    for was, now in edits.items():
+        new = new.replace(was, now)
+    issues = diff(old, new, "--format", "gitlab", at="@0").json
+    assert {issue["location"]["lines"]["begin"] for issue in issues} == {line}
+
+
 def test_set_needs_no_second_file(run, write, diff):
     setting = ("--set", "gap=27h", "--at", "2027-01-01", "--format", "json")
     expected = diff(OLD, OLD + 'gap = "27h"', "--format", "json").json

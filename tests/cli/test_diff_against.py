@@ -96,6 +96,29 @@ def test_a_rename_in_one_commit_is_followed_through_any_later_edit(branch, again
     assert against(".", "--check").status == 1
 
 
+def test_a_world_is_followed_though_another_takes_its_name(branch, against, write):
+    branch()
+    write(BROKEN, "worlds/live.toml")
+    write(OTHER, "tide.toml")
+    result = against("worlds", "--check", "--format", "json")
+    assert statuses(result) == [("tide.toml", os.path.normpath("worlds/live.toml"), "edited")]
+    assert result.status == 1
+    write(SLOWER, "tide.toml")  # now it is only a copy
+    assert against("worlds", "--check").out.startswith("Passed: 1 world added.")
+
+
+def test_a_rename_alone_is_in_the_first_line(branch, against):
+    branch()
+    git("mv", "tide.toml", "tide.toml.bak")
+    assert against().out.startswith("Passed: 1 world renamed.")
+
+
+def test_options_are_checked_though_no_world_is_edited(branch, against):
+    branch({"tide.toml": LIVE, "cards.toml": (EXAMPLES / "archive-small.toml").read_text()})
+    assert [against("--lead", lead).status for lead in ("2d", "soon")] == [0, 2]
+    assert against("tide.toml", "cards.toml", "--strict").status == 0
+
+
 def test_new_repaired_deleted_and_rejected_worlds(branch, against, write):
     others = {"pyproject.toml": "[project]\n", ".gitignore": "build\n"}
     branch({"gone.toml": LIVE, "fixed.toml": LIVE + "sockets = 7\n", "spoilt.toml": LIVE} | others)

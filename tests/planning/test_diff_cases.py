@@ -150,12 +150,59 @@ def test_a_game_clock_is_compared_by_run_day():
     assert threats == [{6}, {5}]
 
     moved = tide.diff(COLONY, COLONY.with_values({"calendar.event.eclipse.offset": "5d 12h"}))
-    assert (kinds(moved), moved.first_difference - keys["run_epoch_tick"]) == ([], 4.5 * 1200)
+    assert (kinds(moved), moved.first_difference, moved.run.first_day) == ([], None, 4.5)
     oftener = COLONY.with_values({"calendar.event.tidal-peak.every": "4d"})
     assert kinds(tide.diff(COLONY, oftener)) == []
     rarer = COLONY.with_values({"calendar.event.eclipse.every": "20d"})
     assert kinds(tide.diff(COLONY, rarer)) == ["event", "target"]
     assert tide.diff(COLONY, COLONY.with_values({"clock.ticks_per_second": 5})).run is None
+
+
+def test_a_run_that_is_over_has_no_first_difference():
+    longer = COLONY.with_values({"calendar.days_per_month": 12})
+    assert tide.diff(COLONY, longer, day=61).first_difference is None
+
+
+@pytest.mark.parametrize(
+    ("was", "every", "threats", "expected"),
+    [
+        ("30d", "20d", [4, 6], []),  # 2 eclipses become 3
+        ("20d", "30d", [4, 6], ["event", "target"]),
+        ("10d", "5d", [4, 6], ["target"]),
+        ("10d", "5d", [4, 12], ["guarantee"]),
+    ],
+)
+def test_pacing_is_a_concern_where_it_gets_worse(was, every, threats, expected):
+    old = COLONY.with_values({"calendar.event.eclipse.every": was, "targets.longest_lull": "60d"})
+    new = old.with_values({"calendar.event.eclipse.every": every, "targets.threats": threats})
+    assert kinds(tide.diff(old, new)) == expected
+
+
+@pytest.mark.parametrize(("target", "window"), [("min_window", 42), ("min_gap", 46)])
+def test_a_floor_lowered_to_let_an_edit_through_is_a_guarantee_lost(target, window):
+    old = eight().with_values({"targets.min_window": "44h", "targets.min_gap": "28h"})
+    change = on(10, dock_window=window * HOUR, gap=(72 - window) * HOUR)
+    new = old.with_values({f"change.1.{key}": value for key, value in change.items()})
+    assert kinds(diff(old, new, seed=1)) == ["target"]
+    lowered = diff(old, new.with_values({f"targets.{target}": "1h"}), seed=1)
+    assert (kinds(lowered), lowered.to_dict()["guarantees_lost"]) == (["guarantee"], [])
+
+
+def test_a_window_that_moves_no_docking_is_not_blamed_for_a_later_wait():
+    drop = on(30, pool=lands(10))
+    assert kinds(diff(eight(), eight(drop))) == ["promise"]
+    assert kinds(diff(eight(drop), eight(on(10, dock_window="46h", gap="26h"), drop))) == []
+
+
+def test_with_no_seed_a_change_may_be_past_for_a_later_landing():
+    # Of 16 months, the last begins at tick 180,000.
+    old = tide.loads(SMALL + '[clock]\nkind = "ticks"\n[calendar]\nmonths_per_season = 4\n')
+    soon = old.run(1).epoch_tick + 1
+    assert soon < 150_000
+    for tick, expected in ((soon, ["unproved"]), (180_001, [])):
+        new = old.with_values({"change.1.at": tick, "change.1.pool": ["c", "b", "a"]})
+        assert kinds(tide.diff(old, new)) == expected
+        assert kinds(tide.diff(old, new, seed=1)) == []
 
 
 def test_a_landing_that_hides_an_edit_is_a_concern():

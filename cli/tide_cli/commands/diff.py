@@ -121,6 +121,10 @@ def diff(
         base = find_merge_base(against, near=paths[0])
         judge = partial(_judge, ref=against, settings=settings, compare=compare)
         worlds = [judge(versions) for versions in find_versions(base, paths)]
+        if not any(world.report for world in worlds):
+            # A mistyped option must not pass until the day that a world is first edited.
+            for opened in [world.opened for world in worlds if world.opened][:1]:
+                compare(opened, opened)
         report = AgainstReport(against, base.commit, worlds, RULES)
 
     output.show(report)
@@ -167,6 +171,7 @@ def _judge(
         after = replace(_opened(with_settings(new, settings), new.path), settings=tuple(settings))
     except ConfigError as rejection:
         return edit("rejected", errors=rejection.findings)
+    edit = partial(edit, opened=after)
     if old is not None and old.text == after.world.text:
         return edit("unchanged")
     tell_warnings(after.world.warnings)
@@ -186,7 +191,7 @@ def _opened(document: Document, path: str, version: str = "") -> Opened:
 
 
 def _as_far_as_it_fits(when: WhenOptions, world: tide.World) -> WhenOptions:
-    """A folder may hold both kinds of world. A date is for one, and a landing for the other."""
+    """A folder may hold both kinds of world. A date is for one, and the run for the other."""
     if world.game is None:
-        return replace(when, landing=None)
+        return replace(when, landing=None, day=None, tick=None)
     return when if (when.at or "").lstrip("@").isdecimal() else replace(when, at=None)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from itertools import product
 from typing import NamedTuple
 
 from tide.config.sniffing import holds_only_players, resembles_world
@@ -29,21 +30,23 @@ def find_versions(base: MergeBase, paths: Sequence[str]) -> list[Versions]:
     under = {path: set(_files_under(base, path, changes)) for path in paths}
     wanted = set[str]().union(*under.values())
     renames = base.renames() if {"A", "D"} & set(changes.values()) else {}
-    added_or_gone = {
+    # An edited file may be a name that one world has left and another has taken.
+    kinds = "ADM" if "A" in changes.values() else "D"
+    maybe_moved = {
         path
         for path, how in changes.items()
-        if how in "AD" and (path.lower().endswith(".toml") or path in wanted)
+        if how in kinds and (path.lower().endswith(".toml") or path in wanted)
     }
-    added_or_gone |= {p for pair in renames.items() if added_or_gone & set(pair) for p in pair}
+    maybe_moved |= {p for pair in renames.items() if maybe_moved & set(pair) for p in pair}
 
     old: dict[str, Document] = {}
     new: dict[str, Document] = {}
-    for path in sorted(wanted | added_or_gone):
+    for path in sorted(wanted | maybe_moved):
         before, after = _read_both(base, path, is_wanted=path in wanted)
         sides = [document for document in (before, after) if document]
         if all(map(holds_only_players, sides)):
             continue
-        if path in named or any(map(resembles_world, sides)):
+        if any(map(resembles_world, sides)) or (path in named and not _are_card_worlds(sides)):
             old |= {path: before} if before else {}
             new |= {path: after} if after else {}
 
@@ -91,6 +94,12 @@ def _read_both(base: MergeBase, path: str, *, is_wanted: bool) -> Versions:
     return Versions(None if raw is None else Document(raw, shown), now)
 
 
+def _are_card_worlds(documents: Sequence[Document]) -> bool:
+    from tide.archive.reading.sniffing import is_card_world
+
+    return all(map(is_card_world, documents))
+
+
 def _check_found(base: MergeBase, path: str, *, found: bool) -> None:
     if found or os.path.isfile(path):
         return
@@ -119,6 +128,12 @@ def _match(
             names.append((was, now))
             gone.remove(was)
             added.remove(now)
+    for was, now in product(sorted(old.keys() & new.keys()), sorted(added)):
+        # The world that took over a name is still held against the one that had it.
+        has_moved = _is_one_world(old[was], new[now]) and not _is_one_world(old[was], new[was])
+        if now in added and (has_moved or renames.get(was) == now):
+            names.append((was, now))
+            added.remove(now)
     return [*names, *((was, None) for was in gone), *((None, now) for now in added)]
 
 
@@ -127,7 +142,7 @@ def _likeness(old: Document, new: Document) -> float:
     was, now = ([*filter(None, map(str.strip, d.text.splitlines()))] for d in (old, new))
     alike = SequenceMatcher(None, was, now).ratio()
     before, after = old.data or {}, new.data or {}
-    if any(key in before and before[key] == after.get(key) for key in ("name", "seed")):
+    if _is_one_world(old, new):
         return _LEAST_LIKENESS + alike
     if os.path.basename(old.path) == os.path.basename(new.path):
         return max(alike, _LEAST_LIKENESS)
@@ -136,6 +151,11 @@ def _likeness(old: Document, new: Document) -> float:
     lands = [_lands(data) for data in (before, after)]
     shared = len(lands[0] & lands[1]) / max(len(lands[0] | lands[1]), 1)
     return max(alike, shared) if before.get("name") == after.get("name") else alike
+
+
+def _is_one_world(old: Document, new: Document) -> bool:
+    before, after = old.data or {}, new.data or {}
+    return any(key in before and before[key] == after.get(key) for key in ("name", "seed"))
 
 
 def _lands(data: dict[str, object]) -> set[str]:

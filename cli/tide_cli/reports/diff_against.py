@@ -1,5 +1,6 @@
 """`diff --against`: one verdict for every world that a branch touches."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -10,8 +11,9 @@ from tide.source import Finding, Rule
 from tide.source.document import place_findings
 from tide_cli.render.blocks import Block, Facts, Findings, Heading, Text
 from tide_cli.reports import diff_verdict
+from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
-from tide_cli.reports.diff_verdict import CONCERNS, not_breaking, verdict
+from tide_cli.reports.diff_verdict import CONCERNS, is_qualified, not_breaking, verdict
 
 Status = Literal["unchanged", "edited", "new", "repaired", "deleted", "rejected"]
 
@@ -26,13 +28,14 @@ _NOTES: dict[Status, str] = {
 
 @dataclass(frozen=True, slots=True)
 class WorldEdit:
-    """Only an edited world has a `report`, and only a rejected one `errors`."""
+    """Only an edited world has a `report`. A rejected one has `errors` in place of `opened`."""
 
     path: str
     old_path: str | None
     status: Status
     report: DiffReport | None = None
     errors: Sequence[Finding] = ()
+    opened: Opened | None = None
 
     @property
     def breaking(self) -> bool:
@@ -45,9 +48,19 @@ class WorldEdit:
         return self.report.diff.concerns if self.report else ()
 
     @property
+    def is_renamed(self) -> bool:
+        return self.old_path not in (None, self.path)
+
+    @property
     def name(self) -> str:
-        is_renamed = self.old_path not in (None, self.path)
-        return f"{self.path} (renamed from {self.old_path})" if is_renamed else self.path
+        return f"{self.path} (renamed from {self.old_path})" if self.is_renamed else self.path
+
+    @property
+    def happened(self) -> str:
+        """As in "2 worlds added"."""
+        if self.status == "unchanged" and self.is_renamed:
+            return "renamed"
+        return "added" if self.status == "new" else self.status
 
     @property
     def verdict(self) -> Text:
@@ -123,14 +136,14 @@ class AgainstReport:
     def summary(self) -> Iterator[str]:
         yield self.verdict.text
         for world in self.worlds:
-            if world.status != "unchanged" and world.verdict != self.verdict:
+            if world.happened != "unchanged" and world.verdict != self.verdict:
                 yield f"In {world.name}: {world.verdict.text}"
 
     def page(self) -> Iterator[Block]:
         yield self.verdict
         yield Facts([("Against", f"{self.ref}, from the merge base {self.commit[:10]}")])
         for world in self.worlds:
-            if world.status == "unchanged" and world.name == world.path:
+            if world.happened == "unchanged":
                 continue
             yield Heading(world.name)
             if len(self.worlds) > 1 or not world.report:
@@ -153,16 +166,17 @@ class AgainstReport:
             return Text(f"Rejected: there are errors in {some(rejected)}.", "error")
         if self.concerns:
             return Text(not_breaking([concern.kind for concern in self.concerns]), "warning")
+        happened = Counter(world.happened for world in worlds)
         counts = ", ".join(
-            f"{counted(len(alike), 'world')} {status}"
-            for status in ("edited", "new", "repaired", "unchanged")
-            if (alike := self.with_status(status))
+            f"{counted(happened[what], 'world')} {what}"
+            for what in ("edited", "added", "repaired", "renamed", "unchanged")
+            if happened[what]
         )
         if not worlds:
             return Text("Nothing to compare: no file that is named has a schedule.")
-        if len(self.with_status("unchanged")) == len(worlds):
+        if happened["unchanged"] == len(worlds):
             return Text(f"No difference: {counts}.", "good")
-        is_qualified = any(w.report and w.report.diff.is_what_if for w in worlds)
-        if is_qualified or self.with_status("new") or self.with_status("repaired"):
+        has_caveat = any(world.report and is_qualified(world.report.diff) for world in worlds)
+        if has_caveat or happened.keys() - {"edited", "unchanged"}:
             return Text(f"Passed: {counts}.", "good")
         return Text(f"Safe: {counts}.", "good")

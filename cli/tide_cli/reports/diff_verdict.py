@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from tide.common.wording import counted, listed
+from tide.common.wording import counted, listed, some
 from tide.planning.changes.concerns import RHYTHM, Kind
 from tide.planning.changes.edited_keys import edited_keys, likeliest
 from tide.planning.changes.remedy import NoRemedy, Remedy
@@ -138,7 +138,12 @@ def verdict(diff: Diff) -> Text:
         return Text(not_breaking([concern.kind for concern in diff.concerns]), "warning")
     if not diff.knobs and not diff.comparison.first_parting and diff.first_difference is None:
         return Text("No difference: the two configs mean the same.", "good")
-    return Text(f"Safe{_as_given(diff)}: {' '.join(_why_safe(diff))}", "good")
+    return Text(" ".join((f"Safe{_as_given(diff)}:", *_why_safe(diff), *_caveats(diff))), "good")
+
+
+def is_qualified(diff: Diff) -> bool:
+    """Whether its "Safe" comes with words that a verdict for several worlds would lose."""
+    return diff.is_what_if or any(_caveats(diff))
 
 
 def not_breaking(kinds: list[Kind]) -> str:
@@ -156,16 +161,18 @@ def _as_given(diff: Diff) -> str:
 
 
 def _why_safe(diff: Diff) -> Iterator[str]:
-    result, run = diff.comparison, diff.run
+    result = diff.comparison
     parts = result.first_difference
     if parts is None and result.first_parting:
         parts = result.first_parting.start
-    run_day = None if run is None or run.first_day is None else int(run.first_day) + 1
     if parts is None:
-        yield "no docking moves." if run_day else "no docking changes from now on."
+        is_other_run = diff.run and diff.run.first_day is not None
+        yield "no docking moves." if is_other_run else "no docking changes from now on."
     else:
         if result.is_live:
             yield "only a scheduled change alters what docks."
+        elif diff.question.world.tuning is None:
+            yield "the old world has no dockings to rewrite."
         else:
             yield "the old world is not live yet."
         when = diff.question.clock.full(parts)
@@ -173,10 +180,19 @@ def _why_safe(diff: Diff) -> Iterator[str]:
             yield f"In the sampled seeds, the schedules part at {when} or later."
         else:
             yield f"The schedules part at {when}."
-    if run_day:
-        yield f"The run's events or its length differ, from run day {run_day}."
+
+
+def _caveats(diff: Diff) -> Iterator[str]:
+    if run := diff.run:
+        was, now = run.old.contract_days, run.new.contract_days
+        if was != now:
+            yield f"The contract goes from {counted(was, 'day')} to {now:,}."
+        if run.events:
+            yield f"The run has other times for {some([event.name for event in run.events])}."
     if diff.coverage and diff.coverage.falls:
         yield "Some players catch a smaller share of the dockings."
+    if diff.knobs and diff.misses_a_target:
+        yield "The world still misses a target, as it did before this edit."
 
 
 def findings(diff: Diff, path: str) -> list[Finding]:

@@ -18,7 +18,8 @@ RHYTHM = ("pool", "sockets", "dock_window", "gap")
 @dataclass(frozen=True, slots=True)
 class Concern:
     """`excess` is the time by which a limit is passed, and `share` the share of seeds in which
-    it is. `keys` are the config's keys that bear on it, up to the change at place `change`.
+    it is. `keys` are the config's keys that bear on it, likeliest first, up to the change at
+    place `change`.
     """
 
     kind: Kind
@@ -79,6 +80,11 @@ def targets_passed(old: World, new: World, now: int, clock: Clock) -> Iterator[C
                 )
 
 
+def misses_a_target(world: World, now: int) -> bool:
+    coming = periods_in(world.periods, now, NEVER) if world.tuning else []
+    return any(target.excess(world, period) for target in _TARGETS for period in coming)
+
+
 def guarantees_lost(old: World, new: World, now: int, clock: Clock) -> Iterator[Concern]:
     """A target that the new world still has is left to `targets_passed`."""
     if old.tuning is None:
@@ -99,7 +105,7 @@ def guarantees_lost(old: World, new: World, now: int, clock: Clock) -> Iterator[
                 yield Concern(
                     "guarantee",
                     f"{_during(periods, now, clock)}, it is no longer certain that {guarantee}.",
-                    keys=(*RHYTHM, "drift_out_window_frac"),
+                    keys=(*RHYTHM, "drift_out_window_frac", "targets"),
                     change=last_change(periods[0]),
                 )
 

@@ -1,6 +1,6 @@
 """What an edit does to a live world."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC
 from typing import Unpack
@@ -20,17 +20,13 @@ from tide.planning.changes.catches import (
 from tide.planning.changes.compare import SeedPair, affordable_sample, compare
 from tide.planning.changes.concerns import Concern
 from tide.planning.changes.impact import Impact, impact
-from tide.planning.changes.knobs import (
-    knob_changes,
-    pool_edits,
-    redated_changes,
-)
+from tide.planning.changes.knobs import knob_changes, pool_edits, redated_changes
 from tide.planning.changes.paces import compare_pacing
 from tide.planning.changes.remedy import find_remedy
 from tide.planning.changes.result import Diff
 from tide.planning.changes.runs import compare_runs
 from tide.planning.players.sessions import Columns, Sessions, refuse_strays, replay
-from tide.planning.waits.crossings import Crossing, measure_crossing
+from tide.planning.waits.crossings import measure_crossing
 from tide.schedule import Time
 from tide.schedule.errors import LATEST_TIME
 
@@ -114,13 +110,30 @@ def diff(
     pairs.sort(key=lambda pair: pair != comparison.seeds)
 
     new_clock = _new_clock(question, new, comparison.seeds[1])
-    harm = _impact(question, new, pairs, clock=new_clock, sampled=own[1] is None, work=work)
-    crossings = [*_past_crossings(new, pairs, harm), *harm.crossings]
+    seeds = list(dict.fromkeys(seed for _, seed in pairs))
+    harm = Impact()
+    if new.tuning:
+        # On another kind of clock, the old world has nothing that can be held against the new.
+        is_comparable = old.clock == new.clock
+        harm = impact(
+            old if is_comparable else replace(new, tuning=None, changes=()),
+            new,
+            now if is_comparable else new.origin,
+            seeds,
+            clock=new_clock,
+            sampled=own[1] is None,
+            old_seed=comparison.seeds[0],
+            advance=work.advance,
+        )
+    past = range(1, len(new.periods) - len(harm.crossings) if new.tuning else 0)
+    crossings = [*(measure_crossing(new, place, seeds) for place in past), *harm.crossings]
     run, run_concerns = compare_runs(old, new, pairs, sampled=sample is not None)
     pacing, pacing_concerns = compare_pacing(old, new)
     concerns = [*hidden, *run_concerns, *pacing_concerns, *harm.concerns]
     if sample and not comparison.holds_for_any_seed:
         concerns.insert(0, _unproved(sample))
+    if own[0] is None and at is None and not comparison.breaking:
+        concerns += _too_late_for_some_landing(question, new, comparison.seeds)
     remedy = find_remedy(old, new, now, own[0] != own[1]) if comparison.breaking else None
     work.advance(work.total - work.done)
     return Diff(
@@ -155,45 +168,30 @@ def _or(seed: int | None, sampled: int) -> int:
     return sampled if seed is None else seed
 
 
-def _impact(
-    question: Question,
-    new: World,
-    pairs: Sequence[SeedPair],
-    *,
-    clock: Clock,
-    sampled: bool,
-    work: LongWork,
-) -> Impact:
-    if new.tuning is None:
-        return Impact()
-    old, now = question.world, question.asked
-    if old.clock != new.clock:
-        old, now = replace(new, tuning=None, changes=()), new.origin
-    seeds = list(dict.fromkeys(seed for _, seed in pairs))
-    return impact(
-        old,
-        new,
-        now,
-        seeds,
-        clock=clock,
-        sampled=sampled,
-        old_seed=pairs[0][0],
-        advance=work.advance,
-    )
-
-
-def _past_crossings(new: World, pairs: Sequence[SeedPair], harm: Impact) -> Iterator[Crossing]:
-    seeds = list(dict.fromkeys(seed for _, seed in pairs))
-    for place in range(1, len(new.periods) - len(harm.crossings) if new.tuning else 0):
-        yield measure_crossing(new, place, seeds)
-
-
 def _hidden_edits(old: World, new: World, seed: object, landing: object) -> Iterator[Concern]:
     if seed is not None and old.seed != new.seed:
         yield Concern("unproved", _SEED_HIDDEN, keys=("seed",))
     landings = {world.game.landing_month for world in (old, new) if world.game}
     if landing is not None and len(landings) > 1:
         yield Concern("unproved", _LANDING_HIDDEN, keys=("landing",))
+
+
+def _too_late_for_some_landing(question: Question, new: World, seeds: SeedPair) -> list[Concern]:
+    """With no seed, "now" is a moment of seed 1's run. Another run is further on by then."""
+    old = question.world
+    if old.game is None:
+        return []
+    month = max(old.game.landing_months)
+    ahead = old.game.run_from(month).epoch_tick - question.clock.beginning
+    then = min(question.asked + ahead, LATEST_TIME)
+    if not ahead or not compare(old, new, then, [seeds], advance=lambda: None).breaking:
+        return []
+    message = (
+        f"The seed picks the landing. A run that lands in month {month} is "
+        f"{old.units.spell(ahead)} further on, and there this edit is breaking. Give the "
+        "world's seed to be sure."
+    )
+    return [Concern("unproved", message, share=0, keys=("at",), change=0)]
 
 
 def _dates_moved(old: World, new: World) -> Iterator[str]:

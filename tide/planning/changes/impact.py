@@ -18,12 +18,11 @@ from tide.planning.changes.concerns import (
     targets_passed,
 )
 from tide.planning.changes.debuts import Debut, debuts, first_dockings, newcomers
-from tide.planning.changes.timelines import find_doubts
+from tide.planning.changes.timelines import waits_agree_until
 from tide.planning.dockings.stays import leaves_early, tint_times
 from tide.planning.waits.counts import Example
 from tide.planning.waits.crossings import Crossing, measure_crossing, promise_at
 from tide.schedule import Docking, Schedule, ScheduleError
-from tide.schedule.epochs import NEVER
 from tide.schedule.errors import LATEST_TIME
 
 
@@ -74,7 +73,8 @@ def impact(
         found = []
         unproved.append(Concern("unproved", f"When the new lands dock is not known. {refusal}"))
 
-    alike_until = _alike_until(old, new, reseeded=old_seed != seeds[0])
+    shares_a_deck = old.tuning is not None and old_seed == seeds[0]
+    alike_until = waits_agree_until(old, new) if shares_a_deck else new.origin
     concerns = (
         *targets_passed(old, new, now, clock),
         *(
@@ -91,7 +91,7 @@ def impact(
 def _new_debuts(
     old: World, new: World, now: int, old_schedule: Schedule | None, schedules: list[Schedule]
 ) -> list[Debut]:
-    """None, if the old world brings in the same lands at the same times."""
+    """Empty, if the old world brings in the same lands at the same times."""
     lands = newcomers(old, new, now)
     if old_schedule and (old.periods, old_schedule.seed) == (new.periods, schedules[0].seed):
         return []
@@ -150,7 +150,7 @@ def _at_risk(crossings: list[Crossing], *, sampled: bool, alike_until: int) -> I
     told: set[Example] = set()
     for crossing in crossings:
         longest = crossing.at_most if sampled or not crossing.longest else crossing.longest.wait
-        all_back = crossing.after.start + (longest or 0)
+        all_back = min(crossing.after.start + (longest or 0), crossing.over_by)
         if not crossing.can_break or all_back < alike_until:
             continue
         if sampled or not crossing.seeds:
@@ -158,12 +158,6 @@ def _at_risk(crossings: list[Crossing], *, sampled: bool, alike_until: int) -> I
         elif crossing.broken and crossing.broken not in told:
             told.add(crossing.broken)
             yield crossing
-
-
-def _alike_until(old: World, new: World, *, reseeded: bool) -> int:
-    if old.tuning is None:
-        return new.origin
-    return next((doubt.since for doubt in find_doubts(old, new, reseeded=reseeded)), NEVER)
 
 
 def _share(crossing: Crossing) -> float:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -104,7 +104,9 @@ def guarantees(world: World, targets: Targets) -> set[str]:
     if world.tuning is None:
         return set()
     tuning = world.periods[-1].tuning
-    return {*kept_by(tuning), *kept_targets(tuning, targets, world.units).values()}
+    # The JSON lists of guarantees do not hold the two floors; only a concern tells of those.
+    kept = kept_targets(tuning, replace(targets, min_window=None, min_gap=None), world.units)
+    return {*kept_by(tuning), *kept.values()}
 
 
 def kept_by(tuning: Tuning) -> list[str]:
@@ -126,6 +128,10 @@ def kept_targets(tuning: Tuning, targets: Targets, units: Units) -> dict[str, st
         kept["worst_case"] = f"a land is back within {units.spell(limit)}"
     if (limit := targets.visible_violet) and tuning.visible_violet >= limit:
         kept["visible_violet"] = f"violet shows for at least {units.spell(limit)}"
+    if (limit := targets.min_window) and tuning.dock_window >= limit:
+        kept["min_window"] = f"a land stays for at least {units.spell(limit)}"
+    if (limit := targets.min_gap) and tuning.gap >= limit:
+        kept["min_gap"] = f"a socket stands empty for at least {units.spell(limit)}"
     return kept
 
 

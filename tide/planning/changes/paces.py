@@ -1,8 +1,11 @@
 """A contract's pacing, before and after an edit."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tide.config.world import World
+from tide.config.checks.pacing import PacingCheck
+from tide.config.world import Targets, World
 from tide.planning.changes.concerns import Concern
 from tide.schedule import QuestionError
 
@@ -33,8 +36,38 @@ def compare_pacing(old: World, new: World) -> tuple[PacingChange | None, list[Co
             return None, []
         message = f"The pacing was not compared. {refusal.message}"
         return None, [Concern("unproved", message, keys=_KEYS)]
-    misses = (miss for miss in change.new.misses if miss not in change.old.misses)
-    return change, [Concern("target", miss, keys=_KEYS) for miss in misses]
+    return change, list(_concerns(change, old.targets, new))
+
+
+def _concerns(change: PacingChange, old_targets: Targets, new: World) -> Iterator[Concern]:
+    """As for the tide: a miss that is new or worse, or a target moved to let the edit through."""
+    was, now = _excess(change.old, old_targets), _excess(change.new, new.targets)
+    no_worse: dict[str, Any] = {key: None for key in now if now[key] <= was[key]}
+    check = PacingCheck(change.new.game, replace(new.targets, **no_worse), new.units)
+    for miss in check.misses():
+        if miss not in change.old.misses:
+            yield Concern("target", miss, keys=_KEYS)
+    for key, excess in _excess(change.new, old_targets).items():
+        if excess and not was[key] and not now[key]:
+            target = old_targets.written(change.old.question.world.units)[key]
+            if isinstance(target, list):
+                target = f"{target[0]} to {target[1]}"
+            message = f"It is no longer certain that a contract meets the {key} target of {target}."
+            yield Concern("guarantee", message, keys=(key, "calendar"))
+
+
+def _excess(paced: "Pacing", targets: Targets) -> dict[str, int]:
+    """How far the worst landing is from each target."""
+    excess = {"threats": 0, "longest_lull": 0}
+    for landing in paced.landings:
+        if targets.threats is not None:
+            least, most = targets.threats
+            off_by = max(least - landing.threats, landing.threats - most)
+            excess["threats"] = max(excess["threats"], off_by)
+        if targets.longest_lull is not None:
+            off_by = landing.longest_lull - targets.longest_lull
+            excess["longest_lull"] = max(excess["longest_lull"], off_by)
+    return excess
 
 
 def _is_paced(world: World) -> bool:

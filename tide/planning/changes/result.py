@@ -6,19 +6,12 @@ from tide.common.answer import Answer
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
 from tide.planning.asking.question import Question
-from tide.planning.changes.catches import (
-    CoverageChange,
-)
+from tide.planning.changes.catches import CoverageChange
 from tide.planning.changes.compare import Comparison
-from tide.planning.changes.concerns import Concern
+from tide.planning.changes.concerns import Concern, misses_a_target
 from tide.planning.changes.debuts import Debut
 from tide.planning.changes.impact import Impact
-from tide.planning.changes.knobs import (
-    KnobChange,
-    PoolEdit,
-    Redated,
-    guarantees,
-)
+from tide.planning.changes.knobs import KnobChange, PoolEdit, Redated, guarantees
 from tide.planning.changes.paces import PacingChange
 from tide.planning.changes.remedy import NoRemedy, Remedy
 from tide.planning.changes.runs import RunChange
@@ -65,11 +58,16 @@ class Diff(Answer):
 
     @property
     def first_difference(self) -> int | None:
-        """From now on. On a game clock, it may be the run day of a docking or an event."""
-        times = [self.comparison.first_difference]
-        if self.run and self.run.first_tick is not None:
-            times.append(max(self.run.first_tick, self.question.asked))
+        """When the dockings first differ, from now on; on a game clock, by run day too."""
+        by_run_day = self.run.dockings_part(self.question.asked) if self.run else None
+        times = (self.comparison.first_difference, by_run_day)
         return min((t for t in times if t is not None), default=None)
+
+    @property
+    def misses_a_target(self) -> bool:
+        """Internal: whether the new world does, from now on, through this edit or not."""
+        is_paced_badly = self.pacing is not None and bool(self.pacing.new.misses)
+        return is_paced_badly or misses_a_target(self.new, self.question.asked)
 
     @property
     def guarantees_lost_and_gained(self) -> tuple[list[str], list[str]]:

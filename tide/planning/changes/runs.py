@@ -13,7 +13,14 @@ from tide.config.world import World
 from tide.planning.changes.concerns import Concern
 
 MOST_COMPARED = 20_000
-_CALENDAR_KEYS = ("calendar",)
+_CALENDAR_KEYS = (
+    "landing",
+    "days_per_month",
+    "hours_per_day",
+    "ticks_per_hour",
+    "contract_days",
+    "calendar",
+)
 
 
 class Meeting(NamedTuple):
@@ -55,12 +62,13 @@ class RunChange:
         before, after = set(self.old_dockings), set(self.new_dockings)
         return len(before - after) or len(after - before)
 
-    @property
-    def first_tick(self) -> int | None:
-        """`first_day`, as an absolute tick of the old run."""
-        if self.first_day is None:
-            return None
-        return self.old.absolute(RunTick(int(self.first_day * self.old.calendar.ticks_per_day)))
+    def dockings_part(self, now: int) -> int | None:
+        """The first absolute tick of the old run, from now on, at which its dockings differ."""
+        day = self.old.calendar.ticks_per_day
+        today = Fraction(self.old.relative(AbsoluteTick(now)), day)
+        sides = (self.old_dockings, self.new_dockings)
+        first = _first_differing_day(*([d for d in side if d.end > today] for side in sides))
+        return None if first is None else max(self.old.absolute(RunTick(int(first * day))), now)
 
     def json_keys(self) -> dict[str, object]:
         return {
@@ -87,8 +95,8 @@ def compare_runs(
         if sum(len(change.old_dockings) for change in by_landing.values()) >= MOST_COMPARED:
             break
     changes = by_landing.values()
-    shown = max(changes, key=lambda c: (len(list(_concerns(c))), c.first_day is not None))
-    concerns = list(_concerns(shown))
+    shown = max(changes, key=lambda c: (len(list(_concerns(c, new))), c.first_day is not None))
+    concerns = list(_concerns(shown, new))
 
     landings_missed = any(
         len({landings[side] for landings in by_landing}) < len(game.landing_months)
@@ -149,7 +157,7 @@ def _run_change(old: World, new: World, seeds: tuple[int, int]) -> RunChange:
     )
 
 
-def _concerns(change: RunChange) -> Iterator[Concern]:
+def _concerns(change: RunChange, new: World) -> Iterator[Concern]:
     if change.differing:
         total = len(change.old_dockings)
         differ = f"{change.differing:,} of the run's {'' if change.is_whole else 'first '}"
@@ -161,7 +169,9 @@ def _concerns(change: RunChange) -> Iterator[Concern]:
     for name, was, now in change.events:
         if now < was:
             message = f"The run loses {was - now:,} of its {was:,} {name} events."
-            yield Concern("event", message, keys=_CALENDAR_KEYS)
+            events = enumerate(new.game.events if new.game else ())
+            own = (f"event.{place}" for place, event in events if event.name == name)
+            yield Concern("event", message, keys=(*own, *_CALENDAR_KEYS))
 
 
 def _contract(run: Run) -> tuple[AbsoluteTick, AbsoluteTick]:

@@ -4,7 +4,7 @@ Two worlds can only begin to differ where one of them starts a period. So compar
 tunings period by period, and deal cards only in a stretch that is in doubt.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
@@ -62,8 +62,12 @@ def find_doubts(old: World, new: World, *, reseeded: bool) -> list[Doubt]:
 
 def decks_agree_until(old: World, new: World) -> int:
     """Up to this time, worlds whose lands come and go together deal alike under every seed."""
-    differing = (t for t, _ in _stretches(old, new) if _deck_rules(old, t) != _deck_rules(new, t))
-    return next(differing, NEVER)
+    return _agree_until(old, new, _deck_rules)
+
+
+def waits_agree_until(old: World, new: World) -> int:
+    """Up to this time, the same lands dock at the same times, however long they stay."""
+    return min(decks_agree_until(old, new), _agree_until(old, new, _docking_times))
 
 
 def partings(
@@ -100,6 +104,10 @@ def _stretches(old: World, new: World) -> Iterator[tuple[int, int]]:
     return pairwise([*sorted(t for t in starts if t <= LATEST_TIME), LATEST_TIME + 1])
 
 
+def _agree_until(old: World, new: World, rules: Callable[[World, int], object]) -> int:
+    return next((t for t, _ in _stretches(old, new) if rules(old, t) != rules(new, t)), NEVER)
+
+
 def _to_deal(doubts: list[Doubt], start: int, stop: int) -> Iterator[tuple[int, int]]:
     for since, until, proof in doubts:
         since = max(since, start)
@@ -131,6 +139,13 @@ def _deck_rules(world: World, t: int) -> object:
         return set(pool)  # they take turns, whatever their order
     place = period.place_of(world.epochs[period.epoch].index_at(t))
     return pool, place, max(period.tuning.overlap, 1)
+
+
+def _docking_times(world: World, t: int) -> object:
+    if t < world.origin:
+        return None
+    epoch = world.epochs[period_at(world.periods, t).epoch]
+    return epoch.origin, epoch.sockets, epoch.slot, epoch.docked_at(epoch.origin)
 
 
 def _sockets(side: Timeline, t: int) -> object:
