@@ -173,7 +173,7 @@ def test_a_card_worlds_workbook_says_what_was_played(run):
 
 
 def test_a_list_of_lands_gains_its_labels(run, write):
-    rows = records(sheet(run, "odds", write(LIVE), *AT, "--together", "land0,land3"))
+    rows = records(sheet(run, "odds", write(LIVE), *AT, "--together", "land0,land3", "--seeds", 10))
     assert {row["labels"] for row in rows} == {"Sunken Abbey of Saint Éloi, land3"}
 
 
@@ -300,6 +300,12 @@ def test_a_key_letter_is_never_a_lands_own_name(run, write):
     for format in ("table", "svg"):
         out = run("forecast", world, "--seed", 1, *AT, "--format", format).out
         assert re.findall(r"\b([A-Z]) = a long", out) == ["C"]
+
+
+def test_a_chart_that_numbers_its_sockets_says_which_is_which(run, write):
+    world = write(config(8, sockets=["The Long Northern Quay", "Mole"]))
+    out = run("forecast", world, "--seed", 1, *AT).out
+    assert "\nSockets: 0 = The Long Northern Quay, 1 = Mole\n" in out
 
 
 def test_a_slip_in_until_points_to_the_span(run):

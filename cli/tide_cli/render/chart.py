@@ -180,6 +180,9 @@ def draw_chart(picture: Picture, screen: Screen, goes_on: bool = False) -> Itera
 
     yield from _legend(screen, drawn)
     remarks = [", ".join(keys.legend())]
+    if not names_fit:
+        lanes = dict.fromkeys(lane for strip in strips for lane in strip.lanes.items())
+        remarks.append(f"Sockets: {', '.join(f'{socket} = {name}' for socket, name in lanes)}")
     if goes_on or stop < picture.stop:
         remarks.append(f"The chart stops at {picture.when(stop)}; the table goes on.")
     for remark in filter(None, remarks):
