@@ -314,16 +314,17 @@ def test_a_slip_in_until_points_to_the_span(run):
     assert ("absolute tick, as in @" in help, "--day" in help) == (True, False)
 
 
-def test_only_the_labels_that_are_listed_can_fold_the_table(run, write):
-    def rows(text, span):
-        out = run("forecast", write(text), "--at", "2027-03-01", "--for", span, *zone).out
-        return re.findall(r"(?:Quay|Jetty|Strand|Mole) +\w{3} .*\d\d:\d\d +\w{3} .*\d\d:\d\d", out)
-
-    zone = ("--tz", "Asia/Tokyo")
-    listed = run("forecast", write(LIVE), "--at", "2027-03-01", "--for", "1h", *zone, *JSON).json
-    absent = min({f"land{n}" for n in range(3, 8)} - {d["land"] for d in listed["dockings"]})
-    assert len(rows(f'{LIVE}{absent} = "{"x" * 70}"\n', "1h")) == len(listed["dockings"])
-    assert len(rows(f'{LIVE}{absent} = "{"x" * 37}"\n', "14d")) == len(rows(LIVE, "14d")) > 18
+@pytest.mark.parametrize(("span", "letters"), [("1h", 70), ("14d", 37)])
+def test_a_long_label_folds_the_table_only_if_it_must(run, write, span, letters):
+    zone = ZoneInfo("Asia/Tokyo")
+    call = ("forecast", write(LIVE), "--at", "2027-03-01", "--tz", zone)
+    docked = {d["land"] for d in run(*call, "--for", "1h", *JSON).json["dockings"]}
+    later = min({f"land{n}" for n in range(3, 8)} - docked)
+    write(f'{LIVE}{later} = "{"x" * letters}"\n')
+    out = run(*call, "--for", span).out
+    for d in run(*call, "--for", span, *JSON).json["dockings"]:
+        docks, leaves = (datetime.fromtimestamp(d[key], zone) for key in ("start", "end"))
+        assert re.search(f"{SOCKETS[d['socket']]} .*{docks:%H:%M} .*{leaves:%H:%M}", out)
 
 
 @pytest.mark.parametrize("zone", ["UTC", "America/Los_Angeles"])
