@@ -25,6 +25,8 @@ SAMPLE = {
     "a round's first slot is its boundary": "round-boundaries",
     "only two changes merge": "merging",
     "a merged change loses its knobs": "merging",
+    "a change that turns nothing is dropped": "odds-and-ends",
+    "departing wins over arriving": "odds-and-ends",
     "grace is the one in force": "grace-and-lead",
     "lead stops at an epoch": "grace-and-lead",
     "grace stops where the socket is retired": "fewer-sockets",

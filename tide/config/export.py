@@ -88,8 +88,7 @@ def export(world: World, *, seed: SupportsIndex | str | None = None) -> Export:
     `seed`, from -2^63 to 2^64 - 1, wins over the config's; any other raises `QuestionError`.
 
     >>> import tide
-    >>> from tide.config.export import export
-    >>> export(tide.preset("mvp")).to_dict()["tide"]["dock_window"]
+    >>> tide.export(tide.preset("mvp")).to_dict()["tide"]["dock_window"]
     '158400'
     """
     if not isinstance(world, World):
