@@ -142,6 +142,14 @@ def test_safe_does_not_hide_a_target_that_is_still_missed(diff):
     assert "still misses" not in diff(OLD, OLD + LATER).words
 
 
+def test_safe_names_a_land_that_leaves_the_pool_even_for_a_while(diff):
+    away = LATER.replace('"a"', '"x"')
+    assert (
+        "It takes a out of the pool." in diff(OLD, OLD + away + LATER.replace("02-", "06-")).words
+    )
+    assert "out of the pool" not in diff(OLD + away, OLD + away + '[labels]\na = "A"').words
+
+
 _LISTED = 'seed = 42\n[tide]\ndock_window = "44h"\npool = [\n"a",\n"b",\n"c",\n]\ngap = "28h"\n'
 _EVENTS = 'seed = 1\n[clock]\nkind = "ticks"\n' + "".join(
     f'[[calendar.event]]\nname = "{name}"\nevery = "{days}d"\n' for name, days in ("a5", "b6")

@@ -188,6 +188,11 @@ def test_a_floor_lowered_to_let_an_edit_through_is_a_guarantee_lost(target, wind
     assert (kinds(lowered), lowered.to_dict()["guarantees_lost"]) == (["guarantee"], [])
 
 
+def test_a_guarantee_is_lost_only_from_when_the_old_world_gave_it():
+    (lost,) = diff(world(3, changes=[on(31, sockets=2)]), world(3), seed=1).concerns
+    assert lost.message.startswith("From Mon 2027-02-01 00:00 UTC on, it is no longer certain")
+
+
 def test_a_window_that_moves_no_docking_is_not_blamed_for_a_later_wait():
     drop = on(30, pool=lands(10))
     assert kinds(diff(eight(), eight(drop))) == ["promise"]

@@ -16,7 +16,8 @@ from tide_cli.reports import diff_verdict
 from tide_cli.reports.common import seed_range, socket_name, world_facts
 from tide_cli.reports.context import Context, Opened
 from tide_cli.reports.diff_effects import at_most, effects
-from tide_cli.reports.diff_verdict import CONCERNS, no_remedy_words, remedy_words, verdict
+from tide_cli.reports.diff_rules import CONCERNS, RULES
+from tide_cli.reports.diff_verdict import no_remedy_words, remedy_words, verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class DiffReport:
     new: Opened
     diff: Diff
 
-    rules = diff_verdict.RULES
+    rules = RULES
 
     @property
     def breaking(self) -> bool:

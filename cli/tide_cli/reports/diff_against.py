@@ -10,10 +10,10 @@ from tide.planning.changes.concerns import Concern
 from tide.source import Finding, Rule
 from tide.source.document import place_findings
 from tide_cli.render.blocks import Block, Facts, Findings, Heading, Text
-from tide_cli.reports import diff_verdict
 from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
-from tide_cli.reports.diff_verdict import CONCERNS, is_qualified, not_breaking, verdict
+from tide_cli.reports.diff_rules import CONCERNS, RULES
+from tide_cli.reports.diff_verdict import is_qualified, not_breaking, verdict
 
 Status = Literal["unchanged", "edited", "new", "repaired", "deleted", "rejected"]
 
@@ -109,7 +109,7 @@ class AgainstReport:
 
     @property
     def rules(self) -> Mapping[str, Rule]:
-        return {**diff_verdict.RULES, **self.config_rules}
+        return {**RULES, **self.config_rules}
 
     def with_status(self, status: Status) -> list[WorldEdit]:
         return [world for world in self.worlds if world.status == status]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
 from tide.planning.changes.knobs import kept_by, kept_targets
-from tide.schedule.epochs import NEVER, Period, periods_in
+from tide.schedule.epochs import NEVER, Period, period_at, periods_in
 
 Kind = Literal["target", "promise", "cut", "guarantee", "run", "event", "unproved", "deleted"]
 RHYTHM = ("pool", "sockets", "dock_window", "gap")
@@ -70,9 +70,10 @@ def targets_passed(old: World, new: World, now: int, clock: Clock) -> Iterator[C
             excess = target.excess(new, periods[0])
             before = _meanwhile(old, periods, now)
             if excess and (not before or any(target.excess(old, p) < excess for p in before)):
+                during = _during(periods[0].start, periods[-1].end, now, clock)
                 yield Concern(
                     "target",
-                    f"{_during(periods, now, clock)}, {target.phrase.format(spell(int(value)))} "
+                    f"{during}, {target.phrase.format(spell(int(value)))} "
                     f"the {target.key} target of {spell(getattr(new.targets, target.key))}.",
                     excess=-(-excess // 1),
                     keys=(*target.knobs, target.key),
@@ -101,12 +102,15 @@ def guarantees_lost(old: World, new: World, now: int, clock: Clock) -> Iterator[
     for guarantee in dict.fromkeys(g for p in periods_in(old.periods, now, NEVER) for g in kept(p)):
         for is_lacking, alike in groupby(periods_in(new.periods, now, NEVER), lacks(guarantee)):
             periods = list(alike)
-            if is_lacking and any(guarantee in kept(p) for p in _meanwhile(old, periods, now)):
+            held = [p for p in _meanwhile(old, periods, now) if is_lacking and guarantee in kept(p)]
+            if held:
+                start = max(periods[0].start, held[0].start)
+                during = _during(start, min(periods[-1].end, held[-1].end), now, clock)
                 yield Concern(
                     "guarantee",
-                    f"{_during(periods, now, clock)}, it is no longer certain that {guarantee}.",
+                    f"{during}, it is no longer certain that {guarantee}.",
                     keys=(*RHYTHM, "drift_out_window_frac", "targets"),
-                    change=last_change(periods[0]),
+                    change=last_change(period_at(new.periods, start)),
                 )
 
 
@@ -121,7 +125,6 @@ def _meanwhile(old: World, periods: list[Period], now: int) -> list[Period]:
     return periods_in(old.periods, since, periods[-1].end)
 
 
-def _during(periods: list[Period], now: int, clock: Clock) -> str:
-    start, end = periods[0].start, periods[-1].end
+def _during(start: int, end: int, now: int, clock: Clock) -> str:
     since = clock.full(start) if start > now else "now"
     return f"From {since} on" if end == NEVER else f"From {since} to {clock.full(end)}"

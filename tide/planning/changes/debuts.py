@@ -1,4 +1,4 @@
-"""When each land that an edit brings in first docks."""
+"""The lands that an edit brings in, and when each first docks; and those that it takes out."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
@@ -29,6 +29,18 @@ def newcomers(old: World, new: World, now: int) -> list[str]:
     today = set(period_at(old.periods, now).tuning.pool) if old.tuning else set()
     pools = (period.tuning.pool for period in periods_in(new.periods, now, NEVER))
     return list(dict.fromkeys(land for pool in pools for land in pool if land not in today))
+
+
+def taken_out(old: World, new: World, now: int) -> list[str]:
+    """Today's lands that the new world lacks at a time when the old one still deals them."""
+    if old.tuning is None or new.tuning is None:
+        return []
+    times = {max(period.start, now) for world in (old, new) for period in world.periods}
+    missing: set[str] = set()
+    for t in times:
+        before, after = (period_at(world.periods, t).tuning.pool for world in (old, new))
+        missing |= set(before).difference(after)
+    return [land for land in period_at(old.periods, now).tuning.pool if land in missing]
 
 
 def debuts(

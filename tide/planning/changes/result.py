@@ -9,7 +9,7 @@ from tide.planning.asking.question import Question
 from tide.planning.changes.catches import CoverageChange
 from tide.planning.changes.compare import Comparison
 from tide.planning.changes.concerns import Concern, misses_a_target
-from tide.planning.changes.debuts import Debut
+from tide.planning.changes.debuts import Debut, taken_out
 from tide.planning.changes.impact import Impact
 from tide.planning.changes.knobs import KnobChange, PoolEdit, Redated, guarantees
 from tide.planning.changes.paces import PacingChange
@@ -62,6 +62,11 @@ class Diff(Answer):
         by_run_day = self.run.dockings_part(self.question.asked) if self.run else None
         times = (self.comparison.first_difference, by_run_day)
         return min((t for t in times if t is not None), default=None)
+
+    @property
+    def lands_taken_out(self) -> list[str]:
+        """Internal: of those in the pool today, for good or for a while."""
+        return taken_out(self.question.world, self.new, self.question.asked)
 
     @property
     def misses_a_target(self) -> bool:
