@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from game_calendar import AbsoluteTick, Run
+from game_calendar import AbsoluteTick, Run, RunTick
 from tide.config.world import GameTime
 from tide.conformance.instants import FAR, Instant
 from tide.schedule.errors import LATEST_TIME
@@ -60,7 +60,7 @@ def far_ticks(game: GameTime, run: Run) -> Iterator[Instant]:
 def can_be_asked(run: Run, tick: int, until_day: int) -> bool:
     """Whether the case, and each integer of its answer, is within the limits."""
     until = (until_day - 1) * run.calendar.ticks_per_day - tick
-    return max(abs(tick), abs(tick + run.epoch_tick)) <= LATEST_TIME and abs(until) < 1 << 63
+    return max(abs(tick), abs(run.absolute(RunTick(tick)))) <= LATEST_TIME and abs(until) < 1 << 63
 
 
 def _both_sides(edges: Iterable[Instant]) -> Iterator[Instant]:
