@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tide.common.wording import counted, listed
+from tide.config.durations import Units
 from tide.config.writing import changed_knobs
 from tide.planning.asking.clocks import WallClock
 from tide.schedule import Tuning
@@ -60,7 +61,7 @@ def _moved(opened: Opened) -> Iterator[str]:
     for number, (before, after) in enumerate(zip(*asked, strict=False)):
         table = f"change.{number}." if number else ""
         moves = [
-            f"{title} {old.units.spell(was)} becomes {new.units.spell(now)}"
+            f"{title} {_move(was, now, old.units, new.units)}"
             for name, title in _FIGURES.items()
             if (was := getattr(before, name)) != (now := getattr(after, name))
             and table + name not in named
@@ -70,6 +71,13 @@ def _moved(opened: Opened) -> Iterator[str]:
             yield f"from change {number}, {', '.join(fresh)}" if number else ", ".join(fresh)
         if len(told) > len(_FIGURES):
             return
+
+
+def _move(was: int, now: int, old: Units, new: Units) -> str:
+    """Where a day has changed its length, "3d" would hide the difference."""
+    if (old.hour, old.day) != (new.hour, new.day):
+        return f"{counted(was, old.base)} becomes {now:,}"
+    return f"{old.spell(was)} becomes {new.spell(now)}"
 
 
 def seed_range(seeds: range) -> str:

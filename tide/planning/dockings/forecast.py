@@ -9,7 +9,14 @@ from typing import SupportsIndex, Unpack
 from game_calendar import RunTick
 from tide.common.answer import Answer
 from tide.common.stopping import Progress
-from tide.config.arguments import Duration, as_count, at_most_one, one_or_many, wrong_type
+from tide.config.arguments import (
+    Duration,
+    as_count,
+    as_switch,
+    at_most_one,
+    one_or_many,
+    wrong_type,
+)
 from tide.config.world import Player, World
 from tide.planning.asking.clocks import TickClock
 from tide.planning.asking.names import find_land, find_player, find_socket
@@ -204,7 +211,7 @@ def forecast(
     count = None if next is None else as_count("next", next, least=1)
     if count is not None and span is not None:
         question.notes.append("`span=` is not used, since `next=` looks however far it must.")
-    if public:
+    if public := as_switch("public", public):
         question.notes.extend(_about_secrecy(world, walk.schedule.seed))
         question = replace(question, seed=None)
     found = Forecast(

@@ -5,7 +5,13 @@ from dataclasses import replace
 from typing import SupportsIndex, Unpack
 
 from tide.common.stopping import Progress
-from tide.config.arguments import Duration, as_count, at_most_one, one_or_many, wrong_type
+from tide.config.arguments import (
+    Duration,
+    as_count,
+    as_switch,
+    at_most_one,
+    one_or_many,
+)
 from tide.config.world import Player, World
 from tide.planning.asking.names import find_land, find_lands, find_player
 from tide.planning.asking.question import Players, Question, Seed, When, ask
@@ -77,9 +83,7 @@ def odds(
     question = ask(world, seed, at, when, samples=True, timeless=not needs_time)
     seeds = None if seeds is None else as_count("seeds", seeds, FEWEST_SEEDS, MOST_SEEDS)
     jobs = None if jobs is None else as_count("jobs", jobs, least=1)
-    for keyword, flag in (("away", away), ("fairness", fairness)):
-        if not isinstance(flag, bool):
-            raise wrong_type(keyword, flag, "True or False")
+    away, fairness = as_switch("away", away), as_switch("fairness", fairness)
 
     tuning = period_at(question.world.periods, question.now).tuning
     asks_wait = wait is not None or land is not None or away
