@@ -29,6 +29,13 @@ def retimed(config, name, **timing):
     return config
 
 
+def as_offered(config, offer):
+    name, knob, value, offset = offer.groups()
+    timing = {"offset": offset, knob: value} if offset else {knob: value}
+    parse = load(config).units.parse
+    return retimed(config, name, **{key: parse(text) for key, text in timing.items()})
+
+
 @pytest.mark.parametrize("number", range(60))
 def test_the_figures_warnings_and_fixes_equal_a_walk_over_every_tick(number):
     config = random_config(number)
@@ -49,10 +56,7 @@ def test_the_figures_warnings_and_fixes_equal_a_walk_over_every_tick(number):
     assert sorted(paced.misses) == sorted(finding.message for finding in warnings)
     for finding in warnings:
         if offer := OFFER.search(finding.help):
-            name, knob, value, offset = offer.groups()
-            timing = {"offset": offset, knob: value} if offset else {knob: value}
-            ticks = {key: world.units.parse(text) for key, text in timing.items()}
-            after = faults(retimed(config, name, **ticks))
+            after = faults(as_offered(config, offer))
             assert finding.key not in after
             assert after < before or "would miss another" in finding.help
 
@@ -233,3 +237,10 @@ def test_of_several_threats_the_one_that_need_move_least_is_offered(timings, mos
         {"clock": {"kind": "ticks"}, "calendar": calendar, "targets": {"threats": [0, most]}}
     )
     assert fix in world.warnings[0].help
+
+
+@pytest.mark.parametrize("number", [5000, 5516, 6146])
+def test_a_threat_is_retimed_to_fill_in_where_the_others_are_few(number):
+    config = random_config(number)
+    help = next(each.help for each in load(config).warnings if each.rule == "threat-count")
+    assert "targets.threats" not in faults(as_offered(config, OFFER.search(help)))

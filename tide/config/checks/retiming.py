@@ -115,7 +115,8 @@ class Search:
                 for month in contracts.unlike_landings(game, others)
             ]
             needed, room = self.goals.threats[0] - min(counts), self.goals.threats[1] - max(counts)
-            if room < max(needed, 0):
+            # More may be needed than there is room for: those are on different landings.
+            if room < 0:
                 return range(0)
             least = max(least, length // (room + 1) + 1)
             if needed > 1:
