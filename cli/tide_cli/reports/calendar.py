@@ -40,6 +40,16 @@ class CalendarReport:
         }
         yield from (list(row), list(row.values()))
 
+    def sheet(self) -> Iterator[Sequence[object]]:
+        """For a workbook, an almanac gains the lands' labels."""
+        rows, world = self.csv(), self.context.world
+        if self.moment.span is None:
+            yield from rows
+            return
+        yield ("label", *next(rows))
+        for kind, name, *rest in rows:
+            yield (world.label(str(name)) if kind == "docking" else name, kind, name, *rest)
+
     def page(self) -> Iterator[Block]:
         context, moment = self.context, self.moment
         yield Text(self._answer(), "strong")
