@@ -1,6 +1,8 @@
 import csv
 from pathlib import Path
 
+import pytest
+
 import tide
 from tests.worlds import EXAMPLES
 
@@ -35,7 +37,7 @@ def test_json_is_the_librarys_and_csv_has_a_row_for_each_plan(run, write):
 
 def test_a_bare_key_is_the_changes_and_a_dotted_or_top_level_one_the_worlds(run, write):
     settings = ("--set", "eviction_grace=1m", "--set", "tide.preload_lead=5m", "--set", "seed=9")
-    run("plan", write(LIVE), *NOW, *settings, "--write", "new.toml")
+    run("plan", write(LIVE), "--at", "2027-01-01", *settings, "--write", "new.toml")
     new = tide.load("new.toml")
     assert (new.seed, new.tuning.preload_lead, new.tuning.eviction_grace) == (9, 300, 20)
     assert new.changes[0].tuning.eviction_grace == 60
@@ -49,3 +51,26 @@ def test_a_refusal_exits_1_writes_nothing_and_its_option_works(run, write):
     assert not Path("new.toml").exists()
     option = next(line for line in refused.out.splitlines() if line.startswith("--throughout"))
     assert run("plan", "world.toml", *NOW, *option.replace("'", "").split()).status == 0
+
+
+@pytest.mark.parametrize(
+    ("setting", "status"), [("tide.gap=16h", 2), ("seed=", 2), ("targets.worst_case=30d", 0)]
+)
+def test_an_edit_of_the_world_is_saved_only_if_it_leaves_the_past_alone(
+    run, write, setting, status
+):
+    result = run("plan", write(LIVE), *DROP, "--set", setting, "--write", "new.toml")
+    assert (result.status, Path("new.toml").exists()) == (status, status == 0)
+
+
+def test_a_knob_of_tide_alone_is_answered_with_how_to_plan_it(run, write):
+    assert "--set sockets=3" in run("plan", write(LIVE), *NOW, "--set", "tide.sockets=3").err
+
+
+def test_a_config_keeps_its_line_ends(run):
+    saved = LIVE.replace("\n", "\r\n").encode()
+    Path("crlf.toml").write_bytes(saved)
+    run("plan", "crlf.toml", *DROP, "--write", "new.toml")
+    new = Path("new.toml").read_bytes()
+    assert new.startswith(saved)
+    assert new.count(b"\n") == new.count(b"\r\n")

@@ -62,3 +62,9 @@ def test_a_label_that_no_pool_needs_becomes_a_comment():
     text = with_change(tide.loads(BLOCKS), 1_000_000, {"pool": ["a", "b", "c"]})
     assert tide.loads(text).labels == {}
     assert '# d = "Dee" # label' in text
+
+
+def test_a_schema_line_stays_at_the_top():
+    text = f'#:schema tide.json\n[[change]]\nat = 1000000\ngap = "20h"\n{HEAD}'
+    edited = with_change(tide.loads(text), 500, {"gap": "22h"})
+    assert edited.startswith("#:schema tide.json\n[[change]]\n")

@@ -272,3 +272,68 @@ def test_a_pin_on_a_game_clock_and_at_a_socket():
 def test_misuse_says_what_to_do(keywords, words):
     with pytest.raises(tide.QuestionError, match=words):
         tide.plan(world(3), at=NEW_YEAR, **keywords)
+
+
+def notes_of(live, **keywords):
+    return " ".join(tide.plan(live, seed=1, at=NEW_YEAR, top=1, **keywords).question.notes)
+
+
+def test_run_days_are_read_as_the_report_shows_them():
+    colony, day = tide.preset("colony"), 1200
+    landed = colony.run(1).epoch_tick
+    asked = tide.plan(
+        colony,
+        from_="day 2",
+        by="Run day 30 16h+40",
+        docked="ash-reef,day 41 06h",
+        throughout="kelp-forest,day 52..day 53",
+    ).request
+    assert (asked.from_ - landed, asked.by - landed) == (day, 29 * day + 840)
+    assert [(pin.start - landed, pin.stop - landed) for pin in asked.pins] == [
+        (40 * day + 300, 40 * day + 301),
+        (51 * day, 52 * day),
+    ]
+    assert "absolute tick" in tide.plan(colony, add="x", from_="20").question.notes[0]
+    with pytest.raises(tide.QuestionError, match="24 hours"):
+        tide.plan(colony, add="x", by="day 3 24h")
+
+
+def test_a_pin_may_name_a_socket_that_the_plan_adds():
+    case = small(1, 3)
+    found = tide.plan(
+        case.world, seed=1, at=1, set={"sockets": ["old", "new"]}, docked=("land0", 40, "new")
+    )
+    stays = as_written(case, found.config().replace('["old", "new"]', "2")).play(40).dockings
+    assert ("land0", 1) in [(d["land"], d["socket"]) for d in stays if d["start"] <= 40 < d["end"]]
+
+
+def test_an_edit_that_is_scheduled_already_is_named_and_keeps_the_sockets_names():
+    live = world(5, changes=[{"at": NEW_YEAR + 40 * DAY, "sockets": ["north", "south"]}])
+    june = {"set": {"sockets": 2}, "from_": NEW_YEAR + 41 * DAY, "by": NEW_YEAR + 70 * DAY}
+    assert tide.plan(live, seed=1, at=NEW_YEAR, **june).already
+    assert notes_of(live, **june).startswith("Change 1 already makes this edit")
+    one = june | {"set": {"sockets": 1, "gap": "30h"}, "by": NEW_YEAR + 42 * DAY}
+    assert notes_of(live, **one).endswith('sockets="north".')
+
+
+@pytest.mark.parametrize(
+    ("keywords", "words"),
+    [
+        ({"add": "kelp-forrest"}, 'the world has "kelp-forest"'),
+        ({"add": "kelp-forrest", "remove": "kelp-forest"}, ""),
+        ({"add": "kelp-forest-2,salt-marsh"}, ""),
+        ({"docked": "kelp-forest,2027-12-25"}, "A date alone"),
+        ({"docked": "kelp-forest,2027-12-25T00:00"}, ""),
+    ],
+)
+def test_a_likely_slip_draws_a_warning(keywords, words):
+    notes = notes_of(TIER1, **keywords)
+    assert words in notes if words else not notes
+
+
+def test_a_restart_for_a_new_window_offers_the_gap_that_avoids_it():
+    def best(**knobs):
+        return tide.plan(TIER1, seed=1, at=NEW_YEAR, set=knobs, top=1).plans[0]
+
+    assert best(dock_window="40h").remarks[-1].endswith('set gap = "32h" too.')
+    assert not best(dock_window="40h", gap="32h").new_epoch

@@ -12,8 +12,9 @@ from tide.config.world import World
 from tide.config.writing import change_block, pair_line
 from tide.schedule import QuestionError
 
-# A [[change]] line, with the comment lines that stand directly above it.
-_HEADED = re.compile(r"""^(?:[ \t]*#.*\n)*+[ \t]*\[\[[ \t]*["']?change["']?[ \t]*\]\]""", re.M)
+# A [[change]] line, with the comment lines that stand directly above it. A "#:schema" line is the
+# file's, and must stay at its top.
+_HEADED = re.compile(r"""^(?:[ \t]*#(?!:).*\n)*+[ \t]*\[\[[ \t]*["']?change["']?[ \t]*\]\]""", re.M)
 _HEADER = re.compile(r"^[ \t]*\[", re.M)
 # A comment, a line's end, or a name in any of TOML's four kinds of quotes.
 _IN_A_LIST = re.compile(

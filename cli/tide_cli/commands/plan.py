@@ -1,10 +1,13 @@
 import os
+from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 from typer import Option
 
+from tide.common.wording import listed
 from tide.config import keys
+from tide.planning.changes.diff import diff
 from tide.planning.plans.plan import MOST_PLANS
 from tide.planning.plans.plan import plan as find_plans
 from tide_cli.commands.asking import context_of
@@ -12,10 +15,13 @@ from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import WorldOptions, read_settings
 from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.configs import write_config
 from tide_cli.output.console import tell
 from tide_cli.output.destination import choose_output
-from tide_cli.output.files import STANDARD_STREAM, check_writable, refuse_to_replace, write_file
+from tide_cli.output.files import STANDARD_STREAM, check_writable, refuse_to_replace
 from tide_cli.output.progress import work_and_show
+from tide_cli.render.shell import command_line
+from tide_cli.reports.context import Opened
 from tide_cli.reports.plan import PlanReport
 
 
@@ -101,6 +107,10 @@ def plan(
     of_world = [setting for setting in settings or () if _edits_world(setting)]
     knobs = read_settings([setting for setting in settings or () if setting not in of_world])
     opened = WorldOptions(path, preset, of_world).open()
+    if not (add or remove or knobs or docked or throughout) and _of_tide(of_world):
+        raise CommandError("Nothing is asked of the plan.", _how_to_plan(of_world))
+    if write is not None:
+        _refuse_to_rewrite(opened, seed=seed, lead=lead, when=when)
     found = work_and_show(
         "steps",
         lambda progress: find_plans(
@@ -127,13 +137,41 @@ def plan(
             tell(f"No plan was found. {found.refusal.message}")
         raise typer.Exit(FOUND_SOMETHING)
     if write is not None:
-        write_file(write, [found.config(pick or 1)])
+        write_config(write, found.config(pick or 1), source=opened.source)
         told = f"Wrote plan {pick or 1} to {write}."
         if found.already:
             told = f"Wrote the config to {write}, with no change added."
         if of_world:
             told += " It has the other edits of --set too: check those with `tide diff`."
         tell(told)
+
+
+def _refuse_to_rewrite(
+    opened: Opened, *, seed: str | None, lead: str | None, when: WhenOptions
+) -> None:
+    """What is saved must pass `diff --check`, and the world's own --set is saved with it."""
+    if opened.is_preset or opened.unset is None:
+        return
+    old, new = opened.unset, opened.world
+    if diff(old, new, seed=seed, at=when.at, lead=lead, **when.keywords).breaking:
+        raise CommandError(
+            f"--write would save --set {listed(opened.settings)} too, and so rewrite what "
+            "players have seen.",
+            _how_to_plan(opened.settings),
+        )
+
+
+def _of_tide(settings: Sequence[str]) -> list[str]:
+    return [each.strip() for each in settings if each.strip().startswith("tide.")]
+
+
+def _how_to_plan(settings: Sequence[str]) -> str:
+    if knobs := _of_tide(settings):
+        return (
+            f"{knobs[0]} edits the world from its first day. To plan it as a change, write "
+            f"{command_line(['--set', knobs[0].removeprefix('tide.')])}."
+        )
+    return "Leave out --write, and copy the plan's block into the config."
 
 
 def _edits_world(setting: str) -> bool:

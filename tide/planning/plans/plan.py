@@ -6,12 +6,11 @@ from typing import SupportsIndex, Unpack
 
 from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
-from tide.common.wording import some
 from tide.config.arguments import Duration, as_count
-from tide.config.keys import MOST_SOCKETS
 from tide.config.world import World
 from tide.planning.asking.question import Question, Seed, When, ask
 from tide.planning.dockings.stays import docking_keys
+from tide.planning.plans.doubts import doubts_about
 from tide.planning.plans.effort import MOST_STEPS, STEPS_FOR_REASONS, Effort
 from tide.planning.plans.ranking import best_few
 from tide.planning.plans.record import Arrival, Plan, arrivals, pinned, plan_of
@@ -20,16 +19,17 @@ from tide.planning.plans.request import (
     Lands,
     Request,
     read_added,
+    read_bound,
     read_knobs,
     read_pins,
     read_removed,
 )
 from tide.planning.plans.search import Search
+from tide.planning.plans.trials import Trials
 from tide.planning.seeds.reading import Wishes
 from tide.planning.waits.crossings import affordable_seeds
 from tide.planning.waits.dealing import SAMPLE_SEEDS
 from tide.schedule import Docking, QuestionError, Time
-from tide.schedule.epochs import NEVER, period_at, periods_in
 from tide.schedule.errors import LATEST_TIME
 
 MOST_PLANS = 20
@@ -112,7 +112,8 @@ def plan(
     A change takes effect later than `lead` after `at`, no sooner than `from_` and no later than
     `by`; each added land has docked by `by`. `docked` is a land and a time, `throughout` a land
     and a span; both may be lists, and need a seed. With no seed, `by` holds for every seed, and
-    waits are measured on seeds 1 to 100. What cannot be done is a `refusal`, and no error.
+    waits are measured on seeds 1 to 100. On a game clock a time is an absolute tick, or a run
+    day such as "day 20 6h". What cannot be done is a `refusal`, and no error.
     Raises `QuestionError` if it is asked wrongly.
 
     >>> import tide
@@ -132,21 +133,24 @@ def plan(
         add=added,
         remove=read_removed(world, remove, added),
         knobs=read_knobs(set),
-        pins=read_pins(question, added, docked, throughout),
-        from_=None if from_ is None else question.time("from_", from_, early=True),
-        by=None if by is None else question.time("by", by, early=True),
+        pins=(),
+        from_=read_bound(question, "from_", from_),
+        by=read_bound(question, "by", by),
         keep_order=bool(keep_order),
     )
+    trials = Trials(request)
+    request = replace(request, pins=read_pins(request, trials.edited_today(), docked, throughout))
     _check(request)
     past = None if question.seed is None else question.schedule()
     work = LongWork(MOST_STEPS + STEPS_FOR_REASONS, progress)
-    search = Search(request, past, Effort(work, MOST_STEPS))
+    search = Search(request, past, Effort(work, MOST_STEPS), trials)
     refusal = None
     with work:
         if not search.run().succeeded:
             work.total = work.done + STEPS_FOR_REASONS
             refusal = refusal_of(search, work)
     answer = _answer(search, count, work)
+    question.notes.extend(doubts_about(request, trials, answer.plans))
     return work.finish(replace(answer, refusal=refusal, interrupted=work.was_stopped))
 
 
@@ -166,8 +170,8 @@ def _answer(search: Search, top: int, work: LongWork) -> Plans:
 
 
 def _check(request: Request) -> None:
-    """Raises for a request that makes no sense, and notes what may not be meant."""
-    world, clock, notes = request.world, request.question.clock, request.question.notes
+    """Raises for a request that makes no sense."""
+    world, clock = request.world, request.question.clock
     if not (request.is_edit or request.pins):
         raise QuestionError(
             "Nothing is asked of the plan.",
@@ -179,27 +183,3 @@ def _check(request: Request) -> None:
     if request.earliest + world.periods[-1].tuning.round_length > LATEST_TIME:
         message = "A round from then would end past the limit of t = 2^62."
         raise QuestionError(message, "Plan for an earlier time.")
-    if world.game and world.game.landing_month is None and request.question.seed is None:
-        notes.append("Run days count from seed 1's landing. Only the ticks hold for every seed.")
-    if world.seed not in (None, request.question.seed):
-        notes.append(f"`seed=`: The config's own seed is {world.seed}, and a plan is for one seed.")
-    if request.now < world.origin and not world.game:
-        notes.append("The world is not live yet, so its [tide] and its seed can still be edited.")
-    today = period_at(world.periods, request.earliest).tuning
-    if there := [world.label(land) for land in request.add if land in today.pool]:
-        notes.append(f"`add=`: The pool has {some(there)} already.")
-    for land in (land for land in request.add if land in today.pool):
-        to_come = periods_in(world.periods, request.earliest, NEVER)
-        if gone := next((each for each in to_come if land not in each.tuning.pool), None):
-            notes.append(
-                f"`add=`: A scheduled change takes {world.label(land)} out at "
-                f"{clock.full(gone.start)}. To keep it, add `from_={clock.option(gone.start)}`."
-            )
-    count = str(request.knobs.get("sockets", "")).strip()
-    if today.socket_names and count in map(str, range(2, MOST_SOCKETS + 1)):
-        more = (f"Socket {number}" for number in range(today.sockets, MOST_SOCKETS))
-        names = ",".join([*today.socket_names, *more][: int(count)])
-        notes.append(
-            "`set=`: A number of sockets drops their names. To keep them, list them all, as in "
-            f'sockets="{names}".'
-        )

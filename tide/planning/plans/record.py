@@ -104,7 +104,7 @@ def plan_of(request: Request, trials: Trials, weighed: Weighed) -> Plan:
         cut_short=() if seed is None else weighed.impact.cut_short,
         remarks=(
             *_haste(request, trial),
-            *_certain_cut(trial),
+            *(_needless_restart(request, trial) or _certain_cut(trial)),
             *_moved_changes(request, trial),
             *_last_words(request, trials, trial),
         ),
@@ -156,6 +156,22 @@ def _haste(request: Request, trial: Trial) -> Iterator[str]:
     left, world = trial.at - request.question.asked, request.world
     if not world.game and request.now == request.question.asked and left < world.units.day:
         yield f"This leaves only {world.units.spell(left)} for the config to reach players."
+
+
+def _needless_restart(request: Request, trial: Trial) -> list[str]:
+    """A new window moves the cycle unless the gap gives way, which is easy to overlook."""
+    old, new = period_at(trial.old.periods, trial.at - 1).tuning, trial.period.tuning
+    is_alone = len(request.knobs.keys() & {"dock_window", "gap", "cycle"}) == 1
+    if not (trial.restarts and is_alone and new.sockets == old.sockets):
+        return []
+    knob, other = ("gap", "dock_window") if "gap" in request.knobs else ("dock_window", "gap")
+    rest, spell = old.cycle - getattr(new, knob), trial.old.units.spell
+    if rest <= 0 or knob not in request.knobs:
+        return []
+    return [
+        f"The schedule restarts because the cycle (window + gap) becomes {spell(new.cycle)}. "
+        f'To keep it at {spell(old.cycle)}, set {other} = "{spell(rest)}" too.'
+    ]
 
 
 def _certain_cut(trial: Trial) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """What a plan is asked to do, read from its keywords."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -8,12 +10,15 @@ from tide.config.arguments import one_or_many, reading, wrong_type
 from tide.config.world import World
 from tide.planning.asking.names import find_land, find_lands, find_socket
 from tide.planning.asking.question import Question
+from tide.planning.plans.run_days import in_ticks
 from tide.planning.seeds.reading import Wishes, read_span, read_wishes
-from tide.schedule import QuestionError
+from tide.schedule import QuestionError, Time, Tuning
 from tide.schedule.deck import Deck
 from tide.source.values import likeness, quoted, read_name
 
 Lands = str | Iterable[str]
+
+_DATE_ALONE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Pin(NamedTuple):
@@ -76,6 +81,12 @@ class Request:
         return (*kept, *(land for land in self.add if land not in pool))
 
 
+def read_bound(question: Question, keyword: str, given: Time | None) -> int | None:
+    if given is None:
+        return None
+    return question.time(keyword, in_ticks(question, keyword, given), early=True)
+
+
 def read_knobs(given: object) -> dict[str, object]:
     if given is None:
         return {}
@@ -123,24 +134,30 @@ def read_removed(world: World, names: Lands | None, added: Iterable[str]) -> tup
 
 
 def read_pins(
-    question: Question, added: Deck, docked: Wishes | None, throughout: Wishes | None
+    request: Request, edited: Tuning | None, docked: Wishes | None, throughout: Wishes | None
 ) -> tuple[Pin, ...]:
-    """A pin may name a land that the plan adds."""
-    world = question.world
+    """A pin may name a land that the plan adds, or a socket of the `edited` tuning."""
+    question, world = request.question, request.world
     if world.tuning:
         listed = (land for change in world.changes for land in change.tuning.pool)
-        pool = tuple(dict.fromkeys((*world.lands, *listed, *added)))
+        pool = tuple(dict.fromkeys((*world.lands, *listed, *request.add)))
         question = replace(
             question, world=replace(world, tuning=replace(world.tuning, pool=pool), changes=())
         )
     pins = []
     for _, land, rest in read_wishes(question, "docked", docked, "time", "2027-12-25T18:00"):
-        t = question.time("docked", rest[0])
-        socket = find_socket(world, "docked", ",".join(map(str, rest[1:]))) if rest[1:] else None
+        t = question.time("docked", in_ticks(question, "docked", rest[0]))
+        socket = _socket(world, edited, ",".join(map(str, rest[1:]))) if rest[1:] else None
+        if not world.game and _DATE_ALONE.fullmatch(str(rest[0]).strip()):
+            question.notes.append(
+                f"`docked=`: A date alone is the instant {question.clock.full(t)}, and the land "
+                "may leave soon after. Add a time of day, or pin the whole day with `throughout=`."
+            )
         pins.append(Pin("docked", land, t, t + 1, socket))
     example = "2027-12-24T18:00..2027-12-26"
     for _, land, rest in read_wishes(question, "throughout", throughout, "span", example):
-        pins.append(Pin("throughout", land, *read_span(question, "throughout", rest)))
+        span = read_span(question, "throughout", in_ticks(question, "throughout", rest))
+        pins.append(Pin("throughout", land, *span))
     if pins and question.seed is None:
         raise QuestionError(
             "A pin needs the seed, and the world has none: each seed deals another land then.",
@@ -148,6 +165,13 @@ def read_pins(
             pins[0].keyword,
         )
     return tuple(dict.fromkeys(pins))
+
+
+def _socket(world: World, edited: Tuning | None, name: str) -> int:
+    if edited:
+        with suppress(QuestionError):
+            return find_socket(replace(world, tuning=edited, changes=()), "docked", name)
+    return find_socket(world, "docked", name)
 
 
 def _each_name(names: Lands | None, known: set[str]) -> Iterator[object]:

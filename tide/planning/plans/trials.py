@@ -16,7 +16,7 @@ from tide.planning.plans.effort import Effort
 from tide.planning.plans.request import Request
 from tide.schedule import Change, QuestionError, Tuning
 from tide.schedule.deck import Deck
-from tide.schedule.epochs import Period, periods_in
+from tide.schedule.epochs import Period, period_at, periods_in
 from tide.source import ConfigError, Finding
 
 # A pool for each change that lists one, by its place among the trial's changes.
@@ -123,6 +123,11 @@ class Trials:
             self._retuned[before] = self._retune(before)
         return self._retuned[before]
 
+    def edited_today(self) -> Tuning | None:
+        """The tuning in force at the soonest time, with the edit; or None if it does not fit."""
+        after = self.retuned(period_at(self._world.periods, self._request.earliest).tuning)
+        return after if isinstance(after, Tuning) else None
+
     def at(self, t: int) -> Trial | Obstacle:
         """Its config may still be rejected: `check` says."""
         old = self._world
@@ -177,9 +182,13 @@ class Trials:
                 from tide.config.what_if import edited
 
                 text = edited(text, {f"tide.{k}": v for k, v in self._request.knobs.items()}, "")
-            return loads(text).periods[0].tuning
+            after = loads(text).periods[0].tuning
         except ConfigError as rejection:
             error = _first_error(rejection)
+        else:
+            if after.sockets == before.sockets and not after.socket_names:
+                return replace(after, socket_names=before.socket_names)
+            return after
         if error.rule not in _MISFITS:
             keyword = "add" if error.key.startswith("tide.pool") else "set"
             raise QuestionError(error.message.removeprefix("tide."), error.help, keyword)
