@@ -193,6 +193,13 @@ def test_a_guarantee_is_lost_only_from_when_the_old_world_gave_it():
     assert lost.message.startswith("From Mon 2027-02-01 00:00 UTC on, it is no longer certain")
 
 
+def test_one_schedule_has_no_concern_though_its_promise_differs():
+    # The restart comes before the first gap is over, so that gap is never seen.
+    restart = [{"at": 50, "sockets": 2, "gap": 1000, "pool": lands(5)}]
+    old, new = (world(1, changes=restart, dock_window=100, gap=gap) for gap in (40, 20))
+    assert all(kinds(tide.diff(old, new, at=0, seed=seed)) == [] for seed in range(5))
+
+
 def test_a_window_that_moves_no_docking_is_not_blamed_for_a_later_wait():
     drop = on(30, pool=lands(10))
     assert kinds(diff(eight(), eight(drop))) == ["promise"]

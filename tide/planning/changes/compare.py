@@ -45,6 +45,15 @@ class Comparison:
     old_timeline: list[Docking] = field(default_factory=list)
     new_timeline: list[Docking] = field(default_factory=list)
 
+    @property
+    def alike_until(self) -> int | None:
+        """Under `seeds`, every docking before this is the same. None if that is not known."""
+        if self.breaking:
+            return None
+        if self.first_parting:
+            return self.first_parting.start
+        return NEVER if self.first_difference is None else None
+
 
 def affordable_sample(old: World, new: World, now: int) -> range:
     """Seeds 1 to 100, or fewer where a deck is so large or dense that they would take long."""

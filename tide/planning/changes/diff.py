@@ -123,6 +123,7 @@ def diff(
             clock=new_clock,
             sampled=own[1] is None,
             old_seed=comparison.seeds[0],
+            dealt_alike_until=None if sample else comparison.alike_until,
             advance=work.advance,
         )
     past = range(1, len(new.periods) - len(harm.crossings) if new.tuning else 0)

@@ -45,12 +45,14 @@ def impact(
     clock: Clock,
     sampled: bool,
     old_seed: int | None = None,
+    dealt_alike_until: int | None = None,
     advance: Callable[[], None] = lambda: None,
 ) -> Impact:
     """Only what the edit brings in or worsens is a concern.
 
     `seeds` is the world's one seed, or a sample of those that it may get. `old_seed` is for an
-    edit that changes the first. `advance` is called for each change that is measured.
+    edit that changes the first. `dealt_alike_until` is from a caller that has compared the two
+    worlds' dockings under their seeds. `advance` is called for each change that is measured.
     """
     old_seed = seeds[0] if old_seed is None else old_seed
     schedules = [new.schedule(seed) for seed in seeds]
@@ -75,6 +77,8 @@ def impact(
 
     shares_a_deck = old.tuning is not None and old_seed == seeds[0]
     alike_until = waits_agree_until(old, new) if shares_a_deck else new.origin
+    if dealt_alike_until is not None:
+        alike_until = max(alike_until, dealt_alike_until)
     concerns = (
         *targets_passed(old, new, now, clock),
         *(
