@@ -1,7 +1,7 @@
 """A card world as its designer wrote it: templates, decks, the threat and the passive."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -172,6 +172,11 @@ class World:
     def concealable(self) -> tuple[HazardTemplate, ...]:
         templates = self.templates.values()
         return tuple(t for t in templates if isinstance(t, HazardTemplate) and t.light_needed > 0)
+
+    def without_concealment(self) -> "World":
+        """With Concealed as only a label, which is how tide 1.0 played every world."""
+        labelled = {each.id: replace(each, can_be_concealed=False) for each in self.concealable}
+        return replace(self, templates={**self.templates, **labelled})
 
     def player_template(self, template_id: str) -> PlayerTemplate:
         template = self.templates[template_id]

@@ -1,14 +1,14 @@
 """A world as its files give it, faults and all, with the place of each part."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tide.archive import effects as fx
 from tide.archive.reading.effects import Use
 from tide.archive.reading.fields import Fields, Place
 from tide.archive.reading.shipped import PRESET
-from tide.archive.world import Act, Copies, Display, HazardTemplate, Template, World
+from tide.archive.world import Act, Copies, Display, Template, World
 
 
 class Mention(NamedTuple):
@@ -110,17 +110,9 @@ class WrittenWorld:
 
     def world(self) -> World:
         """Only if no error was found in it."""
-        templates = {name: card.template for name, card in self.cards.items() if card.template}
-        if self.id == PRESET and not self._mentions_light():
-            # Here Concealed is only a label, as it was in the games that are already logged.
-            templates |= {
-                name: replace(template, can_be_concealed=False)
-                for name, template in templates.items()
-                if isinstance(template, HazardTemplate) and template.light_needed > 0
-            }
-        return World(
+        world = World(
             id=self.id,
-            templates=templates,
+            templates={name: card.template for name, card in self.cards.items() if card.template},
             starter_deck=_copies(self.starter) if self.starter else (),
             start_light=self.start_light or 0,
             acts=tuple(Act(_copies(act), act.name) for act in self.acts),
@@ -131,6 +123,9 @@ class WrittenWorld:
             theme=self.theme,
             assets={role: key.name for role, key in self.assets.items()},
         )
+        if self.id == PRESET and not self._mentions_light():
+            return world.without_concealment()
+        return world
 
 
 def _copies(deck: Deck) -> tuple[Copies, ...]:

@@ -1,6 +1,7 @@
 """The log, the seeds, the policy and the win range that a command was given."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 from typing import cast
 
@@ -25,12 +26,17 @@ from tide_cli.reports.archive.common import Opened
 _PERCENT = r"\s*([0-9]{1,9}(?:[.,][0-9]{1,9})?)?\s*%?\s*"
 
 
-def open_log(path: str, opened: Opened, ignore_changes: bool = False) -> Log:
+def open_log(path: str, opened: Opened, ignore_changes: bool = False) -> tuple[Log, Opened]:
+    """The log, and the world under the rules that it was played by."""
     name = input_name(path)
     log = read_log(read_input(path, limits.LOG_BYTES), name, opened.world)
     now = fingerprint(opened.world)
     if log.fingerprint is None or log.fingerprint.digest == now.digest:
-        return log
+        return log, opened
+    unlit = opened.world.without_concealment()
+    if not opened.world.has_light and log.fingerprint.digest == fingerprint(unlit).digest:
+        tell(f"{name} was played with Concealed as only a label, so that rule still holds for it.")
+        return log, replace(opened, world=unlit)
     message = f"The world has changed since {name} was played"
     if changed := now.changed_parts(log.fingerprint):
         message += f": {opened.described} differs in {some(changed)}"
@@ -39,7 +45,7 @@ def open_log(path: str, opened: Opened, ignore_changes: bool = False) -> Log:
         help = f"{_way_back(log, opened)}, or try `tide archive replay --ignore-changes`."
         raise CommandError(message, help, FOUND_SOMETHING)
     tell(message)
-    return log
+    return log, opened
 
 
 def parse_seed(text: str) -> int:

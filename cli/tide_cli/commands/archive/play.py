@@ -60,7 +60,7 @@ def play(
     worlds.mention_unused_file(world, resume)
     opened = worlds.WorldOpener(choices).open(world)
     if resume is not None:
-        log = inputs.open_log(resume, opened)
+        log, opened = inputs.open_log(resume, opened)
     elif seed is not None:
         log = Log(inputs.parse_seed(seed), policy=bot)
     else:

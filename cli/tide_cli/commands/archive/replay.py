@@ -37,7 +37,7 @@ def replay(
 
     output = choose_output(format, output_path, inputs=[path, *world_files(choices, world)])
     opened = WorldOpener(choices).open(world)
-    log = open_log(path, opened, ignore_changes)
+    log, opened = open_log(path, opened, ignore_changes)
     game = replay_log(opened.world, log)
     output.show(ReplayReport(opened, log, game))
     if game.fault:
