@@ -1,6 +1,6 @@
 """The greedy policy: the first of a few plain habits that applies. It uses no rolls."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from tide.archive.bots.appraisal import WINNING, Appraisal, Promise, Stakes
 from tide.archive.effects import DamageScaled
@@ -18,6 +18,7 @@ _RESERVE = 3
 _END_TURN = EndTurn()
 
 _Play = tuple[PlayerCard, Way, Promise]
+_Hit = tuple[PlayerCard, Way]
 
 
 class Greedy:
@@ -53,6 +54,20 @@ class Greedy:
             if way.returns and not card.template.energy_cost and len(view.hazards) > 1:
                 return self.play(view, card, way, returned=min(len(view.hazards), way.returns.most))
         return action if len(view.hazards) > _CROWDED else _END_TURN
+
+    def pursue(self, view: View, aims: Container[str]) -> Action | None:
+        """A move that clears one of these hazards or plays one of these cards, whatever its worth.
+
+        Cards that hit are left to the hazards that need them.
+        """
+        plays = self._safe_plays(view)
+        for hazard in view.unconcealed:
+            if hazard.template.id in aims and (blow := self._clear(view, _hits(plays), hazard)):
+                return blow
+        for card, way, _ in plays:
+            if card.template.id in aims and not way.needs_target:
+                return self.play(view, card, way)
+        return None
 
     def play(
         self,
@@ -120,18 +135,23 @@ class Greedy:
         return None
 
     def _finish_a_hazard(self, view: View, plays: list[_Play]) -> Action | None:
-        hits = [(card, way) for card, way, _ in plays if way.hits or way.scaled_hits]
+        hits = _hits(plays)
         if not hits:
             return None
         gains = self._appraisal.gain_by_clearing
         for hazard in sorted(view.unconcealed, key=lambda h: gains[h.template.id], reverse=True):
             if gains[hazard.template.id] < 0:
                 break
-            first = _first_blow(view, hits, hazard)
-            if first and self._stakes(hazard).damage_if_cleared < view.hp:
-                card, way = first
-                return self.play(view, card, way, target=hazard if way.needs_target else None)
+            if blow := self._clear(view, hits, hazard):
+                return blow
         return None
+
+    def _clear(self, view: View, hits: list[_Hit], hazard: Hazard) -> Action | None:
+        first = _first_blow(view, hits, hazard)
+        if first is None or self._stakes(hazard).damage_if_cleared >= view.hp:
+            return None
+        card, way = first
+        return self.play(view, card, way, target=hazard if way.needs_target else None)
 
     def _cycle_cards(self, view: View, plays: list[_Play]) -> Action | None:
         if not view.hazards or not (view.player_draw_size or view.player_discard):
@@ -200,9 +220,11 @@ def _tags_beside(view: View, played: PlayerCard) -> list[frozenset[str]]:
     return [card.template.tags for card in hand]
 
 
-def _first_blow(
-    view: View, hits: list[tuple[PlayerCard, Way]], hazard: Hazard
-) -> tuple[PlayerCard, Way] | None:
+def _hits(plays: list[_Play]) -> list[_Hit]:
+    return [(card, way) for card, way, _ in plays if way.hits or way.scaled_hits]
+
+
+def _first_blow(view: View, hits: list[_Hit], hazard: Hazard) -> _Hit | None:
     """The play to start with, if the cards and energy in hand can clear `hazard` this turn."""
     tags = hazard.template.tags
     needed = hazard.template.cost - view.progress.get(hazard.id, 0)
@@ -215,7 +237,7 @@ def _first_blow(
             blows.append((card.template.energy_cost / progress, -progress, len(blows), card, way))
     blows.sort()
     energy = view.energy
-    plan: dict[str, tuple[PlayerCard, Way]] = {}
+    plan: dict[str, _Hit] = {}
     for _, less_needed, _, card, way in blows:
         if card.id not in plan and card.template.energy_cost <= energy:
             plan[card.id] = card, way

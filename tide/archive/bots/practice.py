@@ -1,16 +1,18 @@
 """What a position is worth in one world, learned from practice games played in it.
 
-No effect is given a worth here. A card counts for as much as holding it went with games ending
-well, and so does a point of hp, of energy or of light.
+A card counts for as much as holding it went with games ending well, and so does a point of hp, of
+energy or of light. Turns are played by greedy's habits, which have a set worth for each effect.
+Aims overrule those habits, so that what they would pass over is tried as well.
 """
 
 from collections import Counter
+from collections.abc import Collection
 from math import exp
 
 from tide.archive import limits
 from tide.archive.bots.greedy import Greedy
 from tide.archive.engine.actions import Action, ChooseBoon, EndTurn, IllegalActionError
-from tide.archive.engine.cards import Hazard
+from tide.archive.engine.cards import Hazard, player_cards_in
 from tide.archive.engine.dice import Dice, seeded
 from tide.archive.engine.game import carry_out, set_up
 from tide.archive.engine.in_play import GameInPlay
@@ -22,6 +24,8 @@ PRACTICE_GAMES = 400
 _PRACTICE_TURNS = 30
 _ACTIONS_A_TURN = 30
 _ONE_MOVE_IN = 4  # is random, so that practice meets what habit would avoid
+_ONE_GAME_IN = 2  # has aims
+_ONE_CARD_IN = 3  # is among them
 
 _HP_STEPS = (3, 6, 10, 20)
 _WORTH_A_TURN_LATER = 0.99
@@ -50,10 +54,13 @@ class Practice:
         # These seeds lie far from the low ones that people simulate.
         for seed in range(limits.SEEDS - PRACTICE_GAMES, limits.SEEDS):
             game, dice = set_up(world, seed), Dice(seeded(~seed % limits.SEEDS))
+            aims: set[str] = set()
+            if seed % _ONE_GAME_IN == 0:
+                aims = {card for card in sorted(world.templates) if not dice.below(_ONE_CARD_IN)}
             seen = []
             while game.status == "playing" and game.turns_ended < _PRACTICE_TURNS:
                 seen.append(_features(game))
-                self.play_turn(game, dice, is_exploring=True)
+                self.play_turn(game, dice, aims, is_exploring=True)
             positions += seen
             score = score_of_ending(game)
             scores += [score * _WORTH_A_TURN_LATER**left for left in range(len(seen), 0, -1)]
@@ -68,9 +75,15 @@ class Practice:
         # No prospect may look better than a win with the same hp, or the win would be put off.
         return min(1 / (1 + exp(-max(odds, -30.0))), _WORTH_A_TURN_LATER * _score_of_win(game))
 
-    def play_turn(self, game: GameInPlay, dice: Dice, *, is_exploring: bool = False) -> None:
-        """Finish the turn quickly, by habit. A game that breaks a limit counts as lost."""
+    def play_turn(
+        self, game: GameInPlay, dice: Dice, aims: Collection[str], *, is_exploring: bool = False
+    ) -> None:
+        """Finish the turn quickly. A game that breaks a limit counts as lost.
+
+        `aims` are hazards to clear, and cards to save energy for and play, before any habit.
+        """
         turn, actions = game.turns_ended, 0
+        saving_for = _dearest(game, aims) if aims else 0
         try:
             while game.status == "playing" and game.turns_ended == turn:
                 view, actions = game.glance(), actions + 1
@@ -78,6 +91,10 @@ class Practice:
                     action: Action = EndTurn()
                 elif is_exploring and (view.offer or not dice.below(_ONE_MOVE_IN)):
                     action = legal_actions(view)[dice.below(count_legal(view))]
+                elif aims and not view.offer:
+                    if view.energy < saving_for:
+                        view = view._replace(energy=0)
+                    action = self.greedy.pursue(view, aims) or self._habit(view, dice)
                 else:
                     action = self._habit(view, dice)
                 carry_out(game, action)
@@ -96,6 +113,11 @@ class Practice:
             return action
         spare = [(card, way) for card, way, _ in openings(view) if not way.needs_target]
         return self.greedy.play(view, *spare[dice.below(len(spare))]) if spare else action
+
+
+def _dearest(game: GameInPlay, aims: Collection[str]) -> int:
+    owned = (*player_cards_in(game.hand), *game.player_draw, *game.player_discard)
+    return max((c.template.energy_cost for c in owned if c.template.id in aims), default=0)
 
 
 def _features(game: GameInPlay) -> dict[Feature, int]:

@@ -1,7 +1,9 @@
 """The search policy: it tries each move in games imagined from what a player can see."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import count
+from typing import NamedTuple
 
 from tide.archive.bots.practice import Practice
 from tide.archive.engine.actions import Action, DiscardHazard, EndTurn, IllegalActionError, PlayCard
@@ -24,6 +26,13 @@ _MOVES_TRIED = 14
 _MARGIN = 0.02
 
 
+class _Plan(NamedTuple):
+    """A move, and the hazards or cards that the rest of the turn keeps at."""
+
+    move: Action
+    aims: tuple[str, ...] = ()
+
+
 class Search:
     def __init__(self, world: World, practice: Practice, dice: Dice) -> None:
         self._world = world
@@ -34,32 +43,50 @@ class Search:
         habit = self._practice.greedy(view)
         # Habit has no real opinion on boons, or on the cards that it leaves unplayed.
         margin = 0 if view.offer or isinstance(habit, EndTurn) else _MARGIN
-        gains: dict[Action, list[float]] = {move: [] for move in self._other_moves(view, habit)}
+        gains: dict[_Plan, list[float]] = {plan: [] for plan in self._other_plans(view, habit)}
         for deals, going_on in _BOON_ROUNDS if view.offer else _ROUNDS:
             if not gains:
                 break
             for _ in range(deals):
                 deal = imagine(self._world, view, self._dice)
-                by_habit = self._worth_after(deal, habit)
-                for move, so_far in gains.items():
-                    so_far.append(self._worth_after(deal, move) - by_habit)
-            best = sorted(gains, key=lambda move: -sum(gains[move]))[:going_on]
+                by_habit = self._worth_after(deal, _Plan(habit))
+                for plan, so_far in gains.items():
+                    so_far.append(self._worth_after(deal, plan) - by_habit)
+            best = sorted(gains, key=lambda plan: -sum(gains[plan]))[:going_on]
             gains = {
-                move: gains[move] for move in best if sum(gains[move]) > margin * len(gains[move])
+                plan: gains[plan] for plan in best if sum(gains[plan]) > margin * len(gains[plan])
             }
-        return next(iter(gains), habit)
+        return next(iter(gains)).move if gains else habit
 
-    def _worth_after(self, deal: State, move: Action) -> float:
+    def _worth_after(self, deal: State, plan: _Plan) -> float:
         game = GameInPlay(deal)
         try:
-            carry_out(game, move)
+            carry_out(game, plan.move)
         except IllegalActionError:
             return -1.0
         dice = Dice(deal.rng[::-1])
         horizon = deal.turns_ended + (_BOON_TURNS_AHEAD if deal.offers else _TURNS_AHEAD)
         while game.status == "playing" and game.turns_ended < horizon:
-            self._practice.play_turn(game, dice)
+            self._practice.play_turn(game, dice, plan.aims)
         return self._practice.worth(game)
+
+    def _other_plans(self, view: View, habit: Action) -> Iterator[_Plan]:
+        """Habit would drop a move that it sees no worth in, so each is also followed through."""
+        hazards = {hazard.id: hazard.template.id for hazard in view.hazards}
+        cards = {card.id: card.template.id for card in view.cards}
+        repeatable = {name for name, copies in Counter(cards.values()).items() if copies > 1}
+        for move in self._other_moves(view, habit):
+            if isinstance(move, PlayCard) and move.target_id:
+                yield _Plan(move, (hazards[move.target_id],))
+                continue
+            yield _Plan(move)
+            if isinstance(move, PlayCard) and cards[move.card_id] in repeatable:
+                repeatable.remove(cards[move.card_id])
+                yield _Plan(move, (cards[move.card_id],))
+        hand = tuple(sorted({*cards.values()}))
+        is_spare = len(hand) > 1 and isinstance(habit, EndTurn | DiscardHazard)
+        if is_spare and (first := self._practice.greedy.pursue(view, hand)):
+            yield _Plan(first, hand)
 
     def _other_moves(self, view: View, habit: Action) -> list[Action]:
         """One of each set of moves that differ only in which copy of a card they use."""
