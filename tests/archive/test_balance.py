@@ -62,6 +62,31 @@ def test_search_takes_and_plays_mark_the_shelf_where_it_wins_the_game():
     assert (search.won, counts_of(search, "Mark the Shelf")[1:3]) == (4, (4, 4))
 
 
+BLOOD = card("Blood", fx.Sequence((fx.Damage(2), fx.GainEnergy(2))))
+SWEAT = card("Sweat", fx.Sequence((fx.Damage(3), fx.GainEnergy(4))))
+KEY = card("Key", fx.DealProgress(9), 7)
+WINS = {"discardable": False, "on_cleared": fx.SurviveWorld()}
+GATE = hazard("Gate", 9, on_end_of_turn=fx.Damage(20), **WINS)
+CHEST = hazard("Chest", 3, on_cleared=fx.Sequence((fx.Damage(3), fx.AddPlayerCardToTop("Key"))))
+
+
+@pytest.mark.parametrize(
+    "world",
+    [
+        one_act({BLOOD: 3, KEY: 1}, {GATE: 1}),
+        one_act({BLOOD: 1, SWEAT: 1, KEY: 1}, {GATE: 1}),
+        one_act(
+            {card("Push", fx.DealProgress(1)): 4},
+            {replace(GATE, on_end_of_turn=fx.Damage(3)): 1, CHEST: 1},
+            replace(KEY, energy_cost=0),
+        ),
+    ],
+    ids=["copies of a card", "different cards", "a hazard"],
+)
+def test_search_follows_through_on_moves_that_greedy_counts_as_losses(world):
+    assert [archive.simulate(world, p, range(6)).won for p in ("greedy", "search")] == [0, 6]
+
+
 def test_the_ladder_runs_from_mistakes_to_search():
     rungs = archive.ladder(shelf_world(), range(3)).to_dict()["ladder"]
     assert [(rung["policy"], rung["mistakes"]) for rung in rungs] == [
@@ -136,6 +161,19 @@ def test_a_verdict_says_when_the_edited_card_was_never_played():
     assert both.never_played_in_variant == ("Med Kit",)
 
 
+def test_an_unplayed_card_is_named_when_only_its_count_or_rarity_is_edited():
+    more = verdict_on({"starterDeck.Panic": 4, "starterDeck.Explore": 4}, games=3)
+    assert (more.never_played, more.verdicts.wins) == (("Panic",), "unclear")
+    rarer = verdict_on({"Mark the Shelf.rarity": "rare"}, games=3)
+    assert (rarer.never_played, rarer.verdicts.wins) == (("Mark the Shelf",), "untested")
+
+
+def test_an_edit_to_a_hook_that_never_ran_is_not_passed_off_as_tested(run):
+    words = run(*FEW, "--vs", "The Walker.onCleared=None").words
+    assert "ends every game of the variant just as in the base" in words
+    assert "untested" in words
+
+
 def test_a_new_boon_that_is_never_played_is_untested():
     dud = {"kind": "player", "name": "Dud", "effect": {"kind": "None"}}
     assert (
@@ -169,6 +207,12 @@ def test_a_reward_that_is_given_outright_is_withheld_when_banned():
     )
     [wings] = archive.worth(world, "greedy", range(10)).rewards
     assert (wings.difference.wins[:2], wings.difference.verdicts.wins) == ((0, 1), "higher")
+
+
+def test_the_report_keeps_its_longer_tables_for_details(run):
+    short, long = run(*FEW).out, run(*FEW, "--details").out
+    assert len(short.splitlines()) <= 30
+    assert all(title in long and title not in short for title in ("Turns ended", "Discarded"))
 
 
 def test_every_vs_is_compared(run):

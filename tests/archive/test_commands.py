@@ -195,6 +195,25 @@ def test_a_variant_keeps_its_own_threat(run, write):
 
 def test_a_designers_text_stays_text(run, write):
     path = write(edited('name = "Wandering Stacks"', 'name = "=[red]潮|<b>"'))
-    arguments = "archive", "simulate", *FEW, "--world", path
+    arguments = "archive", "simulate", *FEW, "--details", "--world", path
     assert "=[red]潮|<b>" in run(*arguments).out
     assert r"=\[red\]潮\|&lt;b&gt;" in run(*arguments, "--format", "markdown").out
+
+
+def test_a_log_from_before_there_was_light_still_replays_and_resumes(run, write):
+    swaps = 'worldId = "the-tidal-archive"', 'worldId = "mine"', '["Obstructed"]', '["Concealed:2"]'
+    world = "--world", write(edited(*swaps))
+    # Card 10 is the hazard with that keyword. Tide 1.0.0 wrote the fingerprint.
+    actions = [
+        {"type": "DiscardHazard", "cardId": "15"},
+        {"type": "EndTurn"},
+        {"type": "PlayCard", "cardId": "2", "targetId": "10"},
+    ]
+    log = {"seed": 2, "actions": actions}
+    old = write(json.dumps({**log, "fingerprint": "b626427d063a53fe"}), "old.json")
+    assert run("archive", "play", "--resume", old, *world, stdin="q\n").status == 0
+    assert run("archive", "replay", old, *world).status == 0
+    assert run("archive", "replay", old, *world, "--set", "Door.cost=5").status == 1
+    new = write(json.dumps(log), "new.json")
+    fault = run("archive", "replay", new, *world, "--format", "json").json["fault"]
+    assert fault["refusal"] == "bad-target"

@@ -1,5 +1,6 @@
 """Two forecasts of the same seeds: what changed, and how far the games bear that out."""
 
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from tide.archive.forecast.outcome import Outcome
@@ -57,11 +58,17 @@ class Difference(NamedTuple):
             for key, value in self._asdict().items()
             if key != "verdicts"
         }
-        for key, verdict in self.verdicts._asdict().items():
-            if shift := getattr(self, key):
-                means = {"base": shift.base, "variant": shift.variant}
-                data[key] = {**means, **shift.change._asdict(), "verdict": verdict}
-        return data
+        return data | measures_data(self, sides=("base", "variant"))
+
+
+def measures_data(difference: Difference, sides: tuple[str, str]) -> dict[str, object]:
+    """Wins, turns and hp as JSON, with their two means under the keys `sides`."""
+    data: dict[str, object] = dict.fromkeys(Verdicts._fields)
+    for key, verdict in difference.verdicts._asdict().items():
+        if shift := getattr(difference, key):
+            means = dict(zip(sides, (shift.base, shift.variant), strict=True))
+            data[key] = {**means, **shift.change._asdict(), "verdict": verdict}
+    return data
 
 
 def compare(base: Forecast, variant: Forecast) -> Difference:
@@ -80,6 +87,9 @@ def compare(base: Forecast, variant: Forecast) -> Difference:
         raise ValueError("Two forecasts can be compared only if they played the same seeds.")
     changed = fingerprint(base.world).changed_parts(fingerprint(variant.world))
     edited = [part.removeprefix("card ") for part in changed if part.startswith("card ")]
+    edited += [
+        card for card in _supplied_differently(base.world, variant.world) if card not in edited
+    ]
     unused = [card for card in edited if card not in base.cards_used | variant.cards_used]
     overruling: Verdict | None = None
     if (base.policy, base.mistakes) == (variant.policy, variant.mistakes):
@@ -145,6 +155,22 @@ def _capped_games_decide(pairs: _Pairs, verdict: Verdict) -> bool:
         if _direction(paired_rates(changes.count(1), changes.count(-1), len(pairs))) != verdict:
             return True
     return False
+
+
+def _supplied_differently(base: World, variant: World) -> list[str]:
+    """The player cards with another count in the starter deck, or another place among the boons."""
+
+    def supply(world: World) -> set[tuple[str, object]]:
+        counts: Counter[str] = Counter()
+        for card, copies in world.starter_deck:
+            counts[card] += copies
+        return {*(+counts).items()} | {
+            (boon, (set_id, world.player_template(boon).rarity))
+            for set_id, boons in world.boon_sets.items()
+            for boon in boons
+        }
+
+    return sorted({card for card, _ in supply(base) ^ supply(variant)})
 
 
 def _differ_only_in(cards: list[str], changed: list[str], base: World, variant: World) -> bool:

@@ -7,7 +7,7 @@ from tide.archive import limits
 from tide.archive.bots.player import Player, Policy, PolicyName
 from tide.archive.engine.game import checked_world
 from tide.archive.forecast.batches import Seeds, play_all
-from tide.archive.forecast.comparison import Difference, measure
+from tide.archive.forecast.comparison import Difference, measure, measures_data
 from tide.archive.forecast.summary import Forecast
 from tide.archive.reach import Reach
 from tide.archive.rewards import rewards_of
@@ -90,14 +90,5 @@ def _reward(card: str, banned: Forecast, forced: Forecast) -> RewardWorth:
 
 
 def _reward_data(reward: RewardWorth) -> dict[str, object]:
-    data: dict[str, object] = {
-        "card": reward.card,
-        "gained": reward.gained,
-        "played": reward.played,
-    }
-    for key, verdict in reward.difference.verdicts._asdict().items():
-        data[key] = None
-        if shift := getattr(reward.difference, key):
-            means = {"banned": shift.base, "forced": shift.variant}
-            data[key] = {**means, **shift.change._asdict(), "verdict": verdict}
-    return data
+    counts = {"card": reward.card, "gained": reward.gained, "played": reward.played}
+    return counts | measures_data(reward.difference, sides=("banned", "forced"))

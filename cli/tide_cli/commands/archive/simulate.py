@@ -67,7 +67,8 @@ def simulate(
         ),
     ] = None,
     details: Annotated[
-        bool, Option("--details", help="Also show the tide's recalls or, with --vs, the acts.")
+        bool,
+        Option("--details", help="Also show turns, hp, hazards and recalls; with --vs, the acts."),
     ] = False,
     action_cap: archive_options.ActionCap = limits.DEFAULT_ACTION_CAP,
     jobs: options.Jobs = None,

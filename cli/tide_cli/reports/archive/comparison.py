@@ -20,6 +20,10 @@ from tide_cli.reports.archive.troubles import troubles
 from tide_cli.reports.archive.worlds import WorldsReport
 
 VERDICTS: dict[Verdict, str] = {"untested": "never played", "capped": "capped games decide"}
+_HOW_TO_READ = (
+    "hp leaves out any with a loop. A change is unclear when its interval includes 0; "
+    "more --games narrow it."
+)
 
 
 def report_on(opened: Sequence[Opened], result: SideBySide, *, details: bool) -> Report:
@@ -68,14 +72,12 @@ class ComparisonReport:
             titles = numbers("Base", "Variant", "Change", "95% interval")
             yield Table([Column("Measure"), *titles, Column("Verdict")], _rows(difference))
             yield from (Text(doubt, "warning") for doubt in self._doubts(name, variant, difference))
-            yield Text(
+            note = (
                 f"The base alone wins {counted(difference.won_only_in_base, 'seed')}, and {name} "
                 f"alone {difference.won_only_in_variant:,}. Turns and hp are means over the "
-                f"{counted(difference.finished_pairs, 'seed')} finished in both; hp leaves out any "
-                "with a loop. A change is unclear when its interval includes 0; more --games "
-                "narrow it.",
-                "dim",
+                f"{counted(difference.finished_pairs, 'seed')} finished in both"
             )
+            yield Text(f"{note}; {_HOW_TO_READ}" if number == 1 else f"{note}.", "dim")
             yield Facts([("Base", base.totals()), ("Variant", variant.totals())])
             if base.details:
                 yield base.acts("Games in the base")
@@ -97,7 +99,12 @@ class ComparisonReport:
                 return f"{player} wins more often in {name}: {rates}."
             case "lower":
                 return f"{player} wins less often in {name}: {rates}."
+        if self._ends_alike(variant):
+            return f"{player} ends every game of {name} just as in the base."
         return f"{player} shows no clear change in wins in {name}: {rates}."
+
+    def _ends_alike(self, variant: ForecastReport) -> bool:
+        return self.base.forecast.outcomes == variant.forecast.outcomes
 
     def _never_played(self, variant: ForecastReport, difference: Difference) -> str:
         world = variant.opened.world
@@ -112,6 +119,8 @@ class ComparisonReport:
         old, new = self.base.forecast, variant.forecast
         if difference.never_played and difference.verdicts.wins != "untested":
             yield f"{self._never_played(variant, difference)}, so that edit is untested."
+        elif difference.verdicts.wins == "unclear" and self._ends_alike(variant):
+            yield "What was edited may never have come up in these games, and so be untested."
         if difference.never_played and old.policy != "search":
             yield "A policy that looks ahead may find a use for more cards: try --policy search."
         if cards := difference.never_played_in_variant:

@@ -54,18 +54,25 @@ class ForecastReport:
         yield Heading(
             f"{player_words(forecast)} wins {share(rate.value)} (95% interval: {interval(rate)})."
         )
-        yield Facts([("World", self.opened.described), *terms(forecast), ("Result", self.totals())])
+        result = " ".join([self.totals(), *self._means()])
+        yield Facts([("World", self.opened.described), *terms(forecast), ("Result", result)])
         yield self.acts("Games")
         yield from troubles(self.opened, forecast)
         yield from self._cards()
-        if forecast.turns:
+        if forecast.turns and self.details:
             yield self._lengths()
             yield self._hazards()
-            yield from self._recalls() if self.details else ()
+            yield from self._recalls()
 
     def totals(self) -> str:
         forecast = self.forecast
         return f"Won {forecast.won:,}, lost {forecast.lost:,}, capped {forecast.capped:,}."
+
+    def _means(self) -> Iterator[str]:
+        turns, hp = self.forecast.turns, self.forecast.hp
+        if turns:
+            left = f", {hp.mean:.1f} hp left" if hp else ""
+            yield f"On average {turns.mean:.1f} turns{left}."
 
     def acts(self, title: str) -> Table:
         acts = self.forecast.acts
