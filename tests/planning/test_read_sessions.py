@@ -48,7 +48,7 @@ def quoted_cells(log):
         *(LOG.replace(",", separator) for separator in (";", "\t", "|", " , ")),
         *(LOG.replace("\n", ending) for ending in ("\r\n", "\r", "\r\r\n", ",,\n,,\n")),
         *(LOG.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
-        gzip.compress(HEADER.encode()) + gzip.compress(ROWS.encode()),
+        gzip.compress(HEADER.encode(), mtime=0) + gzip.compress(ROWS.encode(), mtime=0),
         quoted_cells(LOG),
         "Playtest, week 2\nExported,2027-03-01 09:00\n\n" + LOG,
         "note,End Time,hashedEmail,SESSIONSTART\n"
@@ -251,7 +251,7 @@ def test_what_may_be_misread_is_told(content, doubt):
         ('{"player": "a", "start": 1}\n', "not a log"),
         ("item,price\nrope,3\n", "no column gives the player"),
         (b"PK\x03\x04", "workbook"),
-        (gzip.compress(LOG.encode())[:-9], "cut short"),
+        (gzip.compress(LOG.encode(), mtime=0)[:-9], "cut short"),
         (HEADER + '"a,' + ROWS, "line 2 never ends"),
         (HEADER + "a,1.71977E+12,1.71977E+12\n", "rounded"),
         (HEADER + "a,2027-01-14,2027-01-15\n", "no times of day"),

@@ -46,11 +46,16 @@ def as_tick(keyword: str, value: object) -> int:
         if not isinstance(value, str | date):
             return read_tick(_integer(keyword, value, "an absolute tick, as an integer"))
         if (t := parse_t(str(value))) is None:
+            help = "Write @N for an absolute tick; `tide calendar --day D` finds a day's."
+            if keyword == "at":
+                help = (
+                    "Use `tick=N` for ticks since landing, `day=D` for a run day, or @N for an "
+                    "absolute tick."
+                )
             raise BadValue(
                 f"{quoted(value)} is not a tick, and this world is on a game clock, where real "
                 "dates mean nothing.",
-                "Use `tick=N` for ticks since landing, `day=D` for a run day, or @N for an "
-                "absolute tick.",
+                help,
             )
         return t
 

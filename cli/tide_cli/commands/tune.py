@@ -12,9 +12,10 @@ from tide_cli.inputs.files import read_players
 from tide_cli.inputs.opening import WorldOptions
 from tide_cli.inputs.sessions import SessionsOptions
 from tide_cli.inputs.when import WhenOptions
+from tide_cli.output.configs import write_config
 from tide_cli.output.console import tell
 from tide_cli.output.destination import choose_output
-from tide_cli.output.files import check_writable, refuse_to_replace, same_file, write_file
+from tide_cli.output.files import check_writable, refuse_to_replace, same_file
 from tide_cli.output.progress import progress_line, work_and_show
 from tide_cli.reports.tune import TuneReport
 
@@ -127,7 +128,7 @@ def tune(
         raise typer.Exit(FOUND_SOMETHING)
     if write is not None:
         row = pick or 1
-        write_file(write, [tuned.config(row)])
+        write_config(write, tuned.config(row), source=opened.source)
         told = f"Wrote row {row} to {write}."
         if tuned.replay and not tuned.is_surely_better(tuned.rows[row - 1]):
             told += " This log does not show it to be better than today."

@@ -56,7 +56,8 @@ def find_socket(world: World, keyword: str, name: object) -> int:
         known |= names
     if (socket := known.get(likeness(str(name)))) is not None:
         return socket
-    called = f", or {', '.join(names)}" if names else ""
+    written = dict.fromkeys(text for tuning in tunings for text in tuning.socket_names)
+    called = f", or named {some([*written], 12)}" if written else ""
     raise QuestionError(
         f"This world has no socket {quoted(name)}.",
         f"Its sockets are numbered from 0 to {count - 1}{called}.",
