@@ -15,7 +15,7 @@ from tide.source.values import quoted
 from tide_cli.commands.archive.options import DEFAULT_FILE, WorldChoices
 from tide_cli.errors import CommandError
 from tide_cli.inputs.files import read_input, unreadable
-from tide_cli.output.console import tell, tell_findings
+from tide_cli.output.console import tell, tell_warnings
 from tide_cli.output.files import STANDARD_STREAM, input_name
 from tide_cli.reports.archive.common import Opened
 
@@ -67,7 +67,7 @@ class WorldOpener:
         world = checked.playable()
         findings = [finding for finding in checked.findings if finding not in self._told]
         self._told.update(findings)
-        tell_findings(findings)
+        tell_warnings(findings)
         if any(finding.severity == "error" for finding in findings):
             tell("`tide archive validate` rejects this design, but it can still be played.")
         return Opened(
