@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -17,6 +18,8 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+# Tests start many processes, and each would compile the whole product again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 class Result(NamedTuple):

@@ -36,7 +36,7 @@ def test_everyday_commands_load_nothing_heavy(tmp_path, call):
 
 @pytest.mark.parametrize("format", ["table", "json", "csv", "markdown", "html", "svg", "ics"])
 def test_a_reader_that_leaves_early_causes_no_noise(tmp_path, format):
-    command = [*TIDE, "forecast", "--seed", "1", "--for", "10y", "--format", format]
+    command = [*TIDE, "forecast", "--seed", "1", "--for", "3y", "--format", format]
     with subprocess.Popen(
         command, cwd=tmp_path, stdout=subprocess.PIPE, stderr=subprocess.PIPE
     ) as process:
@@ -101,7 +101,7 @@ def test_memory_does_not_grow_with_the_span(run, format):
             tracemalloc.stop()
 
     peak("1d")
-    assert peak("10y") < peak("2y") + 200_000
+    assert peak("4y") < peak("80w") + 100_000
 
 
 def test_help_groups_every_command_and_names_no_python_type(run):

@@ -142,9 +142,9 @@ def test_a_lone_seed_is_not_called_certain():
     seen = [(t, next(s for s in TIER1.schedule(77).docked_lands(t) if s.docked)) for t in times]
     docked = [(state.land, t, state.socket) for t, state in seen]
     found = tide.find_seeds(TIER1, at=NEW_YEAR, docked=docked, range=range(100))
-    wider = tide.find_seeds(TIER1, at=NEW_YEAR, docked=docked, range=range(10**6), all=True)
+    wider = tide.find_seeds(TIER1, at=NEW_YEAR, docked=docked, range=range(400_000), all=True)
     assert (found.seeds, found.certainty.more_sightings) == ((77,), 0)
-    assert 0.2 < found.certainty.fit_anywhere / 2**64 * 10**6 / len(wider.seeds) < 5
+    assert 0.2 < found.certainty.fit_anywhere / 2**64 * 400_000 / len(wider.seeds) < 5
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from typing import Any
 
-from game_calendar import Run
+from game_calendar import Run, RunTick
 from tide.planning.asking.clocks import TickClock
 from tide.planning.asking.question import Question
 from tide.schedule import QuestionError
@@ -45,4 +45,4 @@ def _tick_of(run: Run, keyword: str, found: re.Match[str]) -> str:
             keyword,
         )
     since_landing = (day - 1) * calendar.ticks_per_day + hour * calendar.ticks_per_hour + tick
-    return f"@{run.epoch_tick + since_landing}"
+    return f"@{run.absolute(RunTick(since_landing))}"
