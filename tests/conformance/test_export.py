@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,6 +10,7 @@ import tide
 from tests.conformance.toolchains import COMPILERS, GODOTS, run_godot
 from tests.conformance.worlds import CALENDARS, CHANGES, COLONY, MVP, PORTS
 from tide.config.export import export
+from tide_cli.render.csharp import TAKEN_NAMES
 
 ENDINGS = {"json": "json", "csharp": "cs", "gdscript": "gd"}
 # The first change could not stand alone, but merges into the second.
@@ -163,10 +165,27 @@ def test_check_reads_json_as_data(run, write):
     assert run("export", path, "--check", "nowhere.json").status == 2
 
 
-def test_a_games_own_source_is_not_replaced(run, write):
-    call = "export", write(MVP), "-o", write("class World {}", "World.cs")
-    assert (run(*call).status, Path("World.cs").read_text()) == (2, "class World {}")
+@pytest.mark.parametrize(
+    "source",
+    ["class World {}", 'var saved = save["fingerprint"];', "// Reads one Written by tide export."],
+)
+def test_a_games_own_source_is_not_taken_for_an_export(run, write, source):
+    call = "export", write(MVP), "-o", write(source, "World.cs")
+    assert (run(*call).status, Path("World.cs").read_text()) == (2, source)
+    checked = run("export", write(MVP), "--check", "World.cs")
+    assert (checked.status, "not written by tide export" in checked.words) == (1, True)
     assert [run(*call, "--force").status, run(*call).status] == [0, 0]
+
+
+def test_a_class_name_that_would_not_compile_is_refused(run, write):
+    path = write(AWKWARD)
+    code = run("export", path, "--format", "csharp").out
+    members = re.findall(r"^ {8}public [^=(\n]*?(\w+)(?: =|\(|$)", code, re.MULTILINE)
+    port = "".join(source.read_text() for source in PORTS.glob("csharp/Tide/*.cs"))
+    types = re.findall(r"^ {4}\w[\w ]* (?:class|struct|enum) (\w+)", port, re.MULTILINE)
+    assert {"Seed", "Calendar", "Scheduler", "Dealer"} <= {*members, *types} <= TAKEN_NAMES
+    for name in ("Calendar", "class", "My World"):
+        assert run("export", path, "--class-name", name, "-o", "World.cs").status == 2
 
 
 @pytest.fixture

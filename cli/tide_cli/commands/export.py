@@ -16,8 +16,15 @@ from tide_cli.inputs.opening import WorldOptions
 from tide_cli.output.console import tell, write_out
 from tide_cli.output.destination import choose_output
 from tide_cli.output.files import STANDARD_STREAM, input_name
+from tide_cli.render.csharp import TAKEN_NAMES
 from tide_cli.render.shell import command_line
-from tide_cli.reports.export import DEFAULT_CLASS, ExportReport, class_in, code_format_of
+from tide_cli.reports.export import (
+    DEFAULT_CLASS,
+    ExportReport,
+    class_in,
+    code_format_of,
+    is_json_export,
+)
 
 _FORMATS = ("json", "csharp", "gdscript")
 
@@ -53,10 +60,8 @@ def export(
         raise CommandError("--check writes nothing, so -o has no use.", "Give one of them.")
     if check == named.path == STANDARD_STREAM:
         raise CommandError("Only one file can be standard input.", "Name the other.")
-    # A capital keeps it clear of C#'s keywords.
-    if class_name is not None and not re.fullmatch(r"[A-Z][A-Za-z0-9_]*", class_name):
-        help = f"Begin with a capital, and use only letters and digits, as in {DEFAULT_CLASS}."
-        raise CommandError(f"--class-name: {quoted(class_name)} cannot name the class.", help)
+    if class_name is not None:
+        _check_class_name(class_name)
     output = choose_output(format, output_path, _FORMATS, inputs=[named.path])
     if output.path and not force:
         _spare_code(output.path, output.format)
@@ -70,7 +75,11 @@ def export(
 
     saved, name = read_input(check, SIZE_LIMIT), input_name(check)
     text = decode(saved, SIZE_LIMIT).text
-    kind = output.format if format else code_format_of(text) or "json"
+    written_as = code_format_of(text)
+    if not written_as and _is_named_as_code(check) and not is_json_export(text):
+        help = "Name a file that `tide export` wrote, with its opening comment."
+        raise CommandError(f"{name} was not written by tide export.", help, FOUND_SOMETHING)
+    kind = output.format if format else written_as or "json"
     class_name = class_name or class_in(text)
     try:
         if kind == "json":
@@ -92,11 +101,24 @@ def export(
     write_out([output.screen.safe(f"{name} is up to date with {opened.described}."), "\n"])
 
 
+def _check_class_name(name: str) -> None:
+    # A capital keeps it clear of C#'s keywords.
+    if not re.fullmatch(r"[A-Z][A-Za-z0-9_]*", name):
+        help = f"Begin with a capital, and use only letters and digits, as in {DEFAULT_CLASS}."
+        raise CommandError(f"--class-name: {quoted(name)} cannot name the class.", help)
+    if name in TAKEN_NAMES:
+        message = f"--class-name: the export or the C# port already uses the name {quoted(name)}."
+        raise CommandError(message, f"Choose another, such as {DEFAULT_CLASS}.")
+
+
 def _spare_code(path: str, format: str) -> None:
     """A game's folder is full of source files, and a slip of the name must not replace one."""
-    is_code = format != "json" or path.lower().endswith((".cs", ".gd"))
-    if is_code and os.path.isfile(path):
+    if (format != "json" or _is_named_as_code(path)) and os.path.isfile(path):
         text = decode(read_input(path)).text
-        if text.strip() and not code_format_of(text) and '"fingerprint"' not in text:
+        if text.strip() and not code_format_of(text) and not is_json_export(text):
             help = "Name a new file, or add --force to replace it."
             raise CommandError(f"{path} was not written by tide export.", help)
+
+
+def _is_named_as_code(path: str) -> bool:
+    return path.lower().endswith((".cs", ".gd"))

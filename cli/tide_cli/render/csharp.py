@@ -9,6 +9,17 @@ from tide.common.answer import JSON_FORMAT
 
 Keys = Mapping[str, Any]
 
+# A class of one of these names would not compile beside its own members, or beside the port.
+TAKEN_NAMES = frozenset(
+    (
+        *("Format", "Fingerprint", "Name", "Clock", "Seed", "Origin", "Tuning", "SocketNames"),
+        *("Changes", "Labels", "Periods", "Period", "Scheduler", "Calendar"),
+        *("TideChange", "TideMath", "TideScheduler", "TideTuning", "SocketPhase", "SocketState"),
+        *("Dealer", "Epoch", "System", "Array", "Math"),
+        *("ArgumentException", "ArgumentOutOfRangeException", "InvalidOperationException"),
+    )
+)
+
 _PERIOD = """
 /// <summary>A stretch of time under one tuning. Changes are numbered from 1.</summary>
 public sealed class Period
