@@ -28,12 +28,13 @@ class Measured(NamedTuple):
     lands_seen: int
 
 
-def run_benchmark() -> dict[str, Measured]:
+def run_benchmark(passes: int = 5) -> dict[str, Measured]:
+    """Each pass makes the same calls, so one is enough to count what they allocate."""
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "benchmark.exe")
         sources = [*PORT.glob("Tide/*.cs"), *PORT.glob("Benchmark/*.cs")]
         subprocess.run(["mcs", "-optimize", f"-out:{program}", *sources], check=True)
-        lines = subprocess.check_output(["mono", program], text=True).splitlines()
+        lines = subprocess.check_output(["mono", program, str(passes)], text=True).splitlines()
     return {
         name: Measured(float(mean), float(slowest), int(allocated), int(lands))
         for name, mean, slowest, allocated, lands in map(str.split, lines)

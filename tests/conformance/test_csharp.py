@@ -96,7 +96,7 @@ def test_bounds_guards_and_a_scheduler_that_is_kept(build, tmp_path):
 
 @pytest.mark.skipif(not HAS_MONO, reason="needs Mono (apt install mono-mcs)")
 def test_ac45_warmed_calls_allocate_nothing():
-    results = run_benchmark()
+    results = run_benchmark(passes=1)
     assert results["control"].bytes > 0
     for name in WARMED | JUMPING:
         assert (results[name].bytes, results[name].lands_seen > 3) == (0, True), name

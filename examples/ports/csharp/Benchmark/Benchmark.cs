@@ -11,15 +11,16 @@ using Tide;
 static class Benchmark
 {
     const int Calls = 10000;
-    const int Passes = 5;
     const long Start = 1798761600; // 2027-01-01
 
     static readonly SocketState[] States = new SocketState[8];
     static readonly string[] Seen = new string[Calls];
     static object garbage;
+    static int passes = 5;
 
-    static void Main()
+    static void Main(string[] arguments)
     {
+        if (arguments.Length > 0) passes = int.Parse(arguments[0]);
         CultureInfo.CurrentCulture = CultureInfo.InvariantCulture;
         TideTuning roomy = Tuning(16), tight = Tuning(9);
         Console.WriteLine($"baseline {Baseline():F3} 0 0 0");
@@ -62,7 +63,7 @@ static class Benchmark
         long[] best = Enumerable.Repeat(long.MaxValue, calls).ToArray();
         Array.Clear(Seen, 0, Seen.Length);
         long total = 0, bytes = 0;
-        for (int pass = 0; pass <= Passes; pass++) // pass 0 warms up
+        for (int pass = 0; pass <= passes; pass++) // pass 0 warms up
         {
             long allocated = GC.GetAllocatedBytesForCurrentThread();
             tide.DockedLands(Start, States); // as on loading a save; "jumping" times such calls
@@ -83,6 +84,6 @@ static class Benchmark
         GC.KeepAlive(garbage);
         double microseconds = 1e6 / Stopwatch.Frequency;
         int lands = Seen.Where(land => land != null).Distinct().Count();
-        Console.WriteLine($"{name} {total * microseconds / (Passes * calls):F3} {best.Max() * microseconds:F1} {bytes} {lands}");
+        Console.WriteLine($"{name} {total * microseconds / (passes * calls):F3} {best.Max() * microseconds:F1} {bytes} {lands}");
     }
 }
