@@ -20,9 +20,11 @@ SAMPLE = {
     "tails are listed in one order": "seven-lands",
     "tails stop at one head": "seven-lands",
     "the look-back gives up at 64 rounds": "nine-lands",
+    "the look-back is 128 rounds": "nine-lands",
     "two lands take their first bare shuffle": "small-pools",
     "the minus is outside the division": "two-lands",
     "a round's first slot is its boundary": "round-boundaries",
+    "naming the sockets changes them": "round-boundaries",
     "only two changes merge": "merging",
     "a merged change loses its knobs": "merging",
     "a change that turns nothing is dropped": "odds-and-ends",
@@ -51,7 +53,8 @@ def test_the_plain_port_passes_and_the_sample_of_misreadings_does_not(files):
     benches = {name: bench_of(file) for name, file in files.items()}
     for name, bench in benches.items():
         for expected, question in zip(files[name].vectors.expected, bench.questions, strict=True):
-            assert agrees(expected, question.expected), (name, question)
+            found = question.expected
+            assert expected == found or agrees(expected, found), (name, question)
 
     outcomes = {name: benches[world].first_wrong(misread(name)) for name, world in SAMPLE.items()}
     assert {name: wrong and wrong[1] for name, wrong in outcomes.items()} == dict.fromkeys(

@@ -122,6 +122,8 @@ def test_the_ci_formats_point_at_the_answer(run, write):
         (MVP, "sockets", "grace is the lead", "Empty sockets"),
         (MVP, "boundaries", "grace makes a boundary", "The next boundary (F6)"),
         (CHANGES, "changes", "an epoch is numbered by its change", "When a change takes effect"),
+        (CHANGES, "changes", "a boundary leaves out the epoch's end", "When a change takes effect"),
+        (CHANGES, "changes", "drift-out is judged late", "Tints"),
         (CHANGES, "changes", "grace stops at an epoch", "Grace and lead across a change"),
         (CHANGES, "changes", "rounds restart at a change", "Decks across a change"),
         (COLONY, "calendar", "there is no year 0", "Dates"),

@@ -49,10 +49,12 @@ def section_for(layer: str, fields: dict[str, Json], is_far: bool) -> ManualSect
     elif layer == "sockets" and names <= {"phase", "amber", "violet"}:
         part = "Empty sockets" if is_empty else "Tints"
     elif layer == "changes":
-        if names & {"epoch", "sockets", "cycle"}:
-            part = "When a change takes effect"
-        elif is_empty and "docked" not in names:
+        if is_empty and names.isdisjoint({"epoch", "sockets", "cycle", "docked"}):
             part = "Grace and lead across a change"
         elif names == {"land"}:
             part = "Decks across a change"
+        elif names <= {"phase", "amber", "violet"}:
+            return ManualSection(_HEADINGS["sockets"], "Tints")
+        else:
+            part = "When a change takes effect"
     return ManualSection(_HEADINGS[layer], part)

@@ -12,6 +12,7 @@ import tomli_w
 from tide.common.answer import Answer
 from tide.common.stopping import Progress
 from tide.config.arguments import as_count, reading
+from tide.config.export_numbers import schedule_numbers, spelt
 from tide.config.loading import loads
 from tide.config.seeds import read_seed
 from tide.config.world import World
@@ -36,7 +37,10 @@ class SuiteFile(Answer):
     def json_keys(self) -> dict[str, object]:
         about = {"world": f"suite: {self.name}", "about": self.about}
         suite = {"suite": {"name": self.name, "names": " ".join(self.names)}}
-        return about | suite | self.vectors.json_keys()
+        keys = about | suite | self.vectors.json_keys()
+        if "changes" in keys and _entries()[self.name].get("repeats_knobs"):
+            keys["changes"] = spelt(schedule_numbers(self.vectors.world)["changes"])
+        return keys
 
 
 def suite(

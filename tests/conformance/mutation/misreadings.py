@@ -104,6 +104,7 @@ _EDITS = {
     # Changes
     "a change turns the first tuning": (_ASKED, "asked = epochs[0].periods[0].tuning._replace(**dict(knobs))"),
     "a merged change loses its knobs": (_ASKED, "asked = epochs[-1].periods[-1].tuning._replace(**dict(knobs))"),
+    "naming the sockets changes them": (_ACTS_AT_ONCE, '        if "N" in dict(knobs):\n'),
     "a knob of 0 is passed over": (_ASKED, "asked = asked._replace(**{k: v for k, v in knobs if v})"),
     "a change is compared with the one before": (_ASKED, f"was = asked\n        {_ASKED}", "force, D = period.tuning,", "force, D = was,"),
     "a change is compared with the first": ("force, D = period.tuning,", "force, D = epochs[0].periods[0].tuning,"),
