@@ -23,6 +23,7 @@ SAMPLE = {
     "the look-back is 128 rounds": "nine-lands",
     "two lands take their first bare shuffle": "small-pools",
     "the minus is outside the division": "two-lands",
+    "lands are compared by their beginnings": "more-sockets-than-lands",
     "a round's first slot is its boundary": "round-boundaries",
     "naming the sockets changes them": "round-boundaries",
     "only two changes merge": "merging",

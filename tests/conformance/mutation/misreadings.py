@@ -64,6 +64,7 @@ _EDITS = {
     "the seam uses the first M": (_M_BEFORE, "dealt, periods[0].M)"),
     "the seam uses the larger M": (_M_BEFORE, "dealt, max(period_of_round(periods, r - b).M for b in (0, 1)))"),
     "the seam uses the smaller M": (_M_BEFORE, "dealt, min(period_of_round(periods, r - b).M for b in (0, 1)))"),
+    "lands are compared by their beginnings": ("deck[0] == before[-1]", "deck[0].startswith(before[-1])"),
     "the old M lasts two rounds": (_M_BEFORE, "dealt, period_of_round(periods, r - 2).M)"),
     "the old tail is placed by the new D": ("before[len(before) - M :]", "before[D - M : D]"),
     "rule (a) draws by the old D": ("k = 1 + H(seed, (r, 3)) % (D - 1)", "k = min(1 + H(seed, (r, 3)) % max(len(before) - 1, 1), D - 1)"),
