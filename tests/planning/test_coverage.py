@@ -241,3 +241,14 @@ def test_doubtful_hours_and_zones_get_a_warning(plays, zone, told):
 def test_a_weight_is_a_number_above_zero(weight):
     with pytest.raises(tide.ConfigError, match="weight"):
         tide.loads(SMALL + player("a", "Sat all day", weight=weight))
+
+
+def test_regulars_who_never_catch_a_land_twice_are_counted(tmp_path):
+    # Two are on for all 30 days; the third only for an hour at each end, when no land is in.
+    rows = [("on", 0, 30 * DAY), ("also-on", 0, 30 * DAY), ("off", 0, 3600)]
+    rows.append(("off", 30 * DAY - 3600, 30 * DAY))
+    log = tmp_path / "log.csv"
+    lines = (f"{name},{NEW_YEAR + start},{NEW_YEAR + end}\n" for name, start, end in rows)
+    log.write_text("player,start,end\n" + "".join(lines))
+    audience = tide.coverage(tide.preset("mvp"), seed=1, sessions=log).to_dict()["audience"]
+    assert (audience["regulars"], audience["lived_wait"]["never_twice"]) == (3, 1)

@@ -224,3 +224,22 @@ def test_quick_times_equal_plain_ones(zone):
         for start in starts:
             times = [start + n * day + rng.randrange(3 * day) for n in range(400)]
             assert [*map(quick, times)] == [*map(clock.iso, times)]
+
+
+def test_hours_shorter_than_the_minimum_visit_catch_nothing():
+    brief = with_player(["daily 12:00-12:20"])
+    ask = {"seed": 1, "at": NEW_YEAR, "span": "9d", "player": "p"}
+    assert len(list(tide.forecast(brief, **ask, min_visit="20m"))) == 3
+    assert list(tide.forecast(brief, **ask, min_visit="21m")) == []
+
+
+def test_a_chart_of_the_next_dockings_has_the_last_of_them():
+    found = tide.forecast(TIER1, seed=1, at=NEW_YEAR, next=3)
+    assert list(found.between(found.start, found.stop)) == list(found)
+
+
+def test_quick_times_see_a_summer_that_was_jumped_over():
+    clock = WallClock(0, ZoneInfo("Europe/Amsterdam"))
+    iso = quick_iso(clock)
+    winter, next_winter, summer = (NEW_YEAR + days * DAY for days in (0, 330, 180))
+    assert [iso(t)[-6:] for t in (winter, next_winter, summer)] == ["+01:00", "+01:00", "+02:00"]

@@ -177,3 +177,12 @@ def test_ties_at_zero_todays_row_and_dropped_values_are_explained():
 def test_misuse_is_refused(keywords):
     with pytest.raises(tide.QuestionError):
         tide.tune(MVP, at=NEW_YEAR, **keywords)
+
+
+def test_today_scores_as_coverage_does_when_the_log_is_moved():
+    late = tide.preset("mvp").with_values({"clock.origin": "2027-06-02T05:00Z"})
+    ask = {"sessions": EXAMPLES / "sessions.csv", "at": late.origin}
+    tuned = tide.tune(late, **ask, window="44h", gap="28h", sockets=1, deck=3, origin_hour=5)
+    covered = tide.coverage(late, **ask).to_dict()
+    assert covered["log"]["weeks_moved"] > 0
+    assert tuned.to_dict()["today"]["share"] == covered["audience"]["share"]
