@@ -227,7 +227,7 @@ def test_quick_times_equal_plain_ones(zone):
 
 
 def test_hours_shorter_than_the_minimum_visit_catch_nothing():
-    brief = with_player(["daily 12:00-12:20"])
+    brief = with_player(["daily 12:00-12:20", "Mon 22:00-23:00"])  # no land is in that Monday
     ask = {"seed": 1, "at": NEW_YEAR, "span": "9d", "player": "p"}
     assert len(list(tide.forecast(brief, **ask, min_visit="20m"))) == 3
     assert list(tide.forecast(brief, **ask, min_visit="21m")) == []
