@@ -108,6 +108,7 @@ def test_help_groups_every_command_and_names_no_python_type(run):
     listed = run("--help").out
     assert all(f"\n  {command} " in listed for command in COMMANDS)
     assert not any("<str>" in run(*call, "--help").out for call in (["diff"], ["archive", "play"]))
+    assert "WORLD A config" in run("forecast", "--help").words
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")

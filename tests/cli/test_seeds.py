@@ -167,3 +167,15 @@ def test_an_empty_or_unclear_wish_is_refused():
         tide.find_seeds(MVP, at=NEW_YEAR, opens_with=[])
     with pytest.raises(tide.QuestionError, match="True or False"):
         tide.find_seeds(MVP, at=NEW_YEAR, opens_with="salt-flats", all="no")
+
+
+def test_throughout_takes_a_whole_stay_and_not_a_second_more():
+    stay = (NEW_YEAR + DAY, NEW_YEAR + DAY + 44 * 3600)
+    found = tide.find_seeds(MVP, at=NEW_YEAR, throughout=("salt-flats", *stay), range=range(9))
+    assert found.seeds == tuple(
+        seed
+        for seed in range(9)
+        if MVP.schedule(seed).docked_lands(stay[0])[0].land == "salt-flats"
+    )
+    with pytest.raises(tide.QuestionError, match="can never hold"):
+        tide.find_seeds(MVP, at=NEW_YEAR, throughout=("salt-flats", stay[0], stay[1] + 1))
