@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from tide.planning.waits.odds import Odds, odds
     from tide.planning.waits.recurrence import Recurrence, recurrence
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "AbsentSocket",

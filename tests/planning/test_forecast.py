@@ -15,6 +15,7 @@ from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, TIER1, C, config, random_case
 from tide.planning.asking.clocks import TickClock, WallClock
 from tide.planning.asking.quick_times import quick_iso
 from tide.planning.dockings import search
+from tide.planning.players.hours import Availability, Stretch
 
 SECRET = 0x9C3F_51A7_E20B_D846
 
@@ -231,6 +232,7 @@ def test_hours_shorter_than_the_minimum_visit_catch_nothing():
     ask = {"seed": 1, "at": NEW_YEAR, "span": "9d", "player": "p"}
     assert len(list(tide.forecast(brief, **ask, min_visit="20m"))) == 3
     assert list(tide.forecast(brief, **ask, min_visit="21m")) == []
+    assert not Availability([Stretch(100, 120)], min_visit=21).catches(0, 1000)
 
 
 def test_a_chart_of_the_next_dockings_has_the_last_of_them():
