@@ -179,3 +179,26 @@ def test_throughout_takes_a_whole_stay_and_not_a_second_more():
     )
     with pytest.raises(tide.QuestionError, match="can never hold"):
         tide.find_seeds(MVP, at=NEW_YEAR, throughout=("salt-flats", stay[0], stay[1] + 1))
+
+
+def test_chunks_that_are_searched_together_count_as_if_apart(monkeypatch):
+    monkeypatch.setattr(search, "chunk_size", lambda _: 50)
+    monkeypatch.setattr(search, "_LARGE_CHUNK", 40)
+    first = [seed for seed in range(600) if opening(seed, 1) == ["ash-reef"]]
+    soon = (NEW_YEAR, NEW_YEAR + 43 * 3600)
+    both = [
+        s for s in first if any(d.land == "salt-flats" for d in TIER1.schedule(s).dockings(*soon))
+    ]
+    found = tide.find_seeds(
+        TIER1,
+        at=NEW_YEAR,
+        opens_with="ash-reef",
+        within=("salt-flats", 43 * 3600),
+        range=range(600),
+        limit=25,
+    )
+    expected = both[:25]
+    looked_at = expected[-1] // 50 * 50 + 50
+    assert (list(found.seeds), found.tried) == (expected, expected[-1] + 1)
+    assert found.conditions[0][1:] == (sum(seed < looked_at for seed in first), looked_at)
+    assert looked_at > 200

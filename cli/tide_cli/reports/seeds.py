@@ -22,6 +22,10 @@ class SeedsReport:
 
     def csv(self) -> Iterator[Sequence[object]]:
         yield ("seed",)
+        yield from (f"{csv_seed(seed)}\n" for seed in self.found.seeds)
+
+    def sheet(self) -> Iterator[Sequence[object]]:
+        yield ("seed",)
         yield from ((csv_seed(seed),) for seed in self.found.seeds)
 
     def page(self) -> Iterator[Block]:

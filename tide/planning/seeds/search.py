@@ -1,8 +1,9 @@
 """Find the seeds that meet conditions, exactly, in chunks on all cores."""
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain, count, groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,14 @@ from tide.planning.batch import (
 from tide.planning.seeds.conditions import Card, Condition, MaxWait, Sightings, place_of
 
 _FIRST_CHUNK = 1 << 15
+_LARGE_CHUNK = 1 << 17
+_CHUNKS_AT_ONCE = 3
 _CARDS_IN_CHUNK = 1 << 24
+
+
+class _Batch(NamedTuple):
+    is_first: bool
+    chunks: list[Sequence[int]]
 
 
 class Searched(NamedTuple):
@@ -43,8 +51,23 @@ def search(
     size = min(
         chunk_size([period.tuning for period in world.periods]), _CARDS_IN_CHUNK // (walked + 1)
     )
-    chunks = enumerate(chain.from_iterable(_chunks(some, size) for some in seeds))
-    return in_order(partial(_search_chunk, world, conditions), chunks, jobs)
+    chunks = chain.from_iterable(_chunks(some, size) for some in seeds)
+    # A look-back has a fixed cost, which several chunks share where the sieve leaves few seeds.
+    is_sieved = isinstance(first := conditions[0], Sightings) and len(
+        _pinned_by_round(world, first)
+    )
+    batches = _batches(chunks, _CHUNKS_AT_ONCE if is_sieved and size >= _LARGE_CHUNK else 1)
+    with closing(in_order(partial(_search_batch, world, conditions), batches, jobs)) as results:
+        for batch in results:
+            yield from batch
+
+
+def _batches(chunks: Iterator[Sequence[int]], most: int) -> Iterator[_Batch]:
+    """They start small and grow, so that a short search does little that is not needed."""
+    for number in count():
+        if not (some := list(islice(chunks, min(max(number - 1, 1), most)))):
+            return
+        yield _Batch(is_first=number == 0, chunks=some)
 
 
 def _chunks(seeds: Sequence[int], size: int) -> Iterator[Sequence[int]]:
@@ -55,23 +78,28 @@ def _chunks(seeds: Sequence[int], size: int) -> Iterator[Sequence[int]]:
         first, length = first + length, size
 
 
-def _search_chunk(
-    world: World, conditions: Sequence[Condition], numbered: tuple[int, Sequence[int]]
-) -> Searched:
-    number, chunk = numbered
+def _search_batch(world: World, conditions: Sequence[Condition], batch: _Batch) -> list[Searched]:
     keep_freed_memory()
-    if isinstance(chunk, range):
-        seeds = np.arange(len(chunk), dtype=np.uint64) + np.uint64(chunk.start)
-    else:
-        seeds = np.array(chunk, np.uint64)
-    if number == 0:
+    seeds = np.concatenate([_as_array(chunk) for chunk in batch.chunks])
+    if batch.is_first:
         verdicts = np.array([meets(world, condition, seeds) for condition in conditions])
-        return Searched(chunk, seeds[verdicts.all(axis=0)].tolist(), verdicts.sum(axis=1).tolist())
-    passed = []
-    for condition in conditions:
-        seeds = seeds[meets(world, condition, seeds)]
-        passed.append(len(seeds))
-    return Searched(chunk, seeds.tolist(), passed[:1])
+        found = seeds[verdicts.all(axis=0)].tolist()
+        return [Searched(batch.chunks[0], found, verdicts.sum(axis=1).tolist())]
+    passing = places = np.flatnonzero(meets(world, conditions[0], seeds))
+    for condition in conditions[1:]:
+        places = places[meets(world, condition, seeds[places])]
+    edges = np.cumsum([len(chunk) for chunk in batch.chunks[:-1]], dtype=np.int64)
+    found_in, passed_in = (np.split(each, each.searchsorted(edges)) for each in (places, passing))
+    return [
+        Searched(chunk, seeds[found].tolist(), [len(passed)])
+        for chunk, found, passed in zip(batch.chunks, found_in, passed_in, strict=True)
+    ]
+
+
+def _as_array(chunk: Sequence[int]) -> Hashes:
+    if isinstance(chunk, range):
+        return np.arange(len(chunk), dtype=np.uint64) + np.uint64(chunk.start)
+    return np.array(chunk, np.uint64)
 
 
 def meets(world: World, condition: Condition, seeds: Hashes) -> Flags:
@@ -84,18 +112,27 @@ def meets(world: World, condition: Condition, seeds: Hashes) -> Flags:
 
 def _might_be_seen(world: World, condition: Sightings, seeds: Hashes) -> Flags:
     """A cheap sieve that never drops a seed which passes."""
+    possible = np.ones(len(seeds), np.bool_)
+    for (epoch, number), wanted in _pinned_by_round(world, condition).items():
+        for first in range(0, len(seeds), _LARGE_CHUNK):  # so much fits the processor's cache
+            part = slice(first, first + _LARGE_CHUNK)
+            some, kept = seeds[part], possible[part]
+            dealer = BatchDealer(some[kept], world.epochs[epoch], world.lands)
+            kept[kept] = dealer.might_deal(number, wanted)
+    return possible
+
+
+def _pinned_by_round(
+    world: World, condition: Sightings
+) -> dict[tuple[int, int], list[tuple[int, int]]]:
+    """For each epoch and round, the (position, land) that a sighting leaves no choice about."""
     pinned: dict[tuple[int, int], list[tuple[int, int]]] = {}
     for land, cards, _ in condition.all_of:
         if len(cards) == 1:
             number, position = place_of(world, cards[0])
-            pinned.setdefault((cards[0].epoch, number), []).append(
-                (position, world.lands.index(land))
-            )
-    possible = np.ones(len(seeds), np.bool_)
-    for (epoch, number), wanted in pinned.items():
-        dealer = BatchDealer(seeds[possible], world.epochs[epoch], world.lands)
-        possible[possible] = dealer.might_deal(number, wanted)
-    return possible
+            wanted = pinned.setdefault((cards[0].epoch, number), [])
+            wanted.append((position, world.lands.index(land)))
+    return pinned
 
 
 def _is_seen(world: World, condition: Sightings, seeds: Hashes) -> Flags:
