@@ -1,3 +1,4 @@
+import gc
 import io
 import json
 import os
@@ -20,6 +21,12 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Tests start many processes, and each would compile the whole product again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    """What is loaded by now lives to the end, so the collector need not keep looking at it."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 class Result(NamedTuple):

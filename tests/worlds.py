@@ -2,6 +2,8 @@
 
 import json
 import random
+from copy import deepcopy
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -70,6 +72,11 @@ class Case(NamedTuple):
 
 def random_case(number, most_changes=0):
     """Cycles are 120 or 240 seconds, so that a test can look at every instant that matters."""
+    return deepcopy(_random_case(number, most_changes))
+
+
+@cache
+def _random_case(number, most_changes):
     rng = random.Random(number)
     while True:
         origin = rng.choice([0, 0, 977, -500])
