@@ -36,6 +36,7 @@ _ISO = re.compile(
         "#", r"[0-9]+(?:\.[0-9]+)?"
     )
 )
+_PLAIN = re.compile("([0-9]{1,20}) ?([a-z]+)")
 _LONGEST_TEXT = 200
 _EXAMPLES = 'Write a number and its unit, as in "44h", "1d 20h" or "1/8 day".'
 
@@ -85,8 +86,10 @@ class Units:
             )
         return below
 
-    def total(self, text: str) -> Fraction:
+    def total(self, text: str) -> Fraction | int:
         """The sum of a duration's terms, which may be no whole number, and past the limit."""
+        if (plain := _PLAIN.fullmatch(text)) and (unit := _UNIT_OF.get(plain[2])):
+            return int(plain[1]) * self._size(unit, text)  # as most are, and fractions are slow
         words = " ".join(text.split())
         terms = list(_terms(words.removeprefix("-"), text))
         if len({unit for _, unit in terms}) < len(terms):
