@@ -202,3 +202,11 @@ def test_chunks_that_are_searched_together_count_as_if_apart(monkeypatch):
     assert (list(found.seeds), found.tried) == (expected, expected[-1] + 1)
     assert found.conditions[0][1:] == (sum(seed < looked_at for seed in first), looked_at)
     assert looked_at > 200
+
+
+def test_within_counts_a_land_only_while_it_is_in():
+    leaves = NEW_YEAR + DAY + 44 * 3600
+    ask = {"within": ("salt-flats", "1h"), "range": range(30)}
+    assert tide.find_seeds(MVP, at=leaves - 1, **ask).seeds
+    with pytest.raises(tide.QuestionError, match="every socket is empty"):
+        tide.find_seeds(MVP, at=leaves, **ask)

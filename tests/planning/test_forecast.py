@@ -218,7 +218,10 @@ def test_a_seed_that_could_be_found_draws_a_warning(seed):
 def test_quick_times_equal_plain_ones(zone):
     rng = random.Random(1)
     for clock, starts in (
-        (WallClock(0, zone), [-5 * DAY, 970_000_000, NEW_YEAR, 253_402_300_800 - 200 * DAY]),
+        (
+            WallClock(0, zone),
+            [-5 * DAY, 970_000_000, NEW_YEAR + 300 * DAY, 253_402_300_800 - 200 * DAY],
+        ),
         (TickClock(tide.preset("colony").run(1)), [0]),
     ):
         quick, day = quick_iso(clock), DAY if isinstance(clock, WallClock) else 1200

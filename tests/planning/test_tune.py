@@ -186,3 +186,10 @@ def test_today_scores_as_coverage_does_when_the_log_is_moved():
     covered = tide.coverage(late, **ask).to_dict()
     assert covered["log"]["weeks_moved"] > 0
     assert tuned.to_dict()["today"]["share"] == covered["audience"]["share"]
+
+
+def test_the_default_ranges_hold_todays_knobs_and_keep_above_half():
+    swept = tide.tune(MVP, at=NEW_YEAR, sockets=1, deck=3).sweep
+    for values, today in ((swept.windows, 44 * HOUR), (swept.gaps, 28 * HOUR)):
+        assert today in values
+        assert today / 2 <= values[0] < values[-1] <= 1.5 * today

@@ -27,7 +27,7 @@ from tide_cli.reports.common import header
 from tide_cli.reports.context import Context
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
 
 _MOST_COHORTS = 12
 _MUCH_OF_THE_PLAY = 0.25
@@ -35,7 +35,7 @@ _MUCH_OF_THE_PLAY = 0.25
 spell = WALL_UNITS.spell
 
 
-def log_facts(context: Context, replay: "Replay") -> list[tuple[str, str]]:
+def log_facts(context: Context, replay: "ReplayedLog") -> list[tuple[str, str]]:
     """What was read from a log, and where it lies in time."""
     log = replay.log
     first, last = (context.clock.iso(t)[:10] for t in replay.span)
@@ -60,7 +60,7 @@ def log_header(context: Context, *facts: tuple[str, str]) -> Facts:
     return Facts([fact for fact in header(context, *facts).pairs if fact[0] != "Now"])
 
 
-def who_counts(replay: "Replay") -> str:
+def who_counts(replay: "ReplayedLog") -> str:
     return (
         f"{replay.players:,}, of whom {counted(replay.regulars, 'is a regular', 'are regulars')} "
         f"({spell(replay.regular)} or more from first login to last logout)"

@@ -20,11 +20,6 @@ _FIGURES = {
 }
 
 
-def world_keys(context: Context) -> dict[str, object]:
-    """The JSON keys of any result that concerns a world."""
-    return {"world": context.opened.source} | context.json_keys()
-
-
 def header(context: Context, *more: tuple[str, str | None], seeds: str | None = None) -> Facts:
     """The world, the seed and the assumed "now". `seeds` stands in where there is no one seed."""
     now = context.clock.full(context.now)

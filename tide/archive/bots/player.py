@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, SupportsFloat, get_args
 from tide.archive import limits
 from tide.archive.bots.greedy import Greedy
 from tide.archive.bots.practice import Practice
-from tide.archive.bots.search import Search
+from tide.archive.bots.search import LookAhead
 from tide.archive.bots.uniform import uniform_action
 from tide.archive.engine.actions import Action
 from tide.archive.engine.dice import Dice, seeded
@@ -82,7 +82,7 @@ class Player:
             choose = partial(uniform_action, Dice(seeded(seed ^ _POLICY_SALT)))
         else:
             dice = Dice(seeded(seed ^ _POLICY_SALT))
-            choose = Search(self.world, self._practice(), dice)
+            choose = LookAhead(self.world, self._practice(), dice)
         if self.mistakes:
             slipping = partial(_slipping, self.mistakes, Dice(seeded(seed ^ _MISTAKE_SALT)))
             choose = partial(slipping, choose)

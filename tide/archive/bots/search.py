@@ -33,7 +33,7 @@ class _Plan(NamedTuple):
     aims: tuple[str, ...] = ()
 
 
-class Search:
+class LookAhead:
     def __init__(self, world: World, practice: Practice, dice: Dice) -> None:
         self._world = world
         self._practice = practice

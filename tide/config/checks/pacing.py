@@ -7,7 +7,7 @@ from game_calendar import AbsoluteTick, RecurringEvent
 from tide.common.wording import counted
 from tide.config import contracts
 from tide.config.checks.examples import event_example
-from tide.config.checks.retiming import Goals, Search, advice
+from tide.config.checks.retiming import Goals, Retimer, advice
 from tide.config.durations import Units
 from tide.config.world import GameTime, Targets
 from tide.source import Problem, Rule
@@ -182,7 +182,7 @@ class PacingCheck:
             is_threat = any(threat is event for threat in self.game.threats)
             if is_threat and not contracts.too_many(self.game, self.game.threats):
                 goals = Goals(self.targets.threats, self.targets.longest_lull, goals.light)
-            search = Search(self.game, event, goal, self.units)
+            search = Retimer(self.game, event, goal, self.units)
             met = {
                 name: wanted
                 for name, wanted in goals._asdict().items()

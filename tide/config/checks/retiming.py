@@ -33,7 +33,7 @@ class Retiming(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Search:
+class Retimer:
     """Vary one event, with all the others held."""
 
     game: GameTime
@@ -140,7 +140,7 @@ class Search:
         return [threat for threat in self.game.threats if threat is not self.event]
 
 
-def advice(searches: Sequence[Search]) -> str | None:
+def advice(searches: Sequence[Retimer]) -> str | None:
     """The smallest move of an offset that works; failing that, of an `every`."""
     for knob in ("offset", "every"):
         found = [(retiming, search) for search in searches if (retiming := search.nearest(knob))]

@@ -13,7 +13,7 @@ from tide.schedule import QuestionError, ScheduleError
 from tide.schedule.epochs import period_at
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
     from tide.planning.players.shares import Audience
 
 MOST_LISTED = 12
@@ -41,7 +41,7 @@ class CoverageChange:
     min_visit: int
     players: tuple[PlayerChange, ...] = ()
     audience: "tuple[Audience, Audience] | None" = None
-    replay: "Replay | None" = None
+    replay: "ReplayedLog | None" = None
 
     @property
     def falls(self) -> bool:
@@ -125,7 +125,9 @@ def catches_of_players(
     return CoverageChange(counted, min_visit, tuple(changes), audience)
 
 
-def catches_in_log(worlds: tuple[World, World], played: "Replay", min_visit: int) -> CoverageChange:
+def catches_in_log(
+    worlds: tuple[World, World], played: "ReplayedLog", min_visit: int
+) -> CoverageChange:
     before, after = (played.audience(world, min_visit) for world in worlds)
     return CoverageChange(played.span, min_visit, audience=(before, after), replay=played)
 

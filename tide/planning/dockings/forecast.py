@@ -22,7 +22,7 @@ from tide.planning.asking.clocks import TickClock
 from tide.planning.asking.names import find_land, find_player, find_socket
 from tide.planning.asking.question import Players, Question, Seed, When, ask
 from tide.planning.dockings.filters import Filter
-from tide.planning.dockings.search import REMEMBERED, Search, SearchEnd, Walk, slots_in
+from tide.planning.dockings.search import REMEMBERED, SearchEnd, Upcoming, Walk, slots_in
 from tide.planning.dockings.stays import docking_keys
 from tide.planning.players.hours import stretches
 from tide.schedule import Docking, QuestionError, Schedule, Time
@@ -51,7 +51,7 @@ class Forecast(Answer):
     filter: Filter
     public: bool = False
     progress: Progress | None = field(default=None, repr=False, compare=False)
-    _search: Search | None = field(default=None, repr=False, compare=False)
+    _search: Upcoming | None = field(default=None, repr=False, compare=False)
 
     @property
     def world(self) -> World:
@@ -120,7 +120,7 @@ class Forecast(Answer):
         """Internal: itself, or for a long search its first dockings, whose span is soon known."""
         if self.count is None or len(list(islice(self, REMEMBERED + 1))) <= REMEMBERED:
             return self
-        return replace(self, count=REMEMBERED, _search=Search(self.walk, self.start, REMEMBERED))
+        return replace(self, count=REMEMBERED, _search=Upcoming(self.walk, self.start, REMEMBERED))
 
     def json_keys(self) -> dict[str, object]:
         return dict(self.json_items())
@@ -223,7 +223,7 @@ def forecast(
         filter=wanted,
         public=bool(public),
         progress=progress,
-        _search=None if count is None else Search(walk, start, count),
+        _search=None if count is None else Upcoming(walk, start, count),
     )
     _check_span(walk, start, found.least_stop)
     return found

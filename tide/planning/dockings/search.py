@@ -107,7 +107,7 @@ class Walk(NamedTuple):
                 yield docking if is_caught and self.filter.keeps_place(docking) else docking.start
 
 
-class Search:
+class Upcoming:
     """The first `wanted` dockings to start from `start` on. Nothing is dealt until it is read."""
 
     def __init__(self, walk: Walk, start: int, wanted: int) -> None:

@@ -12,7 +12,7 @@ from tide.planning.changes.debuts import first_dockings
 from tide.planning.plans.effort import STEPS_FOR_BETTER, Effort
 from tide.planning.plans.needs import latest_debut
 from tide.planning.plans.request import Pin, Request
-from tide.planning.plans.search import Search
+from tide.planning.plans.search import Planner
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at
 from tide.schedule.errors import LATEST_TIME
@@ -36,15 +36,15 @@ class Amendment(NamedTuple):
 class Retries:
     """Short searches for parts and variations of a request that failed."""
 
-    def __init__(self, failed: Search, work: LongWork) -> None:
+    def __init__(self, failed: Planner, work: LongWork) -> None:
         self.failed, self._work = failed, work
         self._done = {_variation(failed.request): failed}
 
-    def search(self, request: Request) -> Search:
+    def search(self, request: Request) -> Planner:
         if _variation(request) not in self._done:
             effort = Effort(self._work, min(STEPS_FOR_BETTER, self._work.total - self._work.done))
             trials = self.failed.trials if request.remove == self.failed.request.remove else None
-            search = Search(request, self.failed.past, effort, trials)
+            search = Planner(request, self.failed.past, effort, trials)
             self._done[_variation(request)] = search.run(any_will_do=True)
         return self._done[_variation(request)]
 

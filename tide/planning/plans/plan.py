@@ -24,7 +24,7 @@ from tide.planning.plans.request import (
     read_pins,
     read_removed,
 )
-from tide.planning.plans.search import Search
+from tide.planning.plans.search import Planner
 from tide.planning.plans.trials import Trials
 from tide.planning.seeds.reading import Wishes
 from tide.planning.waits.crossings import affordable_seeds
@@ -143,7 +143,7 @@ def plan(
     _check(request)
     past = None if question.seed is None else question.schedule()
     work = LongWork(MOST_STEPS + STEPS_FOR_REASONS, progress)
-    search = Search(request, past, Effort(work, MOST_STEPS), trials)
+    search = Planner(request, past, Effort(work, MOST_STEPS), trials)
     refusal = None
     with work:
         if not search.run().succeeded:
@@ -154,7 +154,7 @@ def plan(
     return work.finish(replace(answer, refusal=refusal, interrupted=work.was_stopped))
 
 
-def _answer(search: Search, top: int, work: LongWork) -> Plans:
+def _answer(search: Planner, top: int, work: LongWork) -> Plans:
     request, seed = search.request, search.request.question.seed
     if search.is_done_already:
         moment = request.earliest if request.by is None else request.by

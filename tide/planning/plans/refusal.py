@@ -8,7 +8,7 @@ from tide.config.world import World
 from tide.planning.plans.nearest import Amendment, Retries, nearest
 from tide.planning.plans.needs import Need, is_in_pool, pin_needs, start_of
 from tide.planning.plans.request import Pin, Request
-from tide.planning.plans.search import Search
+from tide.planning.plans.search import Planner
 from tide.planning.plans.trials import Obstacle
 from tide.schedule.epochs import period_at, periods_in
 
@@ -34,7 +34,7 @@ class Refusal:
         }
 
 
-def refusal_of(failed: Search, work: LongWork) -> Refusal:
+def refusal_of(failed: Planner, work: LongWork) -> Refusal:
     retries = Retries(failed, work)
     if reason := _proved_reason(retries):
         return Refusal(reason.kind, reason.message, proved=True, nearest=nearest(retries))

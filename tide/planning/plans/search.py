@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
     standing: Standing
 
 
-class Search:
+class Planner:
     """`past` is the old world's schedule, if there is a seed."""
 
     def __init__(
@@ -55,7 +55,7 @@ class Search:
         self.is_complete = True
         self._best: Candidate | None = None
 
-    def run(self, *, any_will_do: bool = False) -> "Search":
+    def run(self, *, any_will_do: bool = False) -> "Planner":
         request = self.request
         self.is_done_already = self._holds_at(
             request.earliest if request.by is None else request.by

@@ -30,7 +30,7 @@ from tide.schedule.epochs import Period, periods_in
 from tide.source.values import likeness, quoted
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
     from tide.planning.players.shares import Audience
     from tide.planning.players.survey import Survey
 
@@ -46,7 +46,7 @@ class Coverage(Answer):
     start: int
     stop: int
     min_visit: int
-    replay: "Replay | None"
+    replay: "ReplayedLog | None"
     by: str | None
     interrupted: bool
     _cohort_of: tuple[str, ...] = field(repr=False)

@@ -16,7 +16,7 @@ from tide.schedule import QuestionError
 
 
 @dataclass(frozen=True, eq=False)
-class Replay:
+class ReplayedLog:
     """A regular's first login and last logout are at least `regular` seconds apart."""
 
     log: PlayLog
@@ -26,7 +26,7 @@ class Replay:
     move_to: int | None
 
     @classmethod
-    def of(cls, log: PlayLog, regular: int, *, origin: int, move_to: int | None) -> "Replay":
+    def of(cls, log: PlayLog, regular: int, *, origin: int, move_to: int | None) -> "ReplayedLog":
         play = log.play
         first, last = int(play.start.min()), int(play.end.max())
         if last - first > LONGEST_SPAN:

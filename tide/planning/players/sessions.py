@@ -13,7 +13,7 @@ from tide.source.values import likeness
 
 if TYPE_CHECKING:
     from tide.planning.players.reading import PlayLog
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
 
 # A path, a file opened with "rb", or what `tide.read_sessions` gave.
 Sessions: TypeAlias = Union[str, os.PathLike[str], BinaryIO, "PlayLog"]
@@ -31,14 +31,14 @@ def replay(
     by: str | None = None,
     progress: Progress | None = None,
     move_to: int | None = None,
-) -> "Replay":
+) -> "ReplayedLog":
     """A log on the world's time line: on its own dates, unless the question names a time.
 
     Then, or if it begins before the origin, it moves by whole weeks to begin in the seven days
     from that time. `move_to` names the time outright.
     """
     from tide.planning.players.reading import PlayLog, read_sessions
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
 
     zone = question.need_wall_clock("Logs of play").zone
     least_span = question.duration("regular", regular, least=0)
@@ -54,7 +54,7 @@ def replay(
     question.notes.extend(sessions.warnings)
     if move_to is None and not question.is_assumed:
         move_to = question.now
-    return Replay.of(sessions, least_span, origin=question.world.origin, move_to=move_to)
+    return ReplayedLog.of(sessions, least_span, origin=question.world.origin, move_to=move_to)
 
 
 def needing_no_time(when: When, world: World, at: object) -> When:

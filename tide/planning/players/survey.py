@@ -13,7 +13,7 @@ from tide.planning.players.arrays import Floats, Integers
 from tide.planning.players.hours import Stretch, together
 from tide.planning.players.play import Play, Stays, seconds_until
 from tide.planning.players.records import Cohort, Group, LivedWait, Visits
-from tide.planning.players.replay import Replay
+from tide.planning.players.replay import ReplayedLog
 from tide.planning.players.shares import Audience
 from tide.planning.players.stays import check_span, overlapping
 from tide.planning.players.waits import LivedWaits, waits_by_land
@@ -35,7 +35,7 @@ class Survey:
         # A docking that starts in the span may be caught after the span's end.
         self.reach = Stretch(span.start, max([span.end, *ends]))
 
-    def take_log(self, replay: Replay) -> None:
+    def take_log(self, replay: ReplayedLog) -> None:
         self._play = self._visits = replay.play
         self._names = replay.names
         self._long_enough = replay.play.lasting(self._stays.least)

@@ -14,7 +14,7 @@ from tide.config.durations import WEEK
 from tide.planning.players.arrays import Floats
 from tide.planning.players.hours import Stretch
 from tide.planning.players.play import Play
-from tide.planning.players.replay import Replay
+from tide.planning.players.replay import ReplayedLog
 from tide.planning.players.stays import check_span, overlapping
 from tide.planning.tuning.judging import Catch, LogJudge
 from tide.planning.tuning.ranking import best_trade_offs
@@ -33,7 +33,7 @@ _PERCENTILES = {"worst": 0, "p10": 10, "median": 50}
 class Holdout:
     """Half of the regulars' logins come before `split`. `rough` is a sample of `picking`."""
 
-    def __init__(self, replay: Replay, min_visit: int, score: str) -> None:
+    def __init__(self, replay: ReplayedLog, min_visit: int, score: str) -> None:
         play = replay.play.of_players(replay.is_regular)
         self.span = Stretch(int(play.start.min()), int(play.end.max()))
         self.split = int(np.median(play.start))

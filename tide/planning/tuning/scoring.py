@@ -124,13 +124,13 @@ class Tuner:
         """Warnings that the config ignores do not count, but its targets always do."""
         world = self._world
         if self._effective is None:
-            drafts = [TuningAsRead(world.origin, tuning, frozenset(), _CANDIDATE, {})]
+            tunings = [TuningAsRead(world.origin, tuning, frozenset(), _CANDIDATE, {})]
         else:
-            drafts = [
+            tunings = [
                 *self._history,
                 TuningAsRead(self._effective, tuning, frozenset(), _CANDIDATE, {}),
             ]
-        problems = lint(drafts, world.targets, world.units)
+        problems = lint(tunings, world.targets, world.units)
         broken = {problem.rule.name for problem in problems if problem.key[:1] == _CANDIDATE}
         least_window, least_gap = floors(world, self.today)
         if tuning.dock_window < least_window:

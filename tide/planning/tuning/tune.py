@@ -22,7 +22,7 @@ from tide.schedule import QuestionError, Time
 from tide.source.values import read_choice
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
     from tide.planning.tuning.holdout import Holdout
     from tide.planning.tuning.judging import WeeklyJudge
 
@@ -166,8 +166,8 @@ def _weekly_judge(
 
 
 def _hold_out(
-    question: Question, replay: "Replay", change_at: int | None, *, min_visit: int, score: str
-) -> tuple["Replay", "Holdout"]:
+    question: Question, replay: "ReplayedLog", change_at: int | None, *, min_visit: int, score: str
+) -> tuple["ReplayedLog", "Holdout"]:
     from tide.planning.tuning.holdout import Holdout
 
     if not replay.regulars:

@@ -18,7 +18,7 @@ from tide.planning.tuning.sweep import Sweep
 from tide.schedule import QuestionError
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +42,7 @@ class Tuned(Answer):
     passed: int
     rejected: tuple[tuple[frozenset[str], int], ...]
     remarks: tuple[str, ...]
-    replay: "Replay | None"
+    replay: "ReplayedLog | None"
     split: int | None
     shortlisted_on: int | None
     interrupted: bool

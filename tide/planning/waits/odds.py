@@ -23,7 +23,7 @@ from tide.planning.players.sessions import (
     replay,
 )
 from tide.planning.waits.chances.answer import Odds as Odds
-from tide.planning.waits.chances.answer import Request
+from tide.planning.waits.chances.answer import OddsAsked
 from tide.planning.waits.chances.exact import unlucky_wait
 from tide.planning.waits.dealing import MOST_SEEDS
 from tide.schedule import QuestionError, Time
@@ -91,7 +91,7 @@ def odds(
     usual_wait = unlucky_wait(tuning, question.world.units.day, away=away)
     if land is not None:
         (land,) = _dealt(question, "land", [find_land(world, "land", land)])
-    request = Request(
+    request = OddsAsked(
         is_overview=is_overview,
         longer_than=usual_wait if wait is None else question.duration("wait", wait, least=0),
         wait=asks_wait or is_overview,

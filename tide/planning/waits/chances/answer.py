@@ -12,11 +12,11 @@ from tide.planning.waits.crossings import bounds_keys, measure_crossings
 from tide.schedule.epochs import NEVER, Period, period_at
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class OddsAsked:
     """The keywords, read and checked. An overview chooses its own pair."""
 
     is_overview: bool
@@ -29,7 +29,7 @@ class Request:
     fairness: bool
     finds_meeting: bool
     player: Player | None = None
-    log: "Replay | None" = None
+    log: "ReplayedLog | None" = None
     min_visit: int = 0
 
     @property
@@ -46,7 +46,7 @@ class Odds(Answer):
     """
 
     question: Question
-    request: Request
+    request: OddsAsked
     seeds: int
     rounds: int
     visitors: int

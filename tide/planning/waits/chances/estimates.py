@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from tide.common.intervals import student
 from tide.planning.waits.chances.records import Chance, Curve, Lengths, Percentile
 
 Array = NDArray[Any]
 
 GROUPS = 10
-_Z = 1.959964
 
 
 def share_sums(hits: Array, trials: Array | float) -> Array:
@@ -42,7 +42,7 @@ def chance_from(sums: Array, fair: Fraction | None = None) -> Chance:
     variance = scatter / trials**2 * worlds / (worlds - 1)
     # With no hit or no miss, the scatter says nothing, so each world counts as a single trial.
     per_trial = variance / (share * (1 - share)) if 0 < share < 1 else 1 / worlds
-    room = _student(worlds - 1) ** 2 * per_trial
+    room = student(worlds - 1) ** 2 * per_trial
     middle = (share + room / 2) / (1 + room)
     reach = math.sqrt(room * share * (1 - share) + room**2 / 4) / (1 + room)
     low, high = max(middle - reach, 0.0), min(middle + reach, 1.0)
@@ -106,13 +106,5 @@ def _percentile(share: float, curve: Curve, parts: list[Curve]) -> Percentile:
     if value is None or len(parts) < 2:
         return Percentile(value, None, None)
     scatter = float(np.std([part.share_up_to(value) for part in parts], ddof=1))
-    reach = _student(len(parts) - 1) * scatter / math.sqrt(len(parts))
+    reach = student(len(parts) - 1) * scatter / math.sqrt(len(parts))
     return Percentile(value, curve.percentile(share - reach), curve.percentile(share + reach))
-
-
-def _student(freedom: float) -> float:
-    """The 97.5th percentile of Student's t, by its series; within 1% from 4 degrees on."""
-    first = (_Z**3 + _Z) / 4
-    second = (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96
-    third = (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384
-    return _Z + first / freedom + second / freedom**2 + third / freedom**3

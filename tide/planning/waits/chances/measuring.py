@@ -12,7 +12,7 @@ from tide.common.stopping import LongWork, Progress
 from tide.config.durations import MINUTE
 from tide.planning.asking.question import Question
 from tide.planning.waits.chances import exact
-from tide.planning.waits.chances.answer import Odds, Request
+from tide.planning.waits.chances.answer import Odds, OddsAsked
 from tide.planning.waits.chances.contract import affordable_runs, count_runs
 from tide.planning.waits.chances.counting import Asked, least_meeting_pair
 from tide.planning.waits.chances.estimates import chance_from, lengths_from
@@ -30,7 +30,7 @@ _SMALL_POOL = 16
 
 def measure(
     question: Question,
-    request: Request,
+    request: OddsAsked,
     *,
     seeds: int | None,
     jobs: int | None,
@@ -95,7 +95,9 @@ def measure(
     return work.finish(answer)
 
 
-def _sampling(question: Question, request: Request, period: Period, seeds: int | None) -> Sampling:
+def _sampling(
+    question: Question, request: OddsAsked, period: Period, seeds: int | None
+) -> Sampling:
     visit = request.min_visit
     if request.log:
         sampling = Sampling.of_log(period, request.log, min_visit=visit)
@@ -115,7 +117,7 @@ class _Findings:
     """A player may miss any docking, so with one there are no fair odds and no guarantees."""
 
     tuning: Tuning
-    request: Request
+    request: OddsAsked
     counts: Mapping[str, Any]
 
     def wait(self, dock_to_dock: int) -> WaitOdds:

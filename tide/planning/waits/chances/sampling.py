@@ -22,7 +22,7 @@ from tide.schedule import QuestionError, Tuning
 from tide.schedule.epochs import Period
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import Replay
+    from tide.planning.players.replay import ReplayedLog
 
 _FEWEST_ROUNDS = 64
 _QUICK_ROUNDS = 2000
@@ -71,7 +71,7 @@ class Sampling:
         return cls(period.tuning, rounds, (visitor,))
 
     @classmethod
-    def of_log(cls, period: Period, log: "Replay", *, min_visit: int) -> "Sampling":
+    def of_log(cls, period: Period, log: "ReplayedLog", *, min_visit: int) -> "Sampling":
         """Its regulars, or in a large log an even spread of them."""
         if not log.regulars:
             raise QuestionError(
