@@ -10,7 +10,7 @@ import pytest
 import tide
 from tests.worlds import TIER1, config, lands, random_case
 from tide.planning.asking.clocks import WallClock
-from tide.planning.batch import BatchDealer
+from tide.planning.batch import BatchDealer, dealer
 from tide.planning.seeds import conditions
 from tide.planning.seeds.impossible import why_impossible
 from tide.planning.seeds.search import search
@@ -109,3 +109,13 @@ def test_a_seed_is_found_if_and_only_if_its_forecast_agrees(number):
     chunks = search(a_world, wanted, [range(30), list(range(30, 60))], jobs=1)
     assert [seed for chunk in chunks for seed in chunk.found] == expected
     assert not (expected and why_impossible(a_world, WallClock(0, UTC), wanted))
+
+
+def test_a_tight_decks_proof_is_sound_however_short_its_look_back(monkeypatch):
+    monkeypatch.setattr(dealer, "_LONGEST_TIGHT_LOOK_BACK", 0)
+    monkeypatch.setattr(dealer, "_TAILS_LOOK_BACK", 6)
+    a_world = tide.loads(config(7, sockets=6, dock_window="36h", gap="36h"))
+    seeds = np.arange(200, dtype=np.uint64)
+    (deck,) = BatchDealer(seeds, a_world.epochs[0], a_world.lands).decks(range(30, 31))
+    found = [tuple(a_world.lands[card] for card in column) for column in deck.T]
+    assert found == [a_world.schedule(seed).round(30).deck for seed in range(200)]
