@@ -146,3 +146,11 @@ def test_set_can_repair_a_file_or_break_it(run, write):
     assert run("status", "--seed", 1, "--set", "dock_window=44h").status == 0
     assert run("validate", "--preset", "tier1", "--set", "sockets=7").status == 1
     assert run("status", "--set", "dock_window").status == 2
+
+
+def test_init_writes_what_is_set_and_nothing_that_is_rejected(run, tmp_path):
+    assert run("init", "--set", "sockets=7").status == 1
+    assert list(tmp_path.iterdir()) == []
+    run("init", "--preset", "colony", "--set", "gap=7d", "--landing", "late winter")
+    world = tide.load("tide.toml")
+    assert (world.tuning.gap, world.game.landing_month) == (7 * 1200, 12)

@@ -10,7 +10,7 @@ from tide.config.writing import starter_config
 from tide.source import Document
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import DEFAULT_CONFIG, open_preset, with_settings
+from tide_cli.inputs.opening import DEFAULT_CONFIG, open_preset, with_landing, with_settings
 from tide_cli.output.console import tell_warnings, write_out
 from tide_cli.output.files import STANDARD_STREAM, refuse_to_replace, write_file
 from tide_cli.render.shell import command_line
@@ -25,6 +25,7 @@ def init(
         str | None, options.text_option("--seed", "SEED", "A seed to put in it.")
     ] = None,
     settings: options.Settings = None,
+    landing: options.Landing = None,
     force: options.Force = False,
 ) -> None:
     """Write a config to start from.
@@ -41,7 +42,7 @@ def init(
     with reading("seed"):
         chosen = world.seed if seed is None else read_seed(seed)
     text = starter_config(world, chosen)
-    if settings:
+    if settings := with_landing(settings, landing):
         world = read_world(with_settings(Document(text.encode(), path), settings))
         tell_warnings(world.warnings)
         text, chosen = world.text, world.seed

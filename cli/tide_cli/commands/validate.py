@@ -4,7 +4,7 @@ import typer
 
 from tide_cli.inputs import options
 from tide_cli.inputs.checking import Checker
-from tide_cli.inputs.opening import DEFAULT_CONFIG, preset_document
+from tide_cli.inputs.opening import DEFAULT_CONFIG, preset_document, with_landing
 from tide_cli.output.console import tell_error
 from tide_cli.output.destination import choose_output
 from tide_cli.output.formats import FINDING_FORMATS
@@ -38,7 +38,7 @@ def validate(
     """
     paths = paths or ([] if preset else [DEFAULT_CONFIG])
     output = choose_output(format, output_path, FINDING_FORMATS, inputs=paths)
-    settings = [*(settings or ()), *([f"calendar.landing={landing}"] if landing else ())]
+    settings = with_landing(settings, landing)
     checker = Checker(settings)
     for path in dict.fromkeys(paths):
         checker.check_path(path)

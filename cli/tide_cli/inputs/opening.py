@@ -76,6 +76,11 @@ def read_settings(settings: Sequence[str]) -> dict[str, str | None]:
     return values
 
 
+def with_landing(settings: Sequence[str] | None, landing: str | None) -> list[str]:
+    """For a command that asks no question, --landing is one more --set."""
+    return [*(settings or ()), *([f"calendar.landing={landing}"] if landing else ())]
+
+
 def with_settings(document: Document, settings: Sequence[str]) -> Document:
     """The file as --set would have it. One that is not TOML is left for the reader to reject."""
     values = read_settings(settings)
