@@ -8,6 +8,7 @@ from typing import Any, SupportsIndex
 
 from tide.config.durations import WALL_UNITS, Units
 from tide.config.times import parse_t, parse_time, read_tick, to_seconds
+from tide.config.zones import read_zone
 from tide.schedule.errors import QuestionError, WrongTypeError
 from tide.source import BadValue
 from tide.source.values import quoted
@@ -39,6 +40,13 @@ def as_wall_time(keyword: str, value: object, zone: tzinfo = UTC, now: int | Non
             case date() | str():
                 return parse_time(str(value), zone, now)
         return read_tick(_integer(keyword, value, "an aware datetime, ISO 8601 text or an integer"))
+
+
+def as_zone(value: object) -> tzinfo:
+    if isinstance(value, tzinfo):
+        return value
+    with reading("tz"):
+        return UTC if value is None else read_zone(value)
 
 
 def as_tick(keyword: str, value: object) -> int:
@@ -85,6 +93,10 @@ def as_count(keyword: str, value: object, least: int | None = None, most: int | 
     if most is not None and number > most:
         raise QuestionError(f"{number:,} is past the limit.", f"Give at most {most:,}.", keyword)
     return number
+
+
+def as_jobs(value: object) -> int | None:
+    return None if value is None else as_count("jobs", value, least=1)
 
 
 def as_switch(keyword: str, value: object) -> bool:

@@ -21,6 +21,7 @@ from tide.schedule import Tuning
 from tide.schedule.epochs import Period
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue
+from tide.source.findings import first_error
 from tide.source.json_document import JsonDocument
 
 # The most changes, each with the most lands, written twice.
@@ -69,7 +70,7 @@ class Export(Answer):
         document = JsonDocument(saved, "", SIZE_LIMIT)
         data = document.data
         if data is None or any(p.rule.severity == "error" for p in document.problems):
-            fault = next(f for f in document.findings() if f.severity == "error")
+            fault = first_error(document.findings())
             raise BadValue(f"line {fault.line}: {fault.message}", "Export it again.")
         if type(version := data.get("format")) is int and version > JSON_FORMAT:
             message = f"This file is format {version}, and this tide writes format {JSON_FORMAT}."

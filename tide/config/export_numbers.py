@@ -7,6 +7,7 @@ from typing import Any
 
 from tide.config.world import GameTime, World
 from tide.schedule import Tuning
+from tide.source.values import are_tables
 
 Json = Any
 
@@ -91,12 +92,8 @@ def differing_keys(ours: Json, theirs: Json, key: str = "") -> Iterator[str]:
                 yield from differing_keys(ours[name], theirs[name], inner)
             else:
                 yield inner
-    elif _are_tables(ours) and _are_tables(theirs) and len(ours) == len(theirs):
+    elif are_tables(ours) and are_tables(theirs) and len(ours) == len(theirs):
         for number, pair in enumerate(zip(ours, theirs, strict=True), 1):
             yield from differing_keys(pair[0], pair[1], f"{key}[{number}]")
     elif ours != theirs:
         yield key
-
-
-def _are_tables(value: Json) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

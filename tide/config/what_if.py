@@ -19,7 +19,7 @@ from tide.config.times import parse_time, to_datetime
 from tide.schedule.errors import QuestionError
 from tide.source import BadValue, ConfigError, KeyPath, Problem, Section, place_findings
 from tide.source.rules import BAD_VALUE, UNKNOWN_KEY
-from tide.source.values import likeness, quoted, suggestion
+from tide.source.values import are_tables, likeness, quoted, suggestion
 
 _LISTS_OF_TABLES = (("change",), ("player",), ("calendar", "event"))
 _LISTS = ("pool", "plays", "seasons", "ignore", "daylight", "threats")
@@ -86,7 +86,7 @@ def _path(key: str, data: dict[str, Any]) -> KeyPath:
 
 def _place(entries: Any, which: str, noun: str) -> int:
     """The number after the last adds a table."""
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+    if not are_tables(entries):
         raise BadValue(f"The config's {noun} is not a list of tables.", "Fix the config first.")
     names = [str(entry.get("name", "")) for entry in entries]
     matches = [place for place, name in enumerate(names) if likeness(name) == likeness(which)]
@@ -123,7 +123,7 @@ def _put(data: dict[str, Any], path: KeyPath, value: object) -> None:
 def _as_config_value(path: KeyPath, value: Any) -> object:
     if isinstance(value, str):
         value = _from_text(path, value)
-    elif path in _LISTS_OF_TABLES and isinstance(value, list) and _are_tables(value):
+    elif path in _LISTS_OF_TABLES and isinstance(value, list) and _has_tables(value):
         value = [{key: _as_config_value((*path, key), v) for key, v in t.items()} for t in value]
     plain = None if value is None else _plain(value)
     is_past_toml = path == ("seed",) and type(plain) is int and plain >= 1 << 63
@@ -227,7 +227,7 @@ def _update(table: Any, before: dict[str, Any], after: dict[str, Any]) -> None:
         old = before.get(key)
         if isinstance(old, dict) and isinstance(new, dict):
             _update(table[key], old, new)
-        elif _are_tables(old) and _are_tables(new) and len(new) >= len(before[key]):
+        elif _has_tables(old) and _has_tables(new) and len(new) >= len(before[key]):
             for entry, old_entry, new_entry in zip(table[key], before[key], new, strict=False):
                 _update(entry, old_entry, new_entry)
             for new_entry in new[len(before[key]) :]:
@@ -236,5 +236,5 @@ def _update(table: Any, before: dict[str, Any], after: dict[str, Any]) -> None:
             table[key] = new
 
 
-def _are_tables(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+def _has_tables(value: object) -> bool:
+    return are_tables(value) and bool(value)

@@ -16,6 +16,7 @@ from tide.conformance.comparing import EXACT_IN_A_DOUBLE, real_number, whole_num
 from tide.conformance.layers import LAYERS, Case, layers_of
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue, ConfigError, Document
+from tide.source.findings import first_error
 from tide.source.json_document import JsonDocument
 from tide.source.values import closest, quoted, read_choice, read_integer, visible
 
@@ -97,7 +98,7 @@ def _text(table: Json, key: str) -> str | None:
 
 def _parse(document: JsonDocument) -> dict[str, Any]:
     if document.data is None or any(p.rule.severity == "error" for p in document.problems):
-        fault = next(finding for finding in document.findings() if finding.severity == "error")
+        fault = first_error(document.findings())
         help = fault.help
         if document.text.strip() and not document.text.lstrip().startswith(("{", "[")):
             help = "Give the JSON that `tide vectors` wrote, with nothing printed before it."
@@ -143,7 +144,7 @@ def _read_world(data: dict[str, Any]) -> World:
     try:
         world = read_world(Document(text, "", len(text)))
     except ConfigError as rejection:
-        fault = next(finding for finding in rejection.findings if finding.severity == "error")
+        fault = first_error(rejection.findings)
         cause = fault.message.removeprefix(f"{fault.key.rpartition('.')[2]}: ")
         message = f"The world's numbers are wrong at {visible(fault.key)}: {cause}"
         raise BadValue(message, _START_AGAIN) from None

@@ -98,6 +98,10 @@ class ConfigError(ValueError):
         return "\n".join(map(str, self.findings))
 
 
+def first_error(findings: Iterable[Finding]) -> Finding:
+    return next(finding for finding in findings if finding.severity == "error")
+
+
 def key_name(key: KeyPath) -> str:
     """("change", 0, "at") as change[1].at: people count tables from 1."""
     return "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in key).lstrip(".")

@@ -84,6 +84,10 @@ def _letters(word: str) -> str:
     return likeness(word).replace("_", "").replace("-", "")
 
 
+def are_tables(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(item, dict) for item in value)
+
+
 def read_name(value: object) -> str:
     if not isinstance(value, str):
         raise BadValue(f"Found {quoted(value)} where a name should be.", "Write text in quotes.")

@@ -13,7 +13,8 @@ from tide.planning.plans.plan import plan as find_plans
 from tide_cli.commands.asking import context_of
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import WorldOptions, read_settings
+from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.settings import read_settings
 from tide_cli.inputs.when import WhenOptions
 from tide_cli.output.configs import write_config
 from tide_cli.output.console import tell

@@ -10,10 +10,11 @@ from tide.config.loading import PRESETS, preset_text
 from tide.config.read_world import read_world
 from tide.config.world import World
 from tide.source import ConfigError, Document
-from tide.source.values import quoted, read_choice
+from tide.source.values import read_choice
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.files import read_document
+from tide_cli.inputs.settings import read_settings
 from tide_cli.output.console import tell_warnings
 from tide_cli.reports.context import Opened
 
@@ -62,18 +63,6 @@ def open_preset(name: str) -> World:
 def preset_document(name: str) -> Document:
     with reading("preset"):
         return Document(preset_text(read_choice(name, PRESETS)), name)
-
-
-def read_settings(settings: Sequence[str]) -> dict[str, str | None]:
-    """The words after each --set, as `World.with_values` takes them. No value unsets a key."""
-    values: dict[str, str | None] = {}
-    for setting in settings:
-        key, equals, value = setting.partition("=")
-        if not equals or not key.strip():
-            message = f"--set: {quoted(setting)} is not a key and a value."
-            raise CommandError(message, "Write it as in --set dock_window=40h.")
-        values[key.strip()] = value if value.strip() else None
-    return values
 
 
 def with_landing(settings: Sequence[str] | None, landing: str | None) -> list[str]:

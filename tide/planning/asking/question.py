@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 from typing import SupportsIndex, TypedDict
 
 from tide.config.arguments import (
@@ -11,6 +11,7 @@ from tide.config.arguments import (
     as_count,
     as_duration,
     as_wall_time,
+    as_zone,
     at_most_one,
     one_or_many,
     reading,
@@ -21,7 +22,7 @@ from tide.config.read_calendar import read_landing
 from tide.config.read_world import read_player_file
 from tide.config.seeds import read_seed
 from tide.config.world import Player, World
-from tide.config.zones import read_zone, zone_doubt
+from tide.config.zones import zone_doubt
 from tide.planning.asking import doubts
 from tide.planning.asking.clocks import Clock, TickClock, WallClock
 from tide.schedule import QuestionError, Schedule, Time
@@ -215,9 +216,8 @@ def landed(world: World, landing: str | SupportsIndex | None) -> World:
     return replace(world, game=replace(world.game, landing_month=month))
 
 
-def _clock(world: World, seed: int | None, zone: object, real_time: int | None) -> Clock:
-    with reading("tz"):
-        zone = UTC if zone is None else zone if isinstance(zone, tzinfo) else read_zone(zone)
+def _clock(world: World, seed: int | None, tz: object, real_time: int | None) -> Clock:
+    zone = as_zone(tz)
     if world.game is None:
         return WallClock(world.origin, zone, real_time)
     if seed is None and world.game.landing_month is None:

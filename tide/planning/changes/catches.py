@@ -8,6 +8,7 @@ from tide.config.arguments import Duration
 from tide.config.world import Player, World
 from tide.planning.asking.question import Players, Question
 from tide.planning.players.hours import Availability, Stretch, stretches
+from tide.planning.players.records import LARGEST_GROUP
 from tide.planning.players.stays import check_span, starting_in
 from tide.schedule import QuestionError, ScheduleError
 from tide.schedule.epochs import period_at
@@ -15,8 +16,6 @@ from tide.schedule.epochs import period_at
 if TYPE_CHECKING:
     from tide.planning.players.replay import ReplayedLog
     from tide.planning.players.shares import Audience
-
-MOST_LISTED = 12
 
 
 class Caught(NamedTuple):
@@ -118,7 +117,7 @@ def catches_of_players(
         question.notes.append(f"The players' coverage was not compared. {refusal}")
         return None
     audience = None
-    if len(players) > MOST_LISTED:
+    if len(players) > LARGEST_GROUP:
         weights = [player.weight for player in players]
         old_counts, new_counts = [each.old for each in changes], [each.new for each in changes]
         audience = (_crowd(old_counts, weights), _crowd(new_counts, weights))

@@ -8,6 +8,7 @@ from typing import Any
 from tide.config.world import World
 from tide.config.writing import knobs_of
 from tide.source import KeyPath
+from tide.source.values import are_tables
 
 
 def edited_keys(old: World, new: World) -> list[KeyPath]:
@@ -62,7 +63,7 @@ def _differing(before: Any, after: Any, path: KeyPath) -> Iterator[KeyPath]:
         before, after = before or {}, after or {}
         for key in after | before:
             yield from _differing(before.get(key), after.get(key), (*path, key))
-    elif _are_tables(before or after) and _are_tables(after or before):
+    elif are_tables(before or after) and are_tables(after or before):
         # A table that only moved up or down the list was not edited.
         gone = [table for table in before or () if table not in (after or ())]
         fresh = [pair for pair in enumerate(after or ()) if pair[1] not in (before or ())]
@@ -75,7 +76,3 @@ def _differing(before: Any, after: Any, path: KeyPath) -> Iterator[KeyPath]:
         yield (*path, next(place for place, (was, now) in pairs if was != now))
     else:
         yield path
-
-
-def _are_tables(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, dict) for item in value)

@@ -11,6 +11,7 @@ from tide.config.writing import change_block, changed_knobs
 from tide.planning.changes.breaking import asked_for
 from tide.schedule.epochs import Period, period_at
 from tide.source import ConfigError
+from tide.source.findings import first_error
 
 
 class Remedy(NamedTuple):
@@ -61,7 +62,7 @@ def find_remedy(old: World, new: World, now: int, reseeded: bool) -> Remedy | No
     try:
         fixed = loads(tomli_w.dumps(config))
     except ConfigError as rejection:
-        error = next(finding for finding in rejection.findings if finding.severity == "error")
+        error = first_error(rejection.findings)
         return NoRemedy(
             f"as a change it would break {error.rule}. {error.message} {error.help[:-1]}"
         )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tide.config.world import World
 from tide.planning.plans.request import Pin, Request
-from tide.planning.seeds.conditions import Card
+from tide.planning.seeds.conditions import Card, cards_throughout
 from tide.schedule import Schedule
 from tide.schedule.epochs import NEVER, Period, period_at, periods_in
 from tide.schedule.hashing import socket_slots
@@ -43,12 +43,11 @@ def pin_needs(world: World, pin: Pin, seed: int | None) -> Iterator[Need]:
     """One for each epoch that it touches: a land can leave with one epoch and open the next."""
     touched = periods_in(world.periods, pin.start, pin.stop)
     for epoch in world.epochs[touched[0].epoch : touched[-1].epoch + 1]:
-        since, until = max(pin.start, epoch.origin), min(pin.stop, epoch.end)
-        indexes = [index for index in epoch.docked_at(since) if epoch.end_of(index) >= until]
+        cards = cards_throughout(epoch, pin.start, pin.stop)
         if pin.socket is not None and seed is not None:
             slot = socket_slots(seed, epoch.sockets)[pin.socket : pin.socket + 1]
-            indexes = [index for index in indexes if index % epoch.sockets in slot]
-        yield Need(pin.land, tuple(Card(epoch.number, index) for index in indexes))
+            cards = tuple(card for card in cards if card.docking % epoch.sockets in slot)
+        yield Need(pin.land, cards)
 
 
 def in_pool_since(world: World, land: str, t: int) -> int:

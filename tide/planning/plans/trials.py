@@ -17,7 +17,8 @@ from tide.planning.plans.request import Request
 from tide.schedule import Change, QuestionError, Tuning
 from tide.schedule.deck import Deck
 from tide.schedule.epochs import Period, period_at, periods_in
-from tide.source import ConfigError, Finding
+from tide.source import ConfigError
+from tide.source.findings import first_error
 
 # A pool for each change that lists one, by its place among the trial's changes.
 Pools = Mapping[int, Deck]
@@ -160,7 +161,7 @@ class Trials:
             try:
                 loads(trial.text())
             except ConfigError as rejection:
-                error = _first_error(rejection)
+                error = first_error(rejection.findings)
                 message = f"It does not fit the rest of the config. {error.message} {error.help}"
                 self._checked[merging] = Obstacle(error.rule, message)
         return self._checked[merging]
@@ -184,7 +185,7 @@ class Trials:
                 text = edited(text, {f"tide.{k}": v for k, v in self._request.knobs.items()}, "")
             after = loads(text).periods[0].tuning
         except ConfigError as rejection:
-            error = _first_error(rejection)
+            error = first_error(rejection.findings)
         else:
             if after.sockets == before.sockets and not after.socket_names:
                 return replace(after, socket_names=before.socket_names)
@@ -232,7 +233,3 @@ def acts_on_time(trial: Trial) -> bool:
         return [(period.start, period.changes) for period in periods]
 
     return trial.period.start == trial.at and so_far(trial.world) == so_far(trial.old)
-
-
-def _first_error(rejection: ConfigError) -> Finding:
-    return next(finding for finding in rejection.findings if finding.severity == "error")

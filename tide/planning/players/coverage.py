@@ -15,6 +15,7 @@ from tide.planning.asking.question import Players, Question, Seed, When, ask
 from tide.planning.players import sessions as logs
 from tide.planning.players.hours import Stretch, stretches
 from tide.planning.players.records import (
+    LARGEST_GROUP,
     Cohort,
     CrowdWaits,
     Group,
@@ -34,7 +35,6 @@ if TYPE_CHECKING:
     from tide.planning.players.shares import Audience
     from tide.planning.players.survey import Survey
 
-LARGEST_GROUP = 12
 _SAMPLE_SEED = 1
 
 

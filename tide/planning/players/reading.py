@@ -4,7 +4,7 @@ import io
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, tzinfo
+from datetime import tzinfo
 from itertools import compress
 from types import MappingProxyType
 from typing import BinaryIO
@@ -13,8 +13,7 @@ import numpy as np
 
 from tide.common.stopping import Progress
 from tide.common.wording import counted, listed
-from tide.config.arguments import reading, wrong_type
-from tide.config.zones import read_zone
+from tide.config.arguments import as_zone, reading, wrong_type
 from tide.planning.players.arrays import Integers, opens_group, read_only
 from tide.planning.players.log import doubts
 from tide.planning.players.log.cells import rows_in
@@ -87,8 +86,7 @@ def read_sessions(
     asked = read_columns(columns) | ({} if by is None else {"cohort": by})
     with reading("date_order"):
         order = None if date_order is None else read_choice(date_order, _DATE_ORDERS)
-    with reading("tz"):
-        zone = UTC if tz is None else tz if isinstance(tz, tzinfo) else read_zone(tz)
+    zone = as_zone(tz)
     with reading("sessions"):
         text = LogText(sessions)
         layout = find_layout(_decoded(text.head), asked)

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# More players than this are a crowd, which is summed up and not listed.
+LARGEST_GROUP = 12
+
 
 class Shares(NamedTuple):
     """Percentiles are by nearest rank, so each is some player's own share."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tide.config.world import World
 from tide.schedule import ScheduleError
-from tide.schedule.epochs import NEVER, period_at
+from tide.schedule.epochs import NEVER, Epoch, period_at
 
 MOST_DOCKINGS_IN_WAIT_SPAN = 100_000
 
@@ -70,13 +70,15 @@ def docked_within(text: str, world: World, start: int, stop: int, land: str) -> 
 
 def docked_throughout(text: str, world: World, start: int, stop: int, land: str) -> Sightings:
     """No land's stays touch within an epoch. One can leave with an epoch and open the next."""
-    sightings = []
-    for epoch in world.epochs:
-        since, until = max(start, epoch.origin), min(stop, epoch.end)
-        if since < until:
-            staying = (index for index in epoch.docked_at(since) if epoch.end_of(index) >= until)
-            sightings.append(Sighting(land, tuple(Card(epoch.number, i) for i in staying)))
+    touched = (epoch for epoch in world.epochs if max(start, epoch.origin) < min(stop, epoch.end))
+    sightings = (Sighting(land, cards_throughout(epoch, start, stop)) for epoch in touched)
     return Sightings(text, tuple(sightings), throughout=(start, stop))
+
+
+def cards_throughout(epoch: Epoch, start: int, stop: int) -> tuple[Card, ...]:
+    """The dockings that last through all of this epoch's part of the span."""
+    since, until = max(start, epoch.origin), min(stop, epoch.end)
+    return tuple(Card(epoch.number, i) for i in epoch.docked_at(since) if epoch.end_of(i) >= until)
 
 
 def max_wait(text: str, world: World, start: int, stop: int, longest: int) -> MaxWait:

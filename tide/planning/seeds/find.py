@@ -8,7 +8,15 @@ from typing import NamedTuple, SupportsIndex, Unpack
 
 from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
-from tide.config.arguments import Duration, as_count, as_switch, at_most_one, one_or_many, reading
+from tide.config.arguments import (
+    Duration,
+    as_count,
+    as_jobs,
+    as_switch,
+    at_most_one,
+    one_or_many,
+    reading,
+)
 from tide.config.seeds import read_seed
 from tide.config.world import World
 from tide.planning.asking.question import Question, Seed, When, ask
@@ -117,7 +125,7 @@ def find_seeds(
         raise QuestionError(reason, "No seed was tried. Change a condition, or the time.")
     pool = _seeds_to_try(DEFAULT_RANGE if range is None else range)
     most = None if all else as_count("limit", DEFAULT_LIMIT if limit is None else limit, least=1)
-    jobs = None if jobs is None else as_count("jobs", jobs, least=1)
+    jobs = as_jobs(jobs)
 
     seeds, tried, found = list[int](), 0, 0
     passed, sampled = Counter[int](), Counter[int]()

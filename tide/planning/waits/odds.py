@@ -8,6 +8,7 @@ from tide.common.stopping import Progress
 from tide.config.arguments import (
     Duration,
     as_count,
+    as_jobs,
     as_switch,
     at_most_one,
     one_or_many,
@@ -82,7 +83,7 @@ def odds(
         when = needing_no_time(when, world, at)
     question = ask(world, seed, at, when, samples=True, timeless=not needs_time)
     seeds = None if seeds is None else as_count("seeds", seeds, FEWEST_SEEDS, MOST_SEEDS)
-    jobs = None if jobs is None else as_count("jobs", jobs, least=1)
+    jobs = as_jobs(jobs)
     away, fairness = as_switch("away", away), as_switch("fairness", fairness)
 
     tuning = period_at(question.world.periods, question.now).tuning

@@ -7,7 +7,7 @@ from typing import SupportsIndex, Unpack
 
 from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
-from tide.config.arguments import as_count, at_most_one
+from tide.config.arguments import as_count, as_jobs, at_most_one
 from tide.config.world import World
 from tide.planning.asking.question import Question, Seed, When, ask
 from tide.planning.dockings.rounds import round_in_flight
@@ -132,7 +132,7 @@ def recurrence(
     at_most_one(seed=seed, seeds=seeds)
     question = ask(world, seed, at, when, samples=True, timeless=True)
     rounds = None if rounds is None else as_count("rounds", rounds, 2, MOST_ROUNDS)
-    jobs = None if jobs is None else as_count("jobs", jobs, least=1)
+    jobs = as_jobs(jobs)
     if seeds is not None:
         asked = range(1, as_count("seeds", seeds, 1, MOST_SEEDS) + 1)
         question = replace(question, seed=None)
@@ -174,7 +174,7 @@ def recurrence(
 
 
 def _samples(question: Question, seeds: range, rounds: int) -> Iterator[Sample]:
-    """From the round in flight; then from the start of each period that adds a land."""
+    """From the round under way; then from the start of each period that adds a land."""
     world = question.world
     in_force, first, _ = round_in_flight(world, question.now)
     yield Sample.of(world, in_force, seeds, range(first, first + rounds))

@@ -11,13 +11,15 @@ from tide.archive.reading import layout
 from tide.archive.reading.loading import Checked, Choices, check, check_bytes
 from tide.archive.reading.shipped import PRESET
 from tide.source import Finding
-from tide.source.values import quoted
 from tide_cli.commands.archive.options import DEFAULT_FILE, WorldChoices
 from tide_cli.errors import CommandError
 from tide_cli.inputs.files import read_input, unreadable
+from tide_cli.inputs.settings import read_settings
 from tide_cli.output.console import tell, tell_warnings
 from tide_cli.output.files import STANDARD_STREAM, input_name
 from tide_cli.reports.archive.common import Opened
+
+_EXAMPLE_SETTING = "Sprint.energyCost=2"
 
 
 class WorldOpener:
@@ -25,7 +27,7 @@ class WorldOpener:
 
     def __init__(self, asked: WorldChoices, assets: str | None = None) -> None:
         self._settings = tuple(asked.settings or ())
-        values = _values("--set", self._settings)
+        values = read_settings(self._settings, example=_EXAMPLE_SETTING)
         self.choices = Choices(asked.threat, asked.starter, values=values, assets=assets)
         self._told: set[Finding] = set()
 
@@ -42,7 +44,7 @@ class WorldOpener:
         """Another world, which --set leaves alone; or KEY=VALUE, for the base with one edit."""
         if "=" not in versus or os.path.lexists(versus):
             return self._open(versus, self._keeping_own_threat._replace(values={}), ())
-        edit = _values("--vs", [versus])
+        edit = read_settings([versus], flag="--vs", example=_EXAMPLE_SETTING)
         choices = self.choices._replace(values={**self.choices.values, **edit})
         if "threat" in edit:
             choices = choices._replace(threat=None)
@@ -124,17 +126,6 @@ def world_files(asked: WorldChoices, *paths: str | None) -> list[str | None]:
             files += [path, *layout.shared_files_for(path)]
             files += layout.json_files_in(path) if os.path.isdir(path) else []
     return files
-
-
-def _values(flag: str, settings: Sequence[str]) -> dict[str, str | None]:
-    values: dict[str, str | None] = {}
-    for setting in settings:
-        key, equals, value = setting.partition("=")
-        if not equals or not key.strip():
-            message = f"{flag}: {quoted(setting)} is not a key and a value."
-            raise CommandError(message, f"Write it as in {flag} Sprint.energyCost=2.")
-        values[key.strip()] = value if value.strip() else None
-    return values
 
 
 def _is_preset(path: str | None) -> bool:
