@@ -184,3 +184,10 @@ def check_harm(edit):
 def test_the_verdict_and_the_harm_equal_a_full_walk(number):
     check_verdict(random_edit(number))
     check_harm(random_edit(number))
+
+
+@pytest.mark.parametrize("number", [545, 577, 653])
+def test_a_difference_that_lingers_for_over_a_cycle_is_found(number):
+    """In these, the rules agree again, and so do the dockings for a cycle, but not for a round."""
+    edit = random_edit(number)
+    assert edit.diff().first_difference == first_difference(*edit) is not None

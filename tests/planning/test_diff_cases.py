@@ -264,3 +264,36 @@ def test_a_crowd_is_summed_up_by_its_weights():
         audience = result.to_dict()["coverage"]["audience"]
         assert [side["share"]["median"] for side in audience.values()] == [1, median]
         assert result.coverage.falls is (median == 0)
+
+
+def always_playing(players):
+    table = '[[player]]\nname = "{}"\ntimezone = "UTC"\nplays = ["daily all day"]\n'
+    return tide.loads(SMALL + "".join(map(table.format, range(players))))
+
+
+def test_catching_all_of_fewer_dockings_is_no_smaller_share():
+    old = always_playing(1)
+    result = diff(old, old.with_values(gap="100h"), seed=1)
+    (player,) = result.to_dict()["coverage"]["players"]
+    assert (player["old"], player["new"]) == (
+        {"total": 28, "caught": 28},
+        {"total": 14, "caught": 14},
+    )
+    assert not result.coverage.falls
+
+
+@pytest.mark.parametrize(("players", "is_summed_up"), [(12, False), (13, True)])
+def test_over_a_dozen_players_are_a_crowd(players, is_summed_up):
+    old = always_playing(players)
+    found = diff(old, old, seed=1).to_dict()["coverage"]
+    assert (found["audience"] is not None) is is_summed_up
+
+
+@pytest.mark.parametrize(
+    ("mark", "is_paced"), [("", False), ("threat = true", True), ('needs = "night"', True)]
+)
+def test_pacing_is_compared_once_an_event_is_marked(mark, is_paced):
+    event = f'clock.kind = "ticks"\n[[calendar.event]]\nname = "fog"\nevery = "9d"\n{mark}'
+    old = tide.loads(event)
+    result = tide.diff(old, old.with_values({"calendar.event.fog.every": "8d"}), seed=1)
+    assert (result.pacing is not None) is is_paced

@@ -94,8 +94,9 @@ def test_a_land_stays_in_across_a_new_epoch():
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_the_best_plan_has_the_shortest_wait_that_brute_force_finds(seed):
-    case, asked = small(seed, 4), wish(now=20, add=["new"], from_=21, by=50)
+@pytest.mark.parametrize(("size", "by"), [(4, 50), (3, 54)])
+def test_the_best_plan_has_the_shortest_wait_that_brute_force_finds(seed, size, by):
+    case, asked = small(seed, size), wish(now=20, add=["new"], from_=21, by=by)
     least = min(max(waits_across(edited, at)) for at, edited in brute_force(case, asked))
     found = planned(case, asked)
     best = found.plans[0]
@@ -337,3 +338,10 @@ def test_a_restart_for_a_new_window_offers_the_gap_that_avoids_it():
 
     assert best(dock_window="40h").remarks[-1].endswith('set gap = "32h" too.')
     assert not best(dock_window="40h", gap="32h").new_epoch
+
+
+def test_a_time_that_is_tried_lies_within_the_stretch_that_it_stands_for():
+    # The land leaves on the hour, so its last half hour of violet holds no whole hour.
+    leaves = NEW_YEAR + -NEW_YEAR % (72 * HOUR) + 44 * HOUR
+    found = tide.plan(MVP, seed=1, at=NEW_YEAR, set={"sockets": 2}, from_=leaves - 1800, by=leaves)
+    assert found.tried == (leaves - 1800, leaves)

@@ -3,7 +3,7 @@
 import gzip
 import io
 import random
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -287,3 +287,23 @@ def test_past_the_limit_is_refused_and_a_plain_file_before_any_work(monkeypatch,
     with pytest.raises(QuestionError, match="limit of 20 rows"):
         read(pack((HEADER + ROWS * 11).encode()), progress=lambda *done: work.append(done))
     assert bool(work) == (pack is gzip.compress)
+
+
+@pytest.mark.parametrize("spelling", ["%Y-%m-%d %H:%M", "%m/%d/%Y %I:%M %p", "%d %b %Y %H:%M"])
+def test_every_day_of_a_leap_year_is_read(spelling):
+    days = [datetime(2028, 1, 1, 19, tzinfo=UTC) + timedelta(days) for days in range(366)]
+    log = read("player,start,seconds\n" + "".join(f"a,{day:{spelling}},60\n" for day in days))
+    assert played(log) == {"a": [(day.timestamp(), day.timestamp() + 60) for day in days]}
+
+
+@pytest.mark.parametrize("date", ["2027-00-10", "2027-13-10", "2027-12-00", "2027-12-32"])
+def test_a_date_that_no_year_has_is_left_out(date):
+    log = read(f"{LOG}cy,{date} 19:00,{date} 20:00\n")
+    assert (played(log), log.skipped_rows) == (PLAYED, 1)
+
+
+@pytest.mark.parametrize("block_size", range(61, 100))
+def test_a_line_end_that_falls_across_two_blocks_is_one_line_end(monkeypatch, block_size):
+    monkeypatch.setattr(text, "BLOCK_SIZE", block_size)
+    log = read((HEADER + 3 * ROWS + "cy,2027-01-14 19:00,\n").replace("\n", "\r\n"))
+    assert [some.lines for some in log.skipped] == [(8,)]
