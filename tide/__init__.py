@@ -10,8 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from tide.common.stopping import Interrupted, WorkerLostError
-from tide.config.loading import load, loads, preset
-from tide.config.world import World
+from tide.config.world import World, load, loads, preset
 from tide.schedule import (
     AbsentSocket,
     DockedSocket,
@@ -27,15 +26,18 @@ from tide.source import ConfigError, Finding
 
 if TYPE_CHECKING:
     from tide.config.export import Export, export
-    from tide.planning.changes.diff import Diff, diff
+    from tide.planning.changes.diff import diff
+    from tide.planning.changes.verdict import Diff
     from tide.planning.contract.pacing import Pacing, pacing
     from tide.planning.dockings.forecast import Forecast, forecast
-    from tide.planning.plans.plan import Plans, plan
+    from tide.planning.plans.answer import Plans
+    from tide.planning.plans.plan import plan
     from tide.planning.players.coverage import Coverage, coverage
-    from tide.planning.players.reading import PlayLog, read_sessions
+    from tide.planning.players.logs.reading import PlayLog, read_sessions
     from tide.planning.seeds.find import FoundSeeds, find_seeds
     from tide.planning.tuning.tune import Tuned, tune
-    from tide.planning.waits.odds import Odds, odds
+    from tide.planning.waits.odds.answer import Odds
+    from tide.planning.waits.odds.odds import odds
     from tide.planning.waits.recurrence import Recurrence, recurrence
 
 __version__ = "1.1.0"
@@ -90,10 +92,10 @@ _QUESTIONS = {
     "planning.dockings.forecast": ("forecast", "Forecast"),
     "planning.players.coverage": ("coverage", "Coverage"),
     "planning.plans.plan": ("plan", "Plans"),
-    "planning.players.reading": ("read_sessions", "PlayLog"),
+    "planning.players.logs.reading": ("read_sessions", "PlayLog"),
     "planning.seeds.find": ("find_seeds", "FoundSeeds"),
     "planning.tuning.tune": ("tune", "Tuned"),
-    "planning.waits.odds": ("odds", "Odds"),
+    "planning.waits.odds.odds": ("odds", "Odds"),
     "planning.waits.recurrence": ("recurrence", "Recurrence"),
 }
 

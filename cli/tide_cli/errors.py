@@ -1,8 +1,7 @@
 """How a command ends when it cannot do what was asked."""
 
-import re
-
 from tide import QuestionError
+from tide.common.wording import Keyword, spelt_with
 
 FOUND_SOMETHING = 1
 WRONG_CALL = 2
@@ -22,19 +21,16 @@ class CommandError(Exception):
 
     @classmethod
     def of(cls, error: QuestionError) -> "CommandError":
-        blamed = f"{_flag(error.keyword)}: " if error.keyword else ""
+        blamed = f"{_flag(Keyword(error.keyword))}: " if error.keyword else ""
         return cls(blamed + with_flags(error.message), with_flags(error.help))
 
 
-def with_flags(text: str) -> str:
-    """The library's words, with each `seed=42` in them as --seed 42."""
-
-    def flag(found: re.Match[str]) -> str:
-        value = found[2].strip('"')
-        return _flag(found[1]) if value in ("", "True") else f"{_flag(found[1])} {value}"
-
-    return re.sub(r"`([a-z_]+)=([^`]*)`", flag, text)
+def with_flags(message: str | Keyword) -> str:
+    """The library's words, with each argument that they name as its flag: --seed 42."""
+    return spelt_with(_flag, message)
 
 
-def _flag(keyword: str) -> str:
-    return _FLAGS.get(keyword, f"--{keyword.replace('_', '-')}")
+def _flag(keyword: Keyword) -> str:
+    flag = _FLAGS.get(keyword.name, f"--{keyword.name.replace('_', '-')}")
+    value = keyword.value.strip('"')
+    return f"{flag} {value}" if value else flag

@@ -282,7 +282,7 @@ def test_numpy_integers_are_seeds():
         (lambda w: archive.simulate(w, lambda view: None), TypeError, "legal_actions"),
         (lambda w: archive.simulate(w, lambda v: archive.PlayCard(4)), ValueError, "as a string"),
         (lambda w: archive.simulate("archive.toml"), TypeError, "archive.load"),
-        (lambda w: archive.start(w, 1.5), TypeError, "whole number"),
+        (lambda w: archive.start(w, 1.5), TypeError, "an integer"),
         (lambda w: archive.step(archive.start(w, 1), archive.EndTurn()), TypeError, "`state`"),
         (lambda w: archive.compare(w, w), TypeError, "simulate"),
     ],

@@ -12,8 +12,8 @@ from tide.archive.bots.player import Player
 from tide.archive.bots.playing import play_out
 from tide.archive.engine.game import set_up
 from tide.archive.engine.legal import count_legal
-from tide.archive.forecast import statistics
 from tide.archive.world import Act, Copies, World
+from tide.common import statistics
 
 
 @pytest.fixture(scope="module")
@@ -181,7 +181,9 @@ def test_a_comparison_is_the_variant_less_the_base(greedy):
     ],
 )
 def test_wilson_intervals(won, games, low, high):
-    assert statistics.wilson(won, games) == pytest.approx((won / games, low, high), abs=5e-5)
+    assert statistics.wilson(won / games, 1 / games) == pytest.approx(
+        (won / games, low, high), abs=5e-5
+    )
 
 
 def test_paired_rates():

@@ -11,7 +11,7 @@ import pytest
 from tests.worlds import SMALL
 from tide_cli.errors import CommandError
 from tide_cli.output.destination import Output
-from tide_cli.output.files import write_file
+from tide_cli.output.files import Claim
 
 CALL = ("status", "--preset", "mvp", "--seed", "1", "--at", "0")
 posix = pytest.mark.skipif(os.name != "posix", reason="needs links, /dev/fd and signals")
@@ -23,7 +23,7 @@ def test_a_failed_write_leaves_the_old_file_whole(tmp_path, write):
         raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        write_file(str(tmp_path / write("old", "report.txt")), half_a_report())
+        Claim(str(tmp_path / write("old", "report.txt"))).write(half_a_report())
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("report.txt", "old")]
 
 

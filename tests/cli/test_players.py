@@ -10,7 +10,7 @@ import pytest
 import tide
 from tests.worlds import DAY, EXAMPLES, HOUR, SMALL, TIER1
 from tide.config.times import to_seconds
-from tide.planning.players.hours import stretches
+from tide.planning.dockings.hours import stretches
 from tide.planning.tuning import scoring
 
 JSON = ("--format", "json")

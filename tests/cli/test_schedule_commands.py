@@ -11,7 +11,7 @@ import pytest
 from tests import reference
 from tests.worlds import DAY, EXAMPLES, HOUR, NEW_YEAR, TIER1, C, W, config
 from tide.planning.dockings import search
-from tide_cli.inputs import when
+from tide_cli.inputs import options as when
 
 JSON = ("--format", "json")
 AT = ("--at", "2027-01-01")

@@ -162,11 +162,9 @@ def test_a_span_that_no_stay_can_cover_is_explained(span, reason):
         tide.find_seeds(MVP, at=NEW_YEAR, throughout=f"salt-flats,{span}")
 
 
-def test_an_empty_or_unclear_wish_is_refused():
+def test_an_empty_wish_is_refused():
     with pytest.raises(tide.QuestionError, match="nothing to search for"):
         tide.find_seeds(MVP, at=NEW_YEAR, opens_with=[])
-    with pytest.raises(tide.QuestionError, match="True or False"):
-        tide.find_seeds(MVP, at=NEW_YEAR, opens_with="salt-flats", all="no")
 
 
 def test_throughout_takes_a_whole_stay_and_not_a_second_more():

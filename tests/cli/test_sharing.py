@@ -14,7 +14,7 @@ import vobject
 
 from tests.worlds import DAY, EXAMPLES, HOUR, NEW_YEAR, config
 from tide_cli.commands.forecast import FORMATS
-from tide_cli.inputs import when
+from tide_cli.inputs import options as when
 from tide_cli.render import workbook
 
 AT = ("--at", "2027-01-01")
@@ -310,8 +310,8 @@ def test_a_chart_that_numbers_its_sockets_says_which_is_which(run, write):
 
 def test_a_slip_in_until_points_to_the_span(run):
     assert "use --for 3d" in run("forecast", "--seed", 1, *AT, "--until", "3d").err
-    help = run("forecast", "--preset", "colony", "--until", "day 5").err
-    assert ("absolute tick, as in @" in help, "--day" in help) == (True, False)
+    help = run("forecast", "--preset", "colony", "--until", "5d").err
+    assert ("@N for an absolute tick" in help, "--day" in help) == (True, False)
 
 
 @pytest.mark.parametrize(("span", "letters"), [("1h", 70), ("14d", 37)])

@@ -16,12 +16,13 @@ from tests.worlds import DAY, HOUR, NEW_YEAR, ROOT, SMALL, findings
 from tide.config import keys
 from tide.config.durations import WALL_UNITS, game_units
 from tide.config.game_dates import parse_game_date
-from tide.config.read_players import read_hours
-from tide.config.read_world import read_player_file, read_world
-from tide.config.seeds import read_seed
+from tide.config.reading import read_player_file
 from tide.config.times import parse_time
+from tide.config.weekly_hours import read_hours
+from tide.config.world import read_world
 from tide.config.zones import read_zone, zone_doubt
 from tide.source import BadValue, Document
+from tide.source.values import read_seed
 
 GAME_UNITS = game_units(GameCalendar())
 AMSTERDAM = ZoneInfo("Europe/Amsterdam")

@@ -10,7 +10,7 @@ import tide
 from tests.worlds import DAY, EXAMPLES, SMALL, C, config, findings, lands, rules_broken, world
 from tide.config import keys
 from tide.config.rules import RULES
-from tide.config.schema import json_schema
+from tide.config.templates import json_schema
 
 TICKS = '[clock]\nkind = "ticks"\n[calendar]\n'
 

@@ -10,9 +10,10 @@ import pytest
 import tide
 from tests.worlds import TIER1, config, lands, random_case
 from tide.planning.asking.clocks import WallClock
-from tide.planning.batch import BatchDealer, dealer
+from tide.planning.sampling import batch as dealer
+from tide.planning.sampling.batch import BatchDealer
 from tide.planning.seeds import conditions
-from tide.planning.seeds.impossible import why_impossible
+from tide.planning.seeds.conditions import why_impossible
 from tide.planning.seeds.search import search
 
 
@@ -74,7 +75,7 @@ def random_condition(a_world, rng, now):
                 starting = (d.land for d in schedule.dockings(now) if d.start >= now)
                 return list(islice(starting, len(wanted))) == wanted
 
-            return conditions.opens_with("", a_world, now, wanted), opens
+            return conditions.opening_with("", a_world, now, wanted), opens
         case 1:
             socket = rng.choice([None, 0, 1])
             return conditions.docked_at("", a_world, stop, land, socket), lambda schedule: any(
@@ -95,7 +96,7 @@ def random_condition(a_world, rng, now):
         dockings = sorted((d.land, d.start) for d in schedule.dockings(now, stop))
         return all(a[0] != b[0] or b[1] - a[1] <= longest for a, b in pairwise(dockings))
 
-    return conditions.max_wait("", a_world, now, stop, longest), patient
+    return conditions.waits_within("", a_world, now, stop, longest), patient
 
 
 @pytest.mark.parametrize("number", range(120))

@@ -6,15 +6,13 @@ from datetime import datetime
 from itertools import pairwise
 from math import ceil
 
-import numpy as np
 import pytest
 
 import tide
 from tests import reference
 from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, SMALL, findings, random_case, world
 from tide.config.weekly_hours import read_hours
-from tide.planning.players import waits
-from tide.planning.players.arrays import places_among
+from tide.planning.players import survey as waits
 from tide.planning.players.play import Play, Stays
 from tide.source import BadValue
 
@@ -100,15 +98,6 @@ def test_a_random_log_in_a_world_with_changes(number, monkeypatch):
         *(nearest_rank(lengths, point) for point in (50, 90, 100)),
         sum(late for _, late in lived) / len(lived),
     )
-
-
-@pytest.mark.parametrize("side", ["left", "right"])
-@pytest.mark.parametrize("reach", [300, 1 << 16, 10**9])
-def test_many_times_find_their_places_among_few_edges(side, reach):
-    draws = np.random.default_rng(1)
-    edges = np.sort(draws.integers(-reach, 2 * reach, 200))
-    times = np.concatenate([draws.integers(reach, size=70_000), edges[60:130]])
-    assert np.array_equal(places_among(edges, times, side), np.searchsorted(edges, times, side))
 
 
 def test_a_land_that_docks_later_may_leave_first():

@@ -6,12 +6,8 @@ import pytest
 
 from tests import reference
 from tests.worlds import DAY, HOUR, NEW_YEAR, lands, random_case, world
-from tide.planning.waits.crossings import (
-    affordable_seeds,
-    best_case_if_cut,
-    measure_crossing,
-    measure_crossings,
-)
+from tide.planning.sampling.costs import seeds_across_changes
+from tide.planning.waits.promises import best_case_if_cut, measure_crossing, measure_crossings
 
 
 def plain_waits(case, seed):
@@ -86,6 +82,6 @@ def test_a_dense_deck_takes_fewer_seeds_and_none_past_its_reach():
         changes = [{"at": at, "pool": lands(130)}]
         return world(129, sockets=64, dock_window="63h", gap="1h", changes=changes)
 
-    assert len(affordable_seeds(dense(NEW_YEAR), range(100))) < 4
+    assert len(seeds_across_changes(dense(NEW_YEAR), range(100))) < 4
     far_off = measure_crossing(dense(10 * NEW_YEAR), 1, [1])
     assert (far_off.seeds, far_off.at_most) == (0, (129 + 130 - 1) * HOUR)

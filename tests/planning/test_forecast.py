@@ -12,10 +12,7 @@ import pytest
 import tide
 from tests import reference
 from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, TIER1, C, config, random_case, world
-from tide.planning.asking.clocks import TickClock, WallClock
-from tide.planning.asking.quick_times import quick_iso
 from tide.planning.dockings import search
-from tide.planning.players.hours import Availability, Stretch
 
 SECRET = 0x9C3F_51A7_E20B_D846
 
@@ -214,37 +211,13 @@ def test_a_seed_that_could_be_found_draws_a_warning(seed):
     assert "small enough" in note
 
 
-@pytest.mark.parametrize("zone", [UTC, *map(ZoneInfo, ["Australia/Lord_Howe", "America/Recife"])])
-def test_quick_times_equal_plain_ones(zone):
-    rng = random.Random(1)
-    for clock, starts in (
-        (
-            WallClock(0, zone),
-            [-5 * DAY, 970_000_000, NEW_YEAR + 300 * DAY, 253_402_300_800 - 200 * DAY],
-        ),
-        (TickClock(tide.preset("colony").run(1)), [0]),
-    ):
-        quick, day = quick_iso(clock), DAY if isinstance(clock, WallClock) else 1200
-        for start in starts:
-            times = [start + n * day + rng.randrange(3 * day) for n in range(400)]
-            assert [*map(quick, times)] == [*map(clock.iso, times)]
-
-
 def test_hours_shorter_than_the_minimum_visit_catch_nothing():
     brief = with_player(["daily 12:00-12:20", "Mon 22:00-23:00"])  # no land is in that Monday
     ask = {"seed": 1, "at": NEW_YEAR, "span": "9d", "player": "p"}
     assert len(list(tide.forecast(brief, **ask, min_visit="20m"))) == 3
     assert list(tide.forecast(brief, **ask, min_visit="21m")) == []
-    assert not Availability([Stretch(100, 120)], min_visit=21).catches(0, 1000)
 
 
 def test_a_chart_of_the_next_dockings_has_the_last_of_them():
     found = tide.forecast(TIER1, seed=1, at=NEW_YEAR, next=3)
     assert list(found.between(found.start, found.stop)) == list(found)
-
-
-def test_quick_times_see_a_summer_that_was_jumped_over():
-    clock = WallClock(0, ZoneInfo("Europe/Amsterdam"))
-    iso = quick_iso(clock)
-    winter, next_winter, summer = (NEW_YEAR + days * DAY for days in (0, 330, 180))
-    assert [iso(t)[-6:] for t in (winter, next_winter, summer)] == ["+01:00", "+01:00", "+02:00"]

@@ -15,11 +15,18 @@ import tide
 from tests import reference
 from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, TIER1, config, lands, random_case, world
 from tide.common.stopping import Interrupted
-from tide.planning.waits.chances import exact, sampling
-from tide.planning.waits.chances.counting import Always, Asked
-from tide.planning.waits.chances.dealt import Dealt
-from tide.planning.waits.chances.estimates import chance_from, count_lengths, lengths_from
-from tide.planning.waits.chances.fairness import count_places, fairness_from
+from tide.planning.sampling.costs import fresh_epoch
+from tide.planning.sampling.dealing import SampleDealer
+from tide.planning.sampling.dealt import Dealt
+from tide.planning.waits.odds import exact
+from tide.planning.waits.odds import sample as sampling
+from tide.planning.waits.odds.counting import EveryDocking, ToCount, count_places
+from tide.planning.waits.odds.estimates import (
+    chance_from,
+    count_lengths,
+    fairness_from,
+    lengths_from,
+)
 
 A, B = PAIR = ("land0", "land1")
 SEEDS = range(1, 11)
@@ -188,12 +195,12 @@ def test_the_worst_case_of_a_full_set_is_reached():
 def test_intervals_cover_the_long_run_about_19_times_in_20():
     """In this tight deck, waits in one world are far from independent."""
     tuning = world_of(knobs(5, 4, 7)).tuning
-    dealt = Dealt.of(tuning, np.arange(1, 4001, dtype=np.uint64), range(4, 20))
-    asked = Asked(wait=15, pair=(0, 1), collect=(0, 1, 2))
+    dealt = SampleDealer(range(1, 4001)).deal(fresh_epoch(tuning), range(4, 20))
+    asked = ToCount(wait=15, pair=(0, 1), collect=(0, 1, 2))
 
     def figures(columns):
         part = Dealt(tuning, dealt.seeds[columns], dealt.cards[:, columns])
-        counts = dict(Always(part).count(asked))
+        counts = dict(EveryDocking(part).count(asked))
         shares = (chance_from(counts[name]) for name in ("long waits", "time together"))
         median = lengths_from(counts["collections"], unit=1000, width=1000).median
         return [*((share.measured, share.low, share.high) for share in shares), median]
@@ -414,7 +421,6 @@ def test_ctrl_c_keeps_the_seeds_that_were_measured():
         ({"collect": 3}, "a land's id or label"),
         ({"wait": "-1d"}, "0 or more"),
         ({"seeds": 9}, "10 or more"),
-        ({"fairness": "no"}, "True or False"),
         ({"player": "p", "sessions": "log.csv"}, "cannot be used together"),
     ],
 )

@@ -9,8 +9,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from tide import QuestionError
-from tide.planning.players.log import numbering, text
-from tide.planning.players.reading import read_sessions
+from tide.planning.players.logs import cells as text
+from tide.planning.players.logs.reading import read_sessions
 
 HEADER = "player,start,end\n"
 ROWS = "Zoë,2027-01-14 19:00,2027-01-14 21:30\nbo,2027-02-03 00:05,2027-02-03 12:00\n"
@@ -47,7 +47,7 @@ def quoted_cells(log):
         LOG.rstrip(),
         *(LOG.replace(",", separator) for separator in (";", "\t", "|", " , ")),
         *(LOG.replace("\n", ending) for ending in ("\r\n", "\r", "\r\r\n", ",,\n,,\n")),
-        *(LOG.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")),
+        *(LOG.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-be")),
         gzip.compress(HEADER.encode(), mtime=0) + gzip.compress(ROWS.encode(), mtime=0),
         quoted_cells(LOG),
         "Playtest, week 2\nExported,2027-03-01 09:00\n\n" + LOG,
@@ -205,18 +205,6 @@ def test_events_pair_up_in_any_order():
     assert [some.rows for some in log.skipped] == [1, 2, 1]
 
 
-def test_ids_that_share_a_slot_in_the_cache_stay_apart(monkeypatch):
-    monkeypatch.setattr(text, "BLOCK_SIZE", 500)
-    monkeypatch.setattr(numbering, "_SLOT_BITS", 3)
-    draws = random.Random(1)
-    names = [f"{'x' * draws.randint(0, row // 12)}{draws.randint(0, 3)}" for row in range(300)]
-    rows = "".join(f"{name},{EVENING + 9 * row},1\n" for row, name in enumerate(names))
-    found = played(read("player,start,seconds\n" + rows))
-    assert {(t - EVENING) // 9: name for name in found for t, _ in found[name]} == dict(
-        enumerate(names)
-    )
-
-
 @pytest.mark.parametrize(
     ("content", "doubt"),
     [
@@ -307,3 +295,18 @@ def test_a_line_end_that_falls_across_two_blocks_is_one_line_end(monkeypatch, bl
     monkeypatch.setattr(text, "BLOCK_SIZE", block_size)
     log = read((HEADER + 3 * ROWS + "cy,2027-01-14 19:00,\n").replace("\n", "\r\n"))
     assert [some.lines for some in log.skipped] == [(8,)]
+
+
+@pytest.mark.parametrize("block_size", [64, 1 << 19])
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Zoë", "cp1252"), ("山田", "sjis"), ("Иван", "cp1251")]
+)
+def test_a_log_that_is_not_unicode_is_windows_1252_throughout(
+    monkeypatch, block_size, name, encoding
+):
+    monkeypatch.setattr(text, "BLOCK_SIZE", block_size)
+    # The first name's two bytes would pass for UTF-8 by themselves.
+    early = LOG.replace("Zoë", "Ã©").encode("cp1252")
+    log = read(early + ROWS.replace("Zoë", name).encode(encoding))
+    assert log.names == ("Ã©", "bo", name.encode(encoding).decode("cp1252"))
+    assert ["not UTF-8" in warning for warning in log.warnings] == [True]

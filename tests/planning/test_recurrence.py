@@ -9,8 +9,9 @@ import pytest
 import tide
 from tests.worlds import DAY, MVP, NEW_YEAR, TIER1, lands, random_case, world
 from tide.common.stopping import Interrupted
-from tide.planning.waits import observed, recurrence
-from tide.planning.waits.counts import WaitCounts
+from tide.planning.sampling import costs
+from tide.planning.sampling import waits as observed
+from tide.planning.sampling.waits import WaitCounts
 
 
 def waits_in(dockings):
@@ -99,7 +100,7 @@ def test_ctrl_c_keeps_a_whole_smaller_sample(seeds, steps, so_far, small_steps):
 
 
 def test_only_a_default_sample_shrinks(monkeypatch):
-    monkeypatch.setattr(recurrence, "_EFFORT_OF_A_DEFAULT_SAMPLE", 10_000)
+    monkeypatch.setattr(costs, "_EFFORT_OF_WAITS", 10_000)
     dense = world(11, origin=NEW_YEAR, sockets=10, dock_window="36h", gap="36h")
     reduced = tide.recurrence(dense).to_dict()["observed"]
     assert reduced["reduced"]

@@ -148,9 +148,8 @@ def answer_of_expression(expression):
             return {"value": json.loads(json.dumps(eval(expression, scope), default=str))}
         except Exception as error:
             public = {*(base.__name__ for base in type(error).__mro__ if _is_public(base))}
-            return {"raises": dict.fromkeys(sorted(public), True)} | {
-                "keyword": getattr(error, "keyword", None)
-            }
+            blamed = {"keyword": keyword} if (keyword := getattr(error, "keyword", None)) else {}
+            return {"raises": dict.fromkeys(sorted(public), True), **blamed}
 
 
 def _is_public(kind):

@@ -17,6 +17,19 @@ def recorded(name):
 
 NAMES, FLAGS, COMMANDS, EXPRESSIONS = map(recorded, ("names", "flags", "commands", "expressions"))
 
+# What a release had wrong, and the right answer. Each gives its reason.
+CORRECTED = {
+    # Two lands alternate, so no wait is longer than a round.
+    "recurrence pair.toml --format json": {"longest_ahead": 6 * 86_400},
+    # The old world's targets are seconds, and were spelt as so many of the new world's ticks.
+    "diff mvp.toml colony.toml --format json": {
+        "guarantees_lost": ["violet shows for at least 4h"],
+        "guarantees_gained": ["some land is always docked"],
+    },
+}
+# What one question refused though another took it. Both take it now.
+NO_LONGER_REFUSED = ("tide.recurrence(mvp, jobs=-3)", 'tide.odds(mvp, away="no")')
+
 
 def losses(then, now, path=""):
     """Each place where `now` lacks something that `then` had, or has it otherwise."""
@@ -64,10 +77,13 @@ def test_every_flag_is_kept_and_no_new_one_is_needed():
 
 @pytest.mark.parametrize("call", COMMANDS)
 def test_a_command_answers_as_it_did(call):
-    assert list(losses(COMMANDS[call], surface.answer_of_command(call))) == []
+    then = COMMANDS[call]
+    if call in CORRECTED:
+        then = then | {"json": then["json"] | CORRECTED[call]}
+    assert list(losses(then, surface.answer_of_command(call))) == []
 
 
-@pytest.mark.parametrize("expression", EXPRESSIONS)
+@pytest.mark.parametrize("expression", [e for e in EXPRESSIONS if e not in NO_LONGER_REFUSED])
 def test_the_library_answers_as_it_did(expression):
     assert list(losses(EXPRESSIONS[expression], surface.answer_of_expression(expression))) == []
 

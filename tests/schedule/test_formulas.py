@@ -53,11 +53,14 @@ def test_ac4_the_core_has_no_randomness_clock_or_transcendental(folder):
     }
     assert allowed <= sys.stdlib_module_names
     own = folder.removeprefix("calendar/").replace("/", ".")
-    for path in (ROOT / folder).glob("*.py"):
+    checks = [f"tide.common.{name}" for name in ("arguments", "errors", "wording")]
+    checks = checks if own == "tide.schedule" else []
+    shared = (ROOT / f"{module.replace('.', '/')}.py" for module in checks)
+    for path in (*(ROOT / folder).glob("*.py"), *shared):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 module = getattr(node, "module", None) or node.names[0].name
-                assert module.split(".")[0] in allowed or module.startswith(own), path
+                assert module.split(".")[0] in allowed or module.startswith((own, *checks)), path
             if isinstance(node, ast.Name):
                 assert node.id not in ("hash", "id", "open", "print", "__import__"), path
 

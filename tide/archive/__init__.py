@@ -29,11 +29,11 @@ if TYPE_CHECKING:
     from tide.archive.forecast.ladder import Ladder, ladder
     from tide.archive.forecast.outcome import Outcome
     from tide.archive.forecast.simulation import simulate
-    from tide.archive.forecast.statistics import Estimate
     from tide.archive.forecast.summary import Forecast
     from tide.archive.forecast.worth import Worth, worth
     from tide.archive.reading.loading import load, preset
     from tide.archive.world import World
+    from tide.common.statistics import Estimate
 
 __all__ = [
     "Action",
@@ -87,7 +87,6 @@ _HOMES = {
     "forecast.ladder": ("Ladder", "ladder"),
     "forecast.outcome": ("Outcome",),
     "forecast.simulation": ("simulate",),
-    "forecast.statistics": ("Estimate",),
     "forecast.summary": ("Forecast",),
     "forecast.worth": ("Worth", "worth"),
     "reading.loading": ("load", "preset"),
@@ -97,6 +96,8 @@ _HOMES = {
 if not TYPE_CHECKING:
 
     def __getattr__(name):
+        if name == "Estimate":
+            return import_module("tide.common.statistics").Estimate
         if name == "events":
             return import_module(f"{__name__}.events")
         for home, names in _HOMES.items():

@@ -1,5 +1,8 @@
 """How large a world, a game and a simulation may be. docs/reference/archive-files.md has each."""
 
+from tide.common.arguments import as_integer
+from tide.common.errors import QuestionError
+
 SEEDS = 1 << 32
 
 EFFECT_DEPTH = 8
@@ -19,3 +22,10 @@ GAMES = 1_000_000
 DEFAULT_GAMES = 2_000
 DEFAULT_SEARCH_GAMES = 200
 DEFAULT_ACTION_CAP = 500
+
+
+def checked_seed(value: object) -> int:
+    if not 0 <= (seed := as_integer("seed", value)) < SEEDS:
+        message = f"A card world's seed runs from 0 to {SEEDS - 1} (32 bits), not {seed}."
+        raise QuestionError(message)
+    return seed

@@ -12,7 +12,7 @@ from tide.archive.reading import (
     references,
     tidal_spec,
 )
-from tide.source.rules import DUPLICATE_ID, FORM_RULES, JSON_SYNTAX
+from tide.source.findings import DUPLICATE_ID, FORM_RULES, JSON_SYNTAX
 
 RULES = {
     rule.name: rule

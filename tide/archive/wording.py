@@ -1,8 +1,8 @@
 """What a card does, in a player's words."""
 
 from tide.archive import effects as fx
-from tide.archive.misuse import unknown_case
 from tide.archive.world import World
+from tide.common.errors import unknown_case
 from tide.common.wording import counted
 
 _PLACES: dict[fx.Destination, str] = {

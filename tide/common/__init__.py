@@ -1,1 +1,1 @@
-"""The process pool and small pieces of wording. It imports nothing else of ours."""
+"""What every part shares: errors, argument checks, statistics, long work and small wording."""

@@ -2,6 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any
 
 JSON_FORMAT = 1
@@ -12,9 +13,23 @@ class Answer(ABC):
 
     @abstractmethod
     def json_keys(self) -> dict[str, object]:
-        """Internal: the keys that follow "format". A long list is an iterator, to be streamed."""
+        """Internal: the keys that follow "format", with values that `as_json` takes."""
 
     def to_dict(self) -> dict[str, Any]:
         """The command's JSON, less its file paths, as plain dicts and lists."""
-        plain: dict[str, Any] = json.loads(json.dumps(self.json_keys(), default=list))
+        plain: dict[str, Any] = json.loads(json.dumps(as_json(self), default=list))
         return {"format": JSON_FORMAT} | plain
+
+
+def as_json(value: Any) -> Any:
+    """A value with each record in it as a dict: of its `json_keys`, or else of its named fields.
+
+    A long list is an iterator, which is left to be streamed. Its items must be plain already.
+    """
+    if hasattr(value, "json_keys"):
+        value = value.json_keys()
+    elif hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: as_json(inner) for key, inner in value.items()}
+    return [as_json(item) for item in value] if isinstance(value, list | tuple) else value

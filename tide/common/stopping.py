@@ -1,7 +1,10 @@
 """Long work that reports its progress, and keeps what it has found when it is stopped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Self, TypeVar
+
+from tide.common.errors import wrong_type
 
 Result = TypeVar("Result")
 
@@ -10,7 +13,7 @@ Progress = Callable[[int, int], object]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped long work. `so_far` is the result of the part that was done."""
+    """Ctrl-C stopped long work. `so_far` is the result of the part that was done, or None."""
 
     so_far: Any = None
 
@@ -28,17 +31,15 @@ class WorkerLostError(RuntimeError):
 
 
 class LongWork:
-    """Do the work inside `with`, and then return `finish(result)`.
+    """Work that can be stopped: do it inside `with`, and then return `finish(result)`.
 
     If the work was stopped, `finish` raises that again, with the result attached.
     """
 
     def __init__(self, total: int, progress: Progress | None) -> None:
-        if progress is not None and not callable(progress):
-            raise TypeError("progress: Pass a function of two integers, done and total, or None.")
         self.total = total
         self.done = 0
-        self._progress = progress
+        self._progress = as_progress(progress)
         self._stop: Interrupted | WorkerLostError | None = None
 
     def __enter__(self) -> Self:
@@ -65,3 +66,17 @@ class LongWork:
             self._stop.so_far = result
             raise self._stop
         return result
+
+
+@contextmanager
+def all_or_nothing(total: int, progress: Progress | None) -> Iterator[LongWork]:
+    """Long work of which a part would mislead, so that a stop keeps no result."""
+    with LongWork(total, progress) as work:
+        yield work
+    work.finish(None)
+
+
+def as_progress(progress: Progress | None) -> Progress | None:
+    if progress is not None and not callable(progress):
+        raise wrong_type("progress", progress, "a function of two integers, done and total")
+    return progress

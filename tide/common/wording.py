@@ -1,6 +1,38 @@
 """Small pieces of English that findings and reports share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, Self
+
+
+class Keyword(NamedTuple):
+    """An argument that a message names, perhaps with a value as Python would write it."""
+
+    name: str
+    value: str = ""
+
+    def __str__(self) -> str:
+        return f"`{self.name}={self.value}`"
+
+
+class Words(str):
+    """A message that names arguments, and keeps them apart from its text.
+
+    It reads as it would to a Python caller. The command line has it `spelt_with` flags.
+    """
+
+    _parts: tuple[str | Keyword, ...]
+
+    def __new__(cls, *parts: str | Keyword) -> Self:
+        words = super().__new__(cls, "".join(map(str, parts)))
+        words._parts = parts
+        return words
+
+
+def spelt_with(spell: Callable[[Keyword], str], message: str | Keyword) -> str:
+    """A message with each argument that it names as `spell` writes it."""
+    if isinstance(message, Words):
+        return "".join(spelt_with(spell, part) for part in message._parts)
+    return spell(message) if isinstance(message, Keyword) else message
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -16,18 +48,20 @@ def sentence(phrase: str) -> str:
     return f"{phrase[:1].upper()}{phrase[1:]}."
 
 
-def percent(part: float, whole: float = 1) -> str:
-    """Whole percents, but never "0%" for some or "100%" for not quite all."""
+def percent(part: float, whole: float = 1, decimals: int = 0) -> str:
+    """A share as text, which is never "0%" for some or "100%" for not quite all."""
     if not whole:
         return "-"
-    share = part / whole
-    if 0 < share < 0.095:
-        return f"{100 * share:.2g}%" if share >= 1e-6 else "<0.0001%"
-    return f"{min(share, 0.99) if share < 1 else share:.0%}"
+    points = 100 * (part / whole)
+    if not 0 < points < 100:
+        return f"{max(points, 0):.0f}%"
+    if points < 9.5 / 10**decimals:
+        return f"{points:.2g}%" if points >= 1e-4 else "<0.0001%"
+    return f"{min(points, 100 - 10**-decimals):.{decimals}f}%"
 
 
 def some(items: Sequence[str], most: int = 6) -> str:
-    """Like `listed`, but a long list ends with "and 5 more"."""
+    """A list in words, in which a long one ends with "and 5 more"."""
     if len(items) <= most + 1:
         return listed(items)
     return listed([*items[:most], f"{len(items) - most:,} more"])

@@ -1,4 +1,4 @@
-"""What happens within a contract, for the linter and for `tide.pacing`.
+"""A world's game time, and what happens within a contract, for the linter and `tide.pacing`.
 
 A stretch of time is a range of absolute ticks.
 """
@@ -6,13 +6,51 @@ A stretch of time is a range of absolute ticks.
 import heapq
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from operator import attrgetter
+from typing import Literal
 
-from game_calendar import AbsoluteTick, GameCalendar, Occurrence, RecurringEvent
-from tide.config.world import GameTime
+from game_calendar import AbsoluteTick, GameCalendar, Occurrence, RecurringEvent, Run
 
 # The most occurrences, over all landings, that are looked at one by one.
 MOST_OCCURRENCES = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class GameTime:
+    """What a world on a game clock has, and one on a wall clock does not.
+
+    `threats`, `day_events` and `night_events` are those of `events` that the config marks so.
+    """
+
+    calendar: GameCalendar
+    contract_days: int
+    landing_month: int | None
+    events: tuple[RecurringEvent, ...]
+    ticks_per_second: float
+    threats: tuple[RecurringEvent, ...] = ()
+    day_events: frozenset[RecurringEvent] = frozenset()
+    night_events: frozenset[RecurringEvent] = frozenset()
+
+    @property
+    def landing_months(self) -> range:
+        """Every month that a run can land in."""
+        first = self.landing_month or 1
+        return range(first, (self.landing_month or self.calendar.months_per_year) + 1)
+
+    def run_from(self, month: int) -> Run:
+        landing = AbsoluteTick((month - 1) * self.calendar.ticks_per_month)
+        return Run(self.calendar, landing, self.contract_days)
+
+    def marks(self, event: RecurringEvent) -> dict[str, object]:
+        """An event's `threat` and `needs`, where the config gives them."""
+        marks: dict[str, object] = {"threat": True} if event in self.threats else {}
+        return marks | {"needs": light} if (light := self.light_needed(event)) else marks
+
+    def light_needed(self, event: RecurringEvent) -> Literal["day", "night"] | None:
+        if event in self.day_events:
+            return "day"
+        return "night" if event in self.night_events else None
 
 
 def contract_from(game: GameTime, month: int) -> range:

@@ -9,7 +9,7 @@ from fractions import Fraction
 from game_calendar import GameCalendar
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue
-from tide.source.rules import OVER_LIMIT
+from tide.source.findings import OVER_LIMIT
 from tide.source.values import number_meant, quoted
 
 MINUTE, HOUR, DAY, WEEK = 60, 3600, 86_400, 604_800
@@ -25,7 +25,7 @@ _SPELLINGS = {
     "year": ("y", "yr", "yrs", "year", "years"),
     "tick": ("t", "tick", "ticks"),
 }
-_UNIT_OF = {word: unit for unit, words in _SPELLINGS.items() for word in words}
+UNIT_OF_WORD = {word: unit for unit, words in _SPELLINGS.items() for word in words}
 _SUFFIXES = {"day": "d", "hour": "h", "minute": "m", "second": "s"}
 
 _NUMBER = r"[0-9]+/[0-9]+|[0-9]+(?:\.[0-9]+)?|\.[0-9]+"
@@ -88,7 +88,7 @@ class Units:
 
     def total(self, text: str) -> Fraction | int:
         """The sum of a duration's terms, which may be no whole number, and past the limit."""
-        if (plain := _PLAIN.fullmatch(text)) and (unit := _UNIT_OF.get(plain[2])):
+        if (plain := _PLAIN.fullmatch(text)) and (unit := UNIT_OF_WORD.get(plain[2])):
             return int(plain[1]) * self._size(unit, text)  # as most are, and fractions are slow
         words = " ".join(text.split())
         terms = list(_terms(words.removeprefix("-"), text))
@@ -155,9 +155,9 @@ def _terms(words: str, text: str) -> Iterator[tuple[Fraction, str]]:
             raise unreadable
         if term[2] == "M":
             raise BadValue(f"{quoted(text)} could be minutes or months.", "Spell the unit out.")
-        if term[2].lower() not in _UNIT_OF:
+        if term[2].lower() not in UNIT_OF_WORD:
             raise BadValue(f'{quoted(text)} has an unknown unit, "{term[2]}".', _EXAMPLES)
-        yield Fraction(term[1]), _UNIT_OF[term[2].lower()]
+        yield Fraction(term[1]), UNIT_OF_WORD[term[2].lower()]
         place = term.end()
 
 

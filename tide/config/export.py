@@ -1,21 +1,15 @@
-"""A world with nothing left to work out, for a game's build."""
+"""A world's numbers with nothing left to work out, for a game's build, and their fingerprint."""
 
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from tide.common.answer import JSON_FORMAT, Answer
-from tide.config.arguments import reading, wrong_type
-from tide.config.export_numbers import (
-    Json,
-    Small,
-    calendar_of,
-    differing_keys,
-    fingerprint,
-    knobs_of,
-    landing_tick,
-    spelt,
-)
-from tide.config.seeds import read_seed
+from tide.common.errors import wrong_type
+from tide.config.arguments import reading
+from tide.config.contracts import GameTime
 from tide.config.world import World
 from tide.schedule import Tuning
 from tide.schedule.epochs import Period
@@ -23,6 +17,97 @@ from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue
 from tide.source.findings import first_error
 from tide.source.json_document import JsonDocument
+from tide.source.values import are_tables, read_format, read_seed
+
+Json = Any
+
+# Spelt out here, so that a key added to the config for planning changes no stored file.
+KNOBS = (
+    *("pool", "sockets", "dock_window", "gap"),
+    *("arrival_window_frac", "drift_out_window_frac", "preload_lead", "eviction_grace"),
+)
+CALENDAR_UNITS = (
+    *("ticks_per_hour", "hours_per_day", "days_per_month", "months_per_season"),
+    *("seasons", "daylight"),
+)
+EVENT_KEYS = ("name", "every", "offset", "lasts")
+
+
+class Small(int):
+    """A socket, an epoch or a count, which JSON holds as a number. Other integers are strings."""
+
+
+def spelt(value: Json) -> Json:
+    """With each 64-bit integer as a string, since most JSON readers would round it."""
+    match value:
+        case bool() | Small():
+            return value
+        case int():
+            return str(value)
+        case Mapping():
+            return {key: spelt(inner) for key, inner in value.items()}
+        case list() | tuple():
+            return [spelt(inner) for inner in value]
+    return value
+
+
+def tuning_numbers(tuning: Tuning) -> dict[str, Json]:
+    return {knob: getattr(tuning, knob) for knob in KNOBS} | {
+        "sockets": Small(tuning.sockets),
+        # Adding 0.0 gives 0, 0.0 and -0.0 one spelling.
+        "arrival_window_frac": tuning.arrival_window_frac + 0.0,
+        "drift_out_window_frac": tuning.drift_out_window_frac + 0.0,
+    }
+
+
+def calendar_of(game: GameTime) -> dict[str, Json]:
+    return {unit: getattr(game.calendar, unit) for unit in CALENDAR_UNITS} | {
+        "contract_days": game.contract_days,
+        "landing": game.landing_month,
+        "events": [{key: getattr(event, key) for key in EVENT_KEYS} for event in game.events],
+    }
+
+
+def landing_tick(world: World, seed: int | None) -> int | None:
+    """None on a wall clock, and where the landing is drawn from a seed that is not known."""
+    if world.game is None or (seed is None and world.game.landing_month is None):
+        return None
+    return world.run(seed).epoch_tick
+
+
+def schedule_numbers(world: World) -> dict[str, Json]:
+    """All that bears on a docking or a date. Labels, socket names and the pace of play do not."""
+    return {
+        "clock": world.clock,
+        "seed": world.seed,
+        "origin": world.origin,
+        "tide": world.tuning and tuning_numbers(world.tuning),
+        "changes": [{"at": change.at} | tuning_numbers(change.tuning) for change in world.changes],
+        "calendar": world.game and calendar_of(world.game),
+    }
+
+
+def fingerprint(world: World) -> str:
+    """Saves and builds store this, so what goes into it must never change."""
+    text = json.dumps(spelt(schedule_numbers(world)), sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def differing_keys(ours: Json, theirs: Json, key: str = "") -> Iterator[str]:
+    """Where two JSON values differ, as in tide.gap or changes[2].at, counting from 1."""
+    if isinstance(ours, dict) and isinstance(theirs, dict):
+        for name in ours | theirs:
+            inner = f"{key}.{name}" if key else name
+            if name in ours and name in theirs:
+                yield from differing_keys(ours[name], theirs[name], inner)
+            else:
+                yield inner
+    elif are_tables(ours) and are_tables(theirs) and len(ours) == len(theirs):
+        for number, pair in enumerate(zip(ours, theirs, strict=True), 1):
+            yield from differing_keys(pair[0], pair[1], f"{key}[{number}]")
+    elif ours != theirs:
+        yield key
+
 
 # The most changes, each with the most lands, written twice.
 SIZE_LIMIT = 256 << 20
@@ -30,7 +115,7 @@ SIZE_LIMIT = 256 << 20
 
 @dataclass(frozen=True, slots=True)
 class Export(Answer):
-    """`world` has the seed that was asked for."""
+    """What `tide.export` gives. Its `world` has the seed that was asked for."""
 
     world: World
 
@@ -72,9 +157,8 @@ class Export(Answer):
         if data is None or any(p.rule.severity == "error" for p in document.problems):
             fault = first_error(document.findings())
             raise BadValue(f"line {fault.line}: {fault.message}", "Export it again.")
-        if type(version := data.get("format")) is int and version > JSON_FORMAT:
-            message = f"This file is format {version}, and this tide writes format {JSON_FORMAT}."
-            raise BadValue(message, "Upgrade tide to check a newer format.")
+        if type(version := data.get("format")) is int and version > 0:
+            read_format(version, JSON_FORMAT)
         if "fingerprint" not in data or "cases" in data:
             raise BadValue("This is not an export.", "Name a file that `tide export` wrote.")
         keys = list(differing_keys(self.to_dict(), data))
@@ -99,7 +183,7 @@ def export(world: World, *, seed: SupportsIndex | str | None = None) -> Export:
 
 
 def _named_knobs(tuning: Tuning) -> dict[str, Json]:
-    return knobs_of(tuning) | {"socket_names": tuning.socket_names}
+    return tuning_numbers(tuning) | {"socket_names": tuning.socket_names}
 
 
 def _period_keys(period: Period) -> dict[str, Json]:

@@ -3,7 +3,8 @@
 import re
 
 from game_calendar import AbsoluteTick, GameCalendar
-from tide.common.wording import listed
+from tide.common.wording import Keyword, Words, listed
+from tide.config.times import hour_of_day
 from tide.source import BadValue
 from tide.source.values import quoted
 
@@ -48,22 +49,20 @@ def month_doubt(calendar: GameCalendar, name: object) -> str | None:
 
 
 def parse_game_date(
-    text: str, calendar: GameCalendar, notes: list[str] | None = None
+    text: str, calendar: GameCalendar, doubts: list[str] | None = None
 ) -> AbsoluteTick:
     """The first tick of a date. A part that is left out is the first of its kind.
 
-    `notes` gains a sentence for each part that may have been meant another way.
+    `doubts` gains a sentence for each part that may have been meant another way.
     """
-    doubts: list[str] = []
     try:
-        tick = _tick_of(" ".join(text.casefold().split()), calendar, doubts)
+        return _tick_of(
+            " ".join(text.casefold().split()), calendar, [] if doubts is None else doubts
+        )
     except ValueError as error:
         raise BadValue(
             f"{quoted(text[:200])} is not a date here: {str(error)[:200]}.", _EXAMPLE
         ) from None
-    if notes is not None:
-        notes += (f"`date=`: {doubt}" for doubt in doubts)
-    return tick
 
 
 def _tick_of(words: str, calendar: GameCalendar, doubts: list[str]) -> AbsoluteTick:
@@ -85,7 +84,13 @@ def _tick_of(words: str, calendar: GameCalendar, doubts: list[str]) -> AbsoluteT
     elif doubt := month_doubt(calendar, name):
         doubts.append(f'{doubt} To pick one, add its number, as in "month {month + 1}".')
     elif not name and given.keys().isdisjoint("ym"):
-        doubts.append("This is taken to be in year 1, month 1. For a day of the run, use `day=D`.")
+        doubts.append(
+            Words(
+                "This is taken to be in year 1, month 1. For a day of the run, use ",
+                Keyword("day", "D"),
+                ".",
+            )
+        )
     if stated and int(stated[1]) != tick:
         raise ValueError(f"that date is absolute tick {tick}, not {stated[1]}")
     return tick
@@ -123,7 +128,7 @@ def _time_of_day(
     if time["half"]:
         if calendar.hours_per_day != 24 or not 1 <= hour <= 12:
             raise ValueError("am and pm need an hour from 1 to 12, and a day of 24 hours")
-        hour = hour % 12 + (12 if time["half"] == "pm" else 0)
+        hour = hour_of_day(hour, time["half"])
     if minute > 59:
         raise ValueError(f"there is no minute {minute}: minutes run from 0 to 59")
     tick, part_tick = divmod(minute * calendar.ticks_per_hour, 60)

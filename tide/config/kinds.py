@@ -4,14 +4,21 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from tide.config.checks.names import DUPLICATE_LAND, refuse_twin
+from tide.config.checks.slips import DUPLICATE_LAND, refuse_twin
 from tide.config.durations import WALL_UNITS, Units
-from tide.config.seeds import read_seed
 from tide.config.times import read_moment, read_tick
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue, Rule, Section
-from tide.source.rules import BAD_VALUE
-from tide.source.values import quoted, read_choice, read_integer, read_name, read_number
+from tide.source.findings import BAD_VALUE
+from tide.source.values import (
+    quoted,
+    read_choice,
+    read_flag,
+    read_integer,
+    read_name,
+    read_number,
+    read_seed,
+)
 
 MOST_SOCKETS = 64
 MOST_LANDS = 1000
@@ -89,13 +96,6 @@ def _read_rate(value: object) -> float:
     return rate
 
 
-def _read_flag(value: object) -> bool:
-    if not isinstance(value, bool):
-        message = f"Found {quoted(value)} where true or false should be."
-        raise BadValue(message, "Write true or false, with no quotes.")
-    return value
-
-
 def _read_least_and_most(value: object) -> tuple[int, int]:
     if not isinstance(value, list) or len(value) != 2:
         help = "Write the least and the most, as in [4, 6]."
@@ -116,7 +116,7 @@ _PAIR = {"type": "array", "items": {"type": "integer", "minimum": 0}, "minItems"
 _ABOVE_ZERO = {"type": "number", "exclusiveMinimum": 0}
 
 NAME = Kind({"type": "string", "pattern": r"\S"}, _single(read_name))
-FLAG = Kind({"type": "boolean"}, _single(_read_flag))
+FLAG = Kind({"type": "boolean"}, _single(read_flag))
 COUNT = Kind(_FROM_ONE, _single(partial(read_integer, least=1, most=LATEST_TIME)))
 FRACTION = Kind({"type": "number", "minimum": 0, "maximum": 1}, _single(_read_fraction))
 RATE = Kind(_ABOVE_ZERO, _single(_read_rate))

@@ -3,14 +3,17 @@
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from typing import Any
 
 from tide.config.durations import DAY
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue
-from tide.source.rules import OVER_LIMIT
+from tide.source.findings import OVER_LIMIT
 from tide.source.values import quoted
 
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+
+MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 UNIX_ZERO = datetime(1970, 1, 1, tzinfo=UTC)
 
 _SECOND = timedelta(seconds=1)
@@ -23,6 +26,11 @@ _ISO_TIME = re.compile(
     re.ASCII,
 )
 _EXAMPLE = "2027-01-01T17:00:00Z"
+
+
+def hour_of_day(hour: Any, half: str) -> Any:
+    """An hour, or an array of them, from 1 to 12 in the half of the day that is "a" or "p"."""
+    return hour % 12 + (12 if half[0] == "p" else 0)
 
 
 def to_seconds(moment: datetime) -> int:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from tide.source import Section
-from tide.source.rules import BAD_VALUE, UNKNOWN_KEY
+from tide.source.findings import BAD_VALUE, UNKNOWN_KEY
 
 
 class Wish(NamedTuple):

@@ -5,11 +5,23 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from tide.config.durations import DAY, HOUR, MINUTE, WEEK
-from tide.config.world import WeeklyHours
+from tide.config.times import hour_of_day, time_of_day, time_of_week
 from tide.source import BadValue
 from tide.source.values import quoted
+
+
+class WeeklyHours(NamedTuple):
+    """Seconds on the player's own clock since Monday 00:00. `end` may pass the week's end."""
+
+    start: int
+    end: int
+
+    def __str__(self) -> str:
+        return f"{time_of_week(self.start)}-{time_of_day(self.end)}"
+
 
 EXAMPLE = 'Write days and times, as in "Mon-Thu 19:00-22:00" or "Sat,Sun 10pm-1am".'
 
@@ -128,7 +140,7 @@ def _readings(hour: str, minutes: str | None, half: str | None, *, beside_half: 
     if half and int(hour) > 12:
         return [time] if half == "p" else []
     if half:
-        return [time % _HALF_DAY + (_HALF_DAY if half == "p" else 0)]
+        return [hour_of_day(int(hour), half) * HOUR + time % HOUR]
     if beside_half and not _is_24_hour(hour):
         return [time % _HALF_DAY, time % _HALF_DAY + _HALF_DAY]
     return [time]

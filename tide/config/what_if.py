@@ -1,6 +1,5 @@
 """A config's text with some values set, as if the designer had edited the file."""
 
-import copy
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -10,16 +9,16 @@ from typing import Any
 
 import tomli_w
 
+from tide.common.errors import QuestionError
 from tide.config import keys
 from tide.config.arguments import as_duration
 from tide.config.durations import WALL_UNITS
-from tide.config.read_tide import read_tunings
-from tide.config.read_world import read_clock
+from tide.config.editing import edit
+from tide.config.reading import read_clock, read_tunings
 from tide.config.times import parse_time, to_datetime
-from tide.schedule.errors import QuestionError
 from tide.source import BadValue, ConfigError, KeyPath, Problem, Section, place_findings
-from tide.source.rules import BAD_VALUE, UNKNOWN_KEY
-from tide.source.values import are_tables, likeness, quoted, suggestion
+from tide.source.findings import BAD_VALUE, UNKNOWN_KEY
+from tide.source.values import are_tables, key_parts, likeness, quoted, suggestion
 
 _LISTS_OF_TABLES = (("change",), ("player",), ("calendar", "event"))
 _LISTS = ("pool", "plays", "seasons", "ignore", "daylight", "threats")
@@ -27,18 +26,18 @@ _TEXTS = ("name", "timezone", "kind", "needs")
 _MOMENTS = ("origin", "at")
 
 
-def edited(text: str, values: Mapping[str, object], name: str) -> str:
-    """Comments and layout are kept. A value of None takes its key out.
+def with_keys_set(text: str, values: Mapping[str, object], name: str, table: str = "") -> str:
+    """The text with these values, whose keys are all in `table` if one is named. None takes a key
+    out.
 
-    Raises ConfigError for a key that leads nowhere; other faults are the reader's to find.
+    Raises `ConfigError` for a key that leads nowhere; other faults are the reader's to find.
     """
-    before = tomllib.loads(text)
-    data = copy.deepcopy(before)
+    data = tomllib.loads(text)
     key = ""
     try:
         cycles, paths = {}, set()
         for key, value in _flattened(values):
-            paths.add(path := _path(key, data))
+            paths.add(path := _path(f"{table}.{key}" if table else key, data))
             if path[-1] == "cycle" and path[0] in ("tide", "change"):
                 cycles[path] = key, value
             else:
@@ -50,8 +49,7 @@ def edited(text: str, values: Mapping[str, object], name: str) -> str:
         rule = bad.rule if isinstance(bad, BadValue) else BAD_VALUE
         problem = Problem(rule, (key,), f"{key}: {bad.message}", bad.help)
         raise ConfigError(place_findings(name, "", [problem])) from None
-    _drop_orphaned_labels(before, data)
-    return _rewritten(text, before, data)
+    return edit(text, data)
 
 
 def _flattened(values: Mapping[Any, object], table: str = "") -> Iterator[tuple[str, object]]:
@@ -63,12 +61,12 @@ def _flattened(values: Mapping[Any, object], table: str = "") -> Iterator[tuple[
 
 
 def _path(key: str, data: dict[str, Any]) -> KeyPath:
-    """A table of a list goes by its number, from 1, or by its name: change.1.at, player.Ana.x"""
+    """Where a key leads. A table of a list goes by its number or name: change.1.at, player.Ana.x"""
     first, dot, rest = key.strip().partition(".")
     if first == "labels" and dot:
         return first, rest.strip("\"'")
-    parts = re.sub(r"\[([^\]]*)\]", r".\1", key.strip()).split(".")
-    if len(parts) == 1 and first not in (*keys.TOP, *keys.TABLES):
+    parts = key_parts(key)
+    if len(parts) == 1 and (first := parts[0]) not in (*keys.TOP, *keys.TABLES):
         homes = {"clock": keys.CLOCK, "calendar": keys.CALENDAR, "targets": keys.TARGETS}
         for table in (table for table, known in homes.items() if first in known):
             message = "A key with no table is taken to be [tide]'s, and this one is not."
@@ -85,7 +83,7 @@ def _path(key: str, data: dict[str, Any]) -> KeyPath:
 
 
 def _place(entries: Any, which: str, noun: str) -> int:
-    """The number after the last adds a table."""
+    """Which table of a list is meant. The number after the last adds one."""
     if not are_tables(entries):
         raise BadValue(f"The config's {noun} is not a list of tables.", "Fix the config first.")
     names = [str(entry.get("name", "")) for entry in entries]
@@ -123,7 +121,7 @@ def _put(data: dict[str, Any], path: KeyPath, value: object) -> None:
 def _as_config_value(path: KeyPath, value: Any) -> object:
     if isinstance(value, str):
         value = _from_text(path, value)
-    elif path in _LISTS_OF_TABLES and isinstance(value, list) and _has_tables(value):
+    elif path in _LISTS_OF_TABLES and are_tables(value):
         value = [{key: _as_config_value((*path, key), v) for key, v in t.items()} for t in value]
     plain = None if value is None else _plain(value)
     is_past_toml = path == ("seed",) and type(plain) is int and plain >= 1 << 63
@@ -131,7 +129,7 @@ def _as_config_value(path: KeyPath, value: Any) -> object:
 
 
 def _plain(value: Any) -> Any:
-    """As the types that TOML has."""
+    """A value as one of the types that TOML has."""
     match value:
         case timedelta():
             return WALL_UNITS.spell(as_duration("", value, WALL_UNITS))
@@ -172,7 +170,7 @@ def _from_text(path: KeyPath, text: str) -> object:
 
 
 def _hold_cycle(data: dict[str, Any], table: KeyPath, value: object, given: set[KeyPath]) -> None:
-    """The gap makes up the cycle; or the window does, if only the gap was set."""
+    """Set the gap that makes up a cycle; or the window, if only the gap was given."""
     root = Section(data, (), [])
     clock = read_clock(root)
     tunings = read_tunings(root, clock.origin, clock.units)
@@ -196,45 +194,3 @@ def _hold_cycle(data: dict[str, Any], table: KeyPath, value: object, given: set[
         raise BadValue(message, f"Lengthen the cycle, or set a shorter {kept} too.")
     if cycle != tuning.cycle:
         _put(data, (*table, moved), spell(rest))
-
-
-def _drop_orphaned_labels(before: dict[str, Any], data: dict[str, Any]) -> None:
-    def lands(config: dict[str, Any]) -> set[str]:
-        root = Section(config, (), [])
-        tables = (root.table("tide"), *root.tables("change"))
-        return {land for table in tables for land in table.items("pool", str)}
-
-    if isinstance(labels := data.get("labels"), dict):
-        for land in lands(before) - lands(data):
-            labels.pop(land, None)
-
-
-def _rewritten(text: str, before: dict[str, Any], data: dict[str, Any]) -> str:
-    import tomlkit
-
-    with suppress(Exception):  # tomlkit trips on some layouts, and the values matter more
-        document = tomlkit.parse(text)
-        _update(document, before, data)
-        if tomllib.loads(rewritten := tomlkit.dumps(document)) == data:
-            return rewritten
-    return tomli_w.dumps(data)
-
-
-def _update(table: Any, before: dict[str, Any], after: dict[str, Any]) -> None:
-    for key in before.keys() - after.keys():
-        del table[key]
-    for key, new in after.items():
-        old = before.get(key)
-        if isinstance(old, dict) and isinstance(new, dict):
-            _update(table[key], old, new)
-        elif _has_tables(old) and _has_tables(new) and len(new) >= len(before[key]):
-            for entry, old_entry, new_entry in zip(table[key], before[key], new, strict=False):
-                _update(entry, old_entry, new_entry)
-            for new_entry in new[len(before[key]) :]:
-                table[key].append(new_entry)
-        elif repr(old) != repr(new):  # 4.0 equals 4, but a config tells them apart
-            table[key] = new
-
-
-def _has_tables(value: object) -> bool:
-    return are_tables(value) and bool(value)

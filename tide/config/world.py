@@ -1,103 +1,36 @@
-"""A checked world: all that a config says, with the defaults filled in."""
+"""A checked world, with its defaults filled in, and the ways to get one."""
 
+import os
+import tomllib
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
-from datetime import tzinfo
+from copy import deepcopy
+from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Literal, NamedTuple
+from pathlib import Path
+from typing import Any, Literal
 
-from game_calendar import AbsoluteTick, GameCalendar, RecurringEvent, Run
-from tide.config.arguments import as_tick, as_wall_time, reading, wrong_type
+from game_calendar import Run
+from tide.common.errors import wrong_type
+from tide.config.arguments import as_tick, as_wall_time, reading
+from tide.config.contracts import GameTime
 from tide.config.durations import WALL_UNITS, Units, game_units
-from tide.config.seeds import read_seed
-from tide.config.times import time_of_day, time_of_week
-from tide.schedule import Change, Schedule, ScheduleError, Tuning
+from tide.config.editing import Config, change_table, edit
+from tide.config.players import Player
+from tide.config.reading import read_fields
+from tide.config.targets import Targets
+from tide.config.what_if import with_keys_set
+from tide.schedule import Change, QuestionError, Schedule, ScheduleError, Tuning
+from tide.schedule.deck import Deck
 from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
 from tide.schedule.hashing import SALT_LANDING, stable_hash
-from tide.source import Finding
-
-
-class WeeklyHours(NamedTuple):
-    """Seconds on the player's own clock since Monday 00:00. `end` may pass the week's end."""
-
-    start: int
-    end: int
-
-    def __str__(self) -> str:
-        return f"{time_of_week(self.start)}-{time_of_day(self.end)}"
-
-
-@dataclass(frozen=True, slots=True)
-class Player:
-    """`weight`, which is above 0, is how many people this one stands for."""
-
-    name: str
-    zone: tzinfo
-    hours: tuple[WeeklyHours, ...]
-    weight: float = 1
-
-
-@dataclass(frozen=True, slots=True)
-class Targets:
-    """`tune` stays above `min_window` and `min_gap`; the linter warns if any other is missed."""
-
-    round_length: int | None = None
-    worst_case: int | None = None
-    visible_violet: int | None = None
-    min_window: int | None = None
-    min_gap: int | None = None
-    threats: tuple[int, int] | None = None
-    longest_lull: int | None = None
-
-    def written(self, units: Units) -> dict[str, object]:
-        """Those that are set, as a config spells them."""
-        return {
-            name: list(value) if isinstance(value, tuple) else units.spell(value)
-            for name, value in asdict(self).items()
-            if value is not None
-        }
-
-
-@dataclass(frozen=True, slots=True)
-class GameTime:
-    """What a world on a game clock has, and one on a wall clock does not.
-
-    `threats`, `day_events` and `night_events` are those of `events` that the config marks so.
-    """
-
-    calendar: GameCalendar
-    contract_days: int
-    landing_month: int | None
-    events: tuple[RecurringEvent, ...]
-    ticks_per_second: float
-    threats: tuple[RecurringEvent, ...] = ()
-    day_events: frozenset[RecurringEvent] = frozenset()
-    night_events: frozenset[RecurringEvent] = frozenset()
-
-    @property
-    def landing_months(self) -> range:
-        """Every month that a run can land in."""
-        first = self.landing_month or 1
-        return range(first, (self.landing_month or self.calendar.months_per_year) + 1)
-
-    def run_from(self, month: int) -> Run:
-        landing = AbsoluteTick((month - 1) * self.calendar.ticks_per_month)
-        return Run(self.calendar, landing, self.contract_days)
-
-    def marks(self, event: RecurringEvent) -> dict[str, object]:
-        """An event's `threat` and `needs`, where the config gives them."""
-        marks: dict[str, object] = {"threat": True} if event in self.threats else {}
-        return marks | {"needs": light} if (light := self.light_needed(event)) else marks
-
-    def light_needed(self, event: RecurringEvent) -> Literal["day", "night"] | None:
-        if event in self.day_events:
-            return "day"
-        return "night" if event in self.night_events else None
+from tide.source import Document, Finding, read_bytes
+from tide.source.values import read_seed
 
 
 @dataclass(frozen=True)
 class World:
-    """Get one from `tide.load`, `tide.loads` or `tide.preset`, which check it first.
+    """All that a config says, once checked. Get one from `tide.load`, `tide.loads` or
+    `tide.preset`.
 
     >>> import tide
     >>> world = tide.preset("mvp")
@@ -172,13 +105,10 @@ class World:
         >>> tide.preset("mvp").with_values(dock_window="40h", cycle="72h").tuning.gap // 3600
         32
         """
-        from tide.config.loading import loads
-        from tide.config.what_if import edited
-
         if not isinstance(values, Mapping | None):
             raise wrong_type(None, values, 'keywords, or a dict such as {"clock.origin": 0}')
         name = "<with_values>"
-        return loads(edited(self.text, {**(values or {}), **more}, name), name)
+        return loads(with_keys_set(self.text, {**(values or {}), **more}, name), name)
 
     def run(self, seed: int | None = None) -> Run:
         """The contract on a game clock. The seed picks the landing unless the config names it.
@@ -200,6 +130,32 @@ class World:
             month = stable_hash(self._seed(seed), SALT_LANDING) % calendar.months_per_year + 1
         return self.game.run_from(month)
 
+    def config_data(self) -> Config:
+        """Internal: a copy of the tables and keys of `text`."""
+        return deepcopy(self._config_data)
+
+    def text_with_change(
+        self, at: int, knobs: Mapping[str, Any], later_pools: Mapping[int, Deck] | None = None
+    ) -> str:
+        """Internal: its text with one more change. If it has one then, that one gains the knobs.
+
+        `later_pools` retypes the pools of other changes, by their places from 0.
+        """
+        config = self.config_data()
+        changes = config.setdefault("change", [])
+        for place, pool in (later_pools or {}).items():
+            changes[place]["pool"] = list(pool)
+        place = sum(change.at < at for change in self.changes)
+        if place < len(changes) and self.changes[place].at == at:
+            changes[place].update(knobs)
+        else:
+            changes.insert(place, change_table(at, knobs, self.units))
+        return edit(self.text, config)
+
+    @cached_property
+    def _config_data(self) -> Config:
+        return tomllib.loads(self.text)
+
     def _seed(self, seed: int | None) -> int:
         if seed is not None:
             with reading("seed"):
@@ -207,3 +163,59 @@ class World:
         if self.seed is None:
             raise ScheduleError("This world has no seed. Pass one, or put seed = 42 in its config.")
         return self.seed
+
+
+PRESETS = ("mvp", "tier1", "colony")
+
+
+def read_world(document: Document) -> World:
+    """The world of a document. Raises `ConfigError` if it is rejected."""
+    return World(**read_fields(document))
+
+
+def load(path: str | os.PathLike[str]) -> World:
+    """Read and check a config file of up to 1 MB.
+
+    Raises `ConfigError` if it is rejected, and `OSError` if it cannot be read.
+
+    >>> import tide
+    >>> tide.load("examples/tier1.toml").tuning.sockets
+    4
+    """
+    if not isinstance(path, str | bytes | os.PathLike):
+        raise wrong_type("path", path, "a config file's path")
+    return read_world(Document(read_bytes(path), os.fspath(path)))
+
+
+def loads(text: str | bytes, name: str = "<text>") -> World:
+    """Read and check a config's text, of up to 1 MB.
+
+    Raises `ConfigError` if it is rejected. Findings give `name` as their path.
+
+    >>> import tide
+    >>> tide.loads('tide.pool = ["tin", "salt", "kelp"]').lands
+    ('tin', 'salt', 'kelp')
+    """
+    if not isinstance(text, str | bytes | bytearray):
+        raise wrong_type("text", text, "a config's text, or give its path to tide.load")
+    raw = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else text
+    return read_world(Document(raw, name))
+
+
+def preset(name: str) -> World:
+    """One of the worlds that come with tide: "mvp", "tier1" or "colony".
+
+    Any other name raises `QuestionError`.
+
+    >>> import tide
+    >>> tide.preset("colony").clock
+    'ticks'
+    """
+    return loads(preset_text(name), name)
+
+
+def preset_text(name: str) -> bytes:
+    if name not in PRESETS:
+        help = f"The presets are {', '.join(PRESETS)}."
+        raise QuestionError(f"There is no preset {name!r}.", help)
+    return (Path(__file__).parent / "presets" / f"{name}.toml").read_bytes()

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import cached_property, lru_cache
 
 from game_calendar import Run, RunTick
-from tide.config.export_numbers import Json, Small
+from tide.config.export import Json, Small
 from tide.config.world import World
 from tide.conformance.layers import Bits, Case
 from tide.schedule import AbsentSocket, Schedule, SocketState, stable_hash

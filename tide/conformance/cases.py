@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from game_calendar import Run
-from tide.config.export_numbers import Small
+from tide.config.export import Small
 from tide.config.world import World
 from tide.conformance import change_instants, instants
 from tide.conformance.answers import Answers

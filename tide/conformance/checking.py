@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
-from tide.config.export_numbers import Json
+from tide.config.export import Json
 from tide.config.world import World
 from tide.conformance.answers import Answers
 from tide.conformance.comparing import Difference, differences

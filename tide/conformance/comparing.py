@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tide.config.export_numbers import Json
+from tide.config.export import Json
 from tide.conformance.layers import Bits
 from tide.schedule.hashing import MASK
 

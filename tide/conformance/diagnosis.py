@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from tide.config.export_numbers import Json
+from tide.config.export import Json
 from tide.config.world import World
 from tide.conformance.comparing import (
     EXACT_IN_A_DOUBLE,

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tide.config.export_numbers import Json
+from tide.config.export import Json
 
 PAGE = "docs/engine/porting.md"
 

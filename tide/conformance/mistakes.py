@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from game_calendar import Run
-from tide.config.export_numbers import Json
+from tide.config.export import Json
 from tide.conformance.comparing import signed
 from tide.conformance.layers import Bits
 from tide.conformance.port import Port

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from game_calendar import AbsoluteTick, Run, RunTick
-from tide.config.export_numbers import Json
+from tide.config.export import Json
 from tide.config.world import World
 from tide.conformance.answers import Answers, socket_keys
 from tide.conformance.layers import Bits

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import Any
 
-from tide.config.export_numbers import Small
+from tide.config.export import Small
 from tide.config.world import World
 from tide.conformance.answers import Answers
 from tide.conformance.instants import within_reach

@@ -8,17 +8,23 @@ from typing import Any, NamedTuple
 import tomli_w
 
 from tide.config import keys
-from tide.config.export_numbers import CALENDAR_UNITS, EVENT_KEYS, KNOBS, Json, Small
-from tide.config.read_world import read_world
-from tide.config.seeds import read_seed
-from tide.config.world import World
+from tide.config.export import CALENDAR_UNITS, EVENT_KEYS, KNOBS, Json, Small
+from tide.config.world import World, read_world
 from tide.conformance.comparing import EXACT_IN_A_DOUBLE, real_number, whole_number
 from tide.conformance.layers import LAYERS, Case, layers_of
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue, ConfigError, Document
 from tide.source.findings import first_error
 from tide.source.json_document import JsonDocument
-from tide.source.values import closest, quoted, read_choice, read_integer, visible
+from tide.source.values import (
+    closest,
+    quoted,
+    read_choice,
+    read_format,
+    read_integer,
+    read_seed,
+    visible,
+)
 
 FORMAT = 1
 SIZE_LIMIT = 64 << 20
@@ -108,12 +114,7 @@ def _parse(document: JsonDocument) -> dict[str, Any]:
 
 def _check_format(data: dict[str, Any]) -> None:
     with _reading("format"):
-        version = read_integer(_integer(data.get("format", FORMAT)), least=1)
-    if version > FORMAT:
-        raise BadValue(
-            f"This file is format {quoted(version)}, and this tide reads format {FORMAT}.",
-            "Upgrade tide to open a newer format.",
-        )
+        read_format(_integer(data.get("format", FORMAT)), FORMAT)
     for key in ("cases", "format"):
         if key not in data:
             raise BadValue(f'This is not a vectors file: it has no "{key}".', _START_AGAIN)
@@ -145,8 +146,7 @@ def _read_world(data: dict[str, Any]) -> World:
         world = read_world(Document(text, "", len(text)))
     except ConfigError as rejection:
         fault = first_error(rejection.findings)
-        cause = fault.message.removeprefix(f"{fault.key.rpartition('.')[2]}: ")
-        message = f"The world's numbers are wrong at {visible(fault.key)}: {cause}"
+        message = f"The world's numbers are wrong at {visible(fault.key)}. {fault.message}"
         raise BadValue(message, _START_AGAIN) from None
     # A game clock has a calendar by default, but a case must not rest on numbers left unsaid.
     return world if "calendar" in config else replace(world, game=None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from game_calendar import AbsoluteTick, Run, RunTick
-from tide.config.world import GameTime
+from tide.config.contracts import GameTime
 from tide.conformance.instants import FAR, Instant
 from tide.schedule.errors import LATEST_TIME
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from tide.config.export_numbers import differing_keys, fingerprint, schedule_numbers, spelt
+from tide.config.export import differing_keys, fingerprint, schedule_numbers, spelt
 from tide.config.world import World
 from tide.conformance.reading import AnswerFile
 

@@ -10,16 +10,16 @@ from typing import Any, SupportsIndex
 import tomli_w
 
 from tide.common.answer import Answer
+from tide.common.arguments import as_count
 from tide.common.stopping import Progress
-from tide.config.arguments import as_count, reading
-from tide.config.export_numbers import schedule_numbers, spelt
-from tide.config.loading import loads
-from tide.config.seeds import read_seed
-from tide.config.world import World
+from tide.config.arguments import reading
+from tide.config.export import schedule_numbers, spelt
+from tide.config.world import World, loads
 from tide.conformance.instants import within_reach
 from tide.conformance.layers import LAYERS, Case, layers_of, read_layers
 from tide.conformance.writing import Vectors, vectors
 from tide.schedule import stable_hash
+from tide.source.values import read_seed
 
 # The widest world's file has room for this many, even in its longest layer alone.
 MOST_RANDOM = 1_000

@@ -7,19 +7,19 @@ from itertools import islice, pairwise
 from typing import SupportsIndex
 
 from tide.common.answer import Answer
+from tide.common.arguments import as_count
 from tide.common.stopping import Progress
 from tide.common.wording import listed
-from tide.config.arguments import as_count, reading
-from tide.config.export_numbers import (
+from tide.config.arguments import reading
+from tide.config.export import (
     Json,
     Small,
     calendar_of,
     fingerprint,
-    knobs_of,
     landing_tick,
     spelt,
+    tuning_numbers,
 )
-from tide.config.seeds import read_seed
 from tide.config.world import World
 from tide.conformance.answers import Answers
 from tide.conformance.cases import USUAL_SEED, choose_cases
@@ -27,6 +27,7 @@ from tide.conformance.layers import LAYERS, Case, layers_of, read_layers
 from tide.conformance.random_cases import random_cases
 from tide.conformance.reading import MOST_CASES, SIZE_LIMIT
 from tide.schedule import QuestionError
+from tide.source.values import read_seed
 
 _LACKS = {"tide": "[tide] table", "changes": "[[change]]", "calendar": "game clock"}
 # An answered case holds its answer twice, and a runner may indent it.
@@ -51,7 +52,7 @@ class Vectors(Answer):
         if world.game:
             keys["run_epoch_tick"] = landing_tick(world, self.seed)
         if world.tuning and needs & {"tide", "changes"}:
-            keys |= {"origin": world.origin, "tide": knobs_of(world.tuning)}
+            keys |= {"origin": world.origin, "tide": tuning_numbers(world.tuning)}
         if "changes" in needs:
             keys["changes"] = _changes(world)
         if world.game and "calendar" in needs:
@@ -152,7 +153,9 @@ def _answer_size(world: World, layer: str) -> int:
 
 def _changes(world: World) -> list[dict[str, Json]]:
     """As in a config, a change holds only the knobs that it turns."""
-    tunings = map(knobs_of, (world.periods[0].tuning, *(change.tuning for change in world.changes)))
+    tunings = map(
+        tuning_numbers, (world.periods[0].tuning, *(change.tuning for change in world.changes))
+    )
     return [
         {"at": change.at} | {knob: value for knob, value in after.items() if value != before[knob]}
         for change, (before, after) in zip(world.changes, pairwise(tunings), strict=True)

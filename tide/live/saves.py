@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
 from tide.schedule import Docking, Schedule
+from tide.source import BadValue
+from tide.source.values import read_format
 
 FORMAT = 1
 
@@ -88,13 +90,13 @@ def load_diffs(text: str | bytes) -> dict[DiffKey, Any]:
     except (ValueError, RecursionError) as error:
         raise SaveError(f"The saved diffs are not JSON: {error}") from None
     match saved:
-        case {"format": int(version)} if version > FORMAT:
-            raise SaveError(
-                f"The saved diffs are format {version}, and this tide reads format {FORMAT}. "
-                "Upgrade tide."
-            )
         case {"format": 1, "diffs": list(entries)}:
             return dict(_read_entries(entries))
+        case {"format": version}:
+            try:
+                read_format(version, FORMAT)
+            except BadValue as bad:
+                raise SaveError(str(bad)) from None
     raise SaveError('Saved diffs are an object with "format": 1 and a list of "diffs".')
 
 

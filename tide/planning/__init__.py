@@ -1,1 +1,1 @@
-"""Questions over many rounds or seeds. Internal: the commands are their interface."""
+"""One function and one answer for each question. Internal, but for what `tide` exports."""

@@ -3,9 +3,9 @@
 from collections import deque
 from typing import NamedTuple
 
+from tide.common.errors import ScheduleError
 from tide.schedule.deck import Deck, bare_shuffle
 from tide.schedule.epochs import Epoch, Period
-from tide.schedule.errors import ScheduleError
 from tide.schedule.lookback import Undealt, deal_forward, prove
 
 # A dense deck may have to be dealt from its first round. This many cards take seconds.

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from tide.schedule.errors import QuestionError, whole
+from tide.common.arguments import as_integer
+from tide.common.errors import QuestionError
 
 MASK = (1 << 64) - 1
 GOLDEN = 0x9E3779B97F4A7C15
@@ -37,9 +38,9 @@ def stable_hash(seed: int, *parts: int) -> int:
     """
     if not parts:
         raise QuestionError("A hash needs at least one part, or two kinds of draw could collide.")
-    state = ((seed if type(seed) is int else whole("seed", seed)) & MASK) ^ GOLDEN
+    state = ((seed if type(seed) is int else as_integer("seed", seed)) & MASK) ^ GOLDEN
     for part in parts:
-        state = mix(state, part if type(part) is int else whole("parts", part))
+        state = mix(state, part if type(part) is int else as_integer("parts", part))
     return state
 
 

@@ -23,6 +23,10 @@ class Docking(NamedTuple):
     cut: bool
     variation_seed: int
 
+    def json_keys(self) -> dict[str, object]:
+        """Internal: its fields, with the 64-bit one as text, which JSON readers would round."""
+        return self._asdict() | {"variation_seed": str(self.variation_seed)}
+
 
 class DockedSocket(NamedTuple):
     socket: int

@@ -6,11 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol, SupportsIndex
 
+from tide.common.arguments import as_integer
+from tide.common.errors import ScheduleError
 from tide.schedule.berth import Berth
 from tide.schedule.dealer import Dealer
 from tide.schedule.deck import Swap, bare_shuffle, deal
 from tide.schedule.epochs import NEVER, Epoch
-from tide.schedule.errors import LATEST_TIME, ScheduleError, check_time, whole
+from tide.schedule.errors import LATEST_TIME, check_time
 from tide.schedule.hashing import MASK, socket_slots, variation_seed
 from tide.schedule.records import Docking, Round, SocketState
 from tide.schedule.tuning import Tuning
@@ -52,8 +54,8 @@ class Schedule:
     def __init__(
         self, epochs: Sequence[Epoch], seed: int, read_time: Callable[[Time], int] | None = None
     ) -> None:
-        self.seed = whole("seed", seed) & MASK
-        self._read_time = read_time or partial(whole, "t")
+        self.seed = as_integer("seed", seed) & MASK
+        self._read_time = read_time or partial(as_integer, "t")
         self._epochs = epochs
         self._dealer = Dealer(self.seed)
         self._slots_by_count: dict[int, tuple[int, ...]] = {}
@@ -80,12 +82,16 @@ class Schedule:
 
     def docking(self, index: int, epoch: int = 0) -> Docking | None:
         """A docking by its number; None if its whole window lies outside the epoch."""
-        within, index = self._numbered(epoch), whole("index", index)
+        within, index = self._numbered(epoch), as_integer("index", index)
         return self._docking(within, index) if within.happens(index) else None
 
     def docking_at(self, socket: int, cycle: int, epoch: int = 0) -> Docking | None:
         """The docking that a save names by socket and cycle, if this world has it."""
-        socket, cycle, epoch = whole("socket", socket), whole("cycle", cycle), whole("epoch", epoch)
+        socket, cycle, epoch = (
+            as_integer("socket", socket),
+            as_integer("cycle", cycle),
+            as_integer("epoch", epoch),
+        )
         if not (0 <= epoch < len(self._epochs) and 0 <= socket < self._epochs[epoch].sockets):
             return None
         within = self._epochs[epoch]
@@ -94,7 +100,7 @@ class Schedule:
     def next_docking(self, socket: int, t: Time) -> Docking | None:
         """The first docking at a socket to start after t; None if the socket is retired."""
         now = self._time(t)
-        found = self._next(whole("socket", socket), self._epoch_at(now), now)
+        found = self._next(as_integer("socket", socket), self._epoch_at(now), now)
         return found and self._docking(*found)
 
     def tuning_of(self, docking: Docking) -> Tuning:
@@ -103,7 +109,7 @@ class Schedule:
 
     def round(self, number: int, epoch: int = 0) -> Round:
         """A round's shuffle, seam swaps and deck."""
-        within, number = self._numbered(epoch), whole("number", number)
+        within, number = self._numbered(epoch), as_integer("number", number)
         rounds = within.rounds
         if number < rounds.start:
             raise ScheduleError(
@@ -127,7 +133,7 @@ class Schedule:
         return t if type(t) is int else self._read_time(t)
 
     def _numbered(self, epoch: int) -> Epoch:
-        if not 0 <= whole("epoch", epoch) < len(self._epochs):
+        if not 0 <= as_integer("epoch", epoch) < len(self._epochs):
             raise ScheduleError(
                 f"There is no epoch {epoch}: this world's first is 0, and its last is "
                 f"{len(self._epochs) - 1}."

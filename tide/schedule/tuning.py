@@ -44,6 +44,11 @@ class Tuning:
         return (2 * len(self.pool) - 1) * self.slot
 
     @property
+    def longest_wait(self) -> int:
+        """The longest wait that can happen: `worst_case`, but for two lands, which alternate."""
+        return self.round_length if len(self.pool) <= 2 else self.worst_case
+
+    @property
     def best_case(self) -> int:
         """The shortest wait, dock to dock, that the seam rules allow."""
         return self.slot if len(self.pool) == 1 else (max(self.overlap, 1) + 1) * self.slot

@@ -1,21 +1,28 @@
 """A TOML file being checked: its data, and the problems found so far."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from tide.source.findings import TOP_OF_FILE, Finding, Problem, Rule, key_name
-from tide.source.rules import BAD_VALUE
+from tide.source.findings import (
+    BAD_VALUE,
+    Finding,
+    Problem,
+    Rule,
+    Span,
+    place_findings,
+)
 from tide.source.section import Section
-from tide.source.silencing import read_warning_name, silencers
-from tide.source.syntax import parse_toml
 from tide.source.text import SIZE_LIMIT, decode
-from tide.source.toml_1_1 import Respelt
-from tide.source.values import BadValue
+from tide.source.toml import STRING_OR_COMMENT, AsToml10, parse_toml
+from tide.source.values import BadValue, quoted, suggestion
 
 
 class Document:
-    """Read through `root`, add to `problems`, then ask for the `findings`.
+    """A TOML file being checked: read through `root`, add to `problems`, then ask for the
+    `findings`.
 
     `text` is TOML 1.0, whatever the file was. Findings point into the text as it was written.
     """
@@ -27,13 +34,13 @@ class Document:
         self.text = self._written
         self.data: dict[str, Any] | None = None
         if decoded.ok:
-            respelt = Respelt(self._written)
-            parsed = parse_toml(respelt.text)
+            old_toml = AsToml10(self._written)
+            parsed = parse_toml(old_toml.text)
             if isinstance(parsed, Problem):
-                self.problems.append(respelt.as_written(parsed))
+                self.problems.append(old_toml.as_written(parsed))
             else:
-                self.text, self.data = respelt.text, parsed
-                self.problems += respelt.warnings()
+                self.text, self.data = old_toml.text, parsed
+                self.problems += old_toml.warnings()
         self.root = Section(self.data or {}, (), self.problems)
 
     def findings(
@@ -68,23 +75,64 @@ class Document:
         return [problem for problem in problems if not is_silenced(problem)]
 
 
-def place_findings(path: str, text: str, problems: Collection[Problem]) -> tuple[Finding, ...]:
-    """Problems as findings with excerpts, by line. One with no span goes on the first line."""
-    lines = text.split("\n") if problems else []
-    findings = []
-    for problem in problems:
-        span = problem.span or TOP_OF_FILE
-        findings.append(
-            Finding(
-                problem.rule.name,
-                problem.rule.severity,
-                path,
-                *span,
-                key=key_name(problem.key),
-                message=problem.message,
-                why=problem.rule.why,
-                help=problem.help,
-                excerpt=lines[span.line - 1] if span.line <= len(lines) else "",
-            )
+_DIRECTIVE = re.compile(r"#\s*tide\s*:\s*ignore\b(?:\s*\[([^\]\n]*)\])?")
+
+
+class Silencer(NamedTuple):
+    """One rule's name in a comment, and the line that the comment speaks for."""
+
+    rule: str
+    line: int
+    span: Span
+
+
+def silencers(text: str) -> Iterator[Silencer]:
+    """Each rule that a `# tide: ignore[rule]` comment names, with the line that it speaks for.
+
+    That is its own line or, if it stands alone, the next.
+    """
+    if not _DIRECTIVE.search(text):
+        return
+    line, counted = 1, 0
+    for token in STRING_OR_COMMENT.finditer(text):
+        if token["comment"] and (directive := _DIRECTIVE.search(text, *token.span())):
+            line += text.count("\n", counted, token.start())
+            counted = token.start()
+            line_start = text.rfind("\n", 0, token.start()) + 1
+            alone = not text[line_start : token.start()].strip()
+            first, last = (offset - line_start + 1 for offset in directive.span())
+            for name in (directive[1] or "").split(","):
+                yield Silencer(name.strip(), line + alone, Span(line, first, line, last))
+
+
+def read_warning_name(name: object, rules: Mapping[str, Rule]) -> str:
+    """The name of a rule that may be silenced."""
+    if not isinstance(name, str) or name not in rules:
+        warnings = [rule.name for rule in rules.values() if rule.severity == "warning"]
+        raise BadValue(
+            f"There is no rule named {quoted(name)} to ignore.",
+            suggestion(str(name), warnings, "Name a warning; `tide rules` lists them."),
         )
-    return tuple(sorted(findings, key=lambda finding: (finding.line, finding.column)))
+    if rules[name].severity == "error":
+        raise BadValue(
+            f'"{name}" is an error, and errors cannot be silenced.',
+            "Take it out, and fix the error itself.",
+        )
+    return name
+
+
+_SUFFIX = re.compile(r"\.(?:[ct]sv(?:\.gz)?|xlsx?|ods)$", re.IGNORECASE)
+_TOML_LINE = re.compile(r"""\s*(?:[\[{]|[\w"'. -]+=)""")
+_FIRST_LINES = 20
+
+
+def is_spreadsheet(path: str, text: str) -> bool:
+    """Whether a file is a spreadsheet, by its name or by the separators in its first lines."""
+    lines = [line for line in text.split("\n", _FIRST_LINES)[:_FIRST_LINES] if line.strip()]
+    rows = [line for line in lines if not line.startswith(("#", "sep="))]
+    if any(map(_TOML_LINE.match, rows)):
+        return False
+    if _SUFFIX.search(path):
+        return True
+    shapes = Counter((mark, row.count(mark)) for row in rows for mark in ",;\t|" if mark in row)
+    return max(shapes.values(), default=0) >= max(2, len(rows) / 2)

@@ -1,7 +1,12 @@
-"""What is wrong with a file: the rule, the problem, and the problem placed on a line."""
+"""What is wrong with a file: the rule, the problem, and the problem placed on a line.
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+The rules here are about a file's form, which every kind of file shares.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 KeyPath = tuple[str | int, ...]
@@ -98,6 +103,28 @@ class ConfigError(ValueError):
         return "\n".join(map(str, self.findings))
 
 
+def place_findings(path: str, text: str, problems: Collection[Problem]) -> tuple[Finding, ...]:
+    """Problems as findings with excerpts, by line. One with no span goes on the first line."""
+    lines = text.split("\n") if problems else []
+    findings = []
+    for problem in problems:
+        span = problem.span or TOP_OF_FILE
+        findings.append(
+            Finding(
+                problem.rule.name,
+                problem.rule.severity,
+                path,
+                *span,
+                key=key_name(problem.key),
+                message=problem.message,
+                why=problem.rule.why,
+                help=problem.help,
+                excerpt=lines[span.line - 1] if span.line <= len(lines) else "",
+            )
+        )
+    return tuple(sorted(findings, key=lambda finding: (finding.line, finding.column)))
+
+
 def first_error(findings: Iterable[Finding]) -> Finding:
     return next(finding for finding in findings if finding.severity == "error")
 
@@ -105,3 +132,81 @@ def first_error(findings: Iterable[Finding]) -> Finding:
 def key_name(key: KeyPath) -> str:
     """("change", 0, "at") as change[1].at: people count tables from 1."""
     return "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in key).lstrip(".")
+
+
+class Lines:
+    def __init__(self, text: str) -> None:
+        self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    def span(self, start: int, end: int) -> Span:
+        return Span(*self._line_and_column(start), *self._line_and_column(end))
+
+    def offset(self, line: int, column: int) -> int:
+        return self._starts[line - 1] + column - 1
+
+    def _line_and_column(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._starts, offset)
+        return line, offset - self._starts[line - 1] + 1
+
+
+TOML_SYNTAX = Rule(
+    "toml-syntax",
+    "error",
+    "The file is not TOML, or not Unicode text.",
+    "Nothing in the file can be trusted until it reads as TOML.",
+    '[tide]\npool = ["tin", "salt", "kelp"]\ndock_window = 44h\n',
+)
+UNKNOWN_KEY = Rule(
+    "unknown-key",
+    "error",
+    "A key or table that means nothing here.",
+    "A misspelt key would be passed over, and its default used in silence.",
+    '[tide]\npool = ["tin", "salt", "kelp"]\narrivalWindowFrac = 0.2\n',
+)
+MISSING_KEY = Rule(
+    "missing-key",
+    "error",
+    "A key that has no default is left out.",
+    "There is no sensible value to assume in its place.",
+    "[tide]\nsockets = 1\n",
+)
+BAD_VALUE = Rule(
+    "bad-value",
+    "error",
+    "A value of the wrong type, or outside its range.",
+    "A guess at what was meant could differ from the game's guess.",
+    '[tide]\npool = ["tin", "salt", "kelp"]\narrival_window_frac = "15%"\n',
+)
+OVER_LIMIT = Rule(
+    "over-limit",
+    "error",
+    "The file, or something in it, is past a stated limit.",
+    "Within the limits, answers are quick and every number fits the game's 64-bit integers.",
+    '[tide]\npool = ["tin", "salt", "kelp"]\nsockets = 100\n',
+)
+NOT_PORTABLE = Rule(
+    "not-portable",
+    "warning",
+    "A byte-order mark, UTF-16, a lone carriage return, TOML 1.1, or a bare integer of 2^63 or "
+    "more.",
+    "tide reads this, but the game's TOML parser may not.",
+    'seed = 18446744073709551615\n[tide]\npool = ["tin", "salt", "kelp"]\n',
+)
+
+JSON_SYNTAX = Rule(
+    "json-syntax",
+    "error",
+    "The file is not JSON, or not Unicode text.",
+    "Nothing in the file can be trusted until it reads as JSON.",
+    '{"worldId": "fog",}\n',
+)
+DUPLICATE_ID = Rule(
+    "duplicate-id",
+    "error",
+    "A card, a boon set, a deck or a key is defined twice.",
+    "All files merge into one catalog, so one of the two would be lost.",
+    '[boonSets]\ngifts = ["Lamp", "Lamp"]\n',
+)
+JSON_NOT_PORTABLE = replace(NOT_PORTABLE, why="tide reads this, but the game's parser may not.")
+
+FORM_RULES = (TOML_SYNTAX, UNKNOWN_KEY, MISSING_KEY, BAD_VALUE, OVER_LIMIT, NOT_PORTABLE)

@@ -7,15 +7,13 @@ from typing import NamedTuple
 import tree_sitter_toml
 from tree_sitter import Language, Node, Parser
 
-from tide.source.findings import TOP_OF_FILE, KeyPath, Span
-from tide.source.lines import Lines
-from tide.source.syntax import STRING_OR_COMMENT
-from tide.source.toml_1_1 import Respelt
+from tide.source.findings import TOP_OF_FILE, KeyPath, Lines, Span
+from tide.source.toml import STRING_OR_COMMENT, AsToml10
 
 _KEYS = ("bare_key", "quoted_key", "dotted_key")
 
 
-class Place(NamedTuple):
+class _Spans(NamedTuple):
     key: Span
     value: Span
 
@@ -24,11 +22,11 @@ class Positions:
     def __init__(self, text: str) -> None:
         self._text = text
         self._lines = Lines(text)
-        self._places: dict[KeyPath, Place] = {}
+        self._places: dict[KeyPath, _Spans] = {}
         self._table_counts: dict[KeyPath, int] = {}
         # tree-sitter counts bytes, and trips on some multi-line strings. A stand-in with one
         # byte a character and blank long strings has the same positions, and neither trouble.
-        old_toml = Respelt(text).stand_in
+        old_toml = AsToml10(text).stand_in
         stand_in = STRING_OR_COMMENT.sub(_blank_if_long, old_toml).encode("ascii", "replace")
         tree = Parser(Language(tree_sitter_toml.language())).parse(stand_in + b"\n")
         for node in tree.root_node.named_children:
@@ -50,12 +48,12 @@ class Positions:
         path: KeyPath = ()
         for depth, name in enumerate(names, 1):
             path = (*path, name)
-            self._places.setdefault(path, Place(span, span))
+            self._places.setdefault(path, _Spans(span, span))
             if node.type == "table_array_element" and depth == len(names):
                 self._table_counts[path] = self._table_counts.get(path, 0) + 1
             if path in self._table_counts:
                 path = (*path, self._table_counts[path] - 1)
-        self._places[path] = Place(span, span)
+        self._places[path] = _Spans(span, span)
         self._pairs(path, node)
 
     def _pairs(self, table: KeyPath, node: Node) -> None:
@@ -65,11 +63,11 @@ class Positions:
                 span, path = self._span(key), table
                 for name in self._names(key):
                     path = (*path, name)
-                    self._places.setdefault(path, Place(span, span))
+                    self._places.setdefault(path, _Spans(span, span))
                 self._value(path, span, value)
 
     def _value(self, path: KeyPath, key: Span, node: Node) -> None:
-        self._places[path] = Place(key, self._span(node))
+        self._places[path] = _Spans(key, self._span(node))
         if node.type == "inline_table":
             self._pairs(path, node)
         elif node.type == "array":
@@ -84,7 +82,7 @@ class Positions:
         written = self._text[key.start_byte : key.end_byte]
         if key.type != "quoted_key":
             return [written]
-        return list(tomllib.loads(Respelt(f"{written} = 0").text))
+        return list(tomllib.loads(AsToml10(f"{written} = 0").text))
 
     def _span(self, node: Node) -> Span:
         return self._lines.span(node.start_byte, node.end_byte)

@@ -1,11 +1,19 @@
 """Read a table key by key, gathering every problem instead of stopping at the first."""
 
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from tide.source.findings import KeyPath, Problem, Rule, key_name
-from tide.source.rules import BAD_VALUE, MISSING_KEY, OVER_LIMIT, UNKNOWN_KEY
-from tide.source.values import BadValue, closest, quoted
+from tide.source.findings import (
+    BAD_VALUE,
+    MISSING_KEY,
+    OVER_LIMIT,
+    UNKNOWN_KEY,
+    KeyPath,
+    Problem,
+    Rule,
+    key_name,
+)
+from tide.source.values import BadValue, closest, quoted, visible
 
 T = TypeVar("T")
 
@@ -14,7 +22,10 @@ _MOST_GUESSES = 100
 
 
 class Section:
-    """`unusable` names the keys whose value is unusable, so later checks can stand aside."""
+    """A table of a config, read key by key.
+
+    `unusable` names the keys whose value is bad, so that later checks can stand aside.
+    """
 
     def __init__(self, data: Mapping[str, Any], path: KeyPath, problems: list[Problem]) -> None:
         self.data = data
@@ -134,3 +145,59 @@ class Section:
         if isinstance(self.path[-1], int):
             return key_name(self.path)
         return f"[{key_name(self.path)}]"
+
+
+class Place(NamedTuple):
+    """A key of a file, at which a later check may find fault."""
+
+    problems: list[Problem]
+    key: KeyPath
+
+    def report(self, rule: Rule, message: str, help: str, *, on_key: bool = False) -> None:
+        self.problems.append(rule.at(self.key, message, help, on_key=on_key))
+
+
+class Fields(Section):
+    """A table of a file that may be TOML or JSON, with messages that suit both."""
+
+    def __init__(self, data: Mapping[str, Any], path: KeyPath, problems: list[Problem]) -> None:
+        # JSON's null is one more way to leave a key out.
+        super().__init__({k: v for k, v in data.items() if v is not None}, path, problems)
+
+    def place(self, *key: str | int) -> Place:
+        return Place(self.problems, (*self.path, *key))
+
+    def lacks(self, key: str) -> bool:
+        """Whether a key is left out, and not merely misspelt."""
+        return key not in self.data and key not in self.unusable
+
+    def need(self, *keys: str) -> None:
+        if missing := [key for key in keys if self.lacks(key)]:
+            self.unusable.update(missing)
+            owner = visible(key_name(self.path)) or "The file"
+            message = f"{owner} needs {', '.join(map(quoted, missing))}."
+            help = "Add it." if len(missing) == 1 else "Add them."
+            self.place().report(MISSING_KEY, message, help, on_key=True)
+
+    def child(self, key: str, shape: str = "Write its keys between { and }.") -> "Fields | None":
+        return self._fields(self.data[key], (key,), shape) if key in self.data else None
+
+    def children(self, key: str, shape: str, limit: int) -> list["Fields"]:
+        values = self.data.get(key, [])
+        if not isinstance(values, list):
+            message = f"{key}: Found {quoted(values)} where a list should be."
+            self.report(BAD_VALUE, key, message, "Write its entries between [ and ].")
+            return []
+        if self._over(key, len(values), limit):
+            return []
+        found = (self._fields(value, (key, place), shape) for place, value in enumerate(values))
+        return [fields for fields in found if fields is not None]
+
+    def _fields(self, value: object, key: KeyPath, shape: str) -> "Fields | None":
+        if isinstance(value, dict):
+            return Fields(value, (*self.path, *key), self.problems)
+        self.unusable.add(str(key[0]))
+        found = "null" if value is None else quoted(value)
+        message = f"{visible(key_name(key))}: Found {found} where a table should be."
+        self.place(*key).report(BAD_VALUE, message, shape)
+        return None

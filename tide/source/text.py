@@ -1,23 +1,21 @@
 """Bytes, however an editor saved them, to text."""
 
 import codecs
+import json
 import re
 from os import PathLike
 from typing import NamedTuple
 
-from tide.source.findings import TOP_OF_FILE, Problem, Span
-from tide.source.rules import NOT_PORTABLE, OVER_LIMIT, TOML_SYNTAX
+from tide.source.findings import NOT_PORTABLE, OVER_LIMIT, TOML_SYNTAX, TOP_OF_FILE, Problem, Span
 
 SIZE_LIMIT = 1 << 20
 DEPTH_LIMIT = 100
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32", "is saved as UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32", "is saved as UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16", "is saved as UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16", "is saved as UTF-16"),
-    (codecs.BOM_UTF8, "utf-8-sig", "begins with a byte-order mark"),
-)
+_ODDITIES = {
+    "utf-8-sig": "begins with a byte-order mark",
+    **dict.fromkeys(("utf-16", "utf-16-le", "utf-16-be"), "is saved as UTF-16"),
+    **dict.fromkeys(("utf-32", "utf-32-le", "utf-32-be"), "is saved as UTF-32"),
+}
 
 
 class Decoded(NamedTuple):
@@ -37,18 +35,28 @@ def read_bytes(path: str | PathLike[str], limit: int = SIZE_LIMIT) -> bytes:
         return file.read(limit + 1)
 
 
+def text_decoder(beginning: bytes, errors: str = "replace") -> codecs.IncrementalDecoder:
+    """What turns a file's bytes into text: UTF-8, or UTF-16 or 32 if it begins as those do."""
+    return codecs.getincrementaldecoder(json.detect_encoding(beginning))(errors)
+
+
+def as_text(raw: bytes, errors: str = "replace") -> str:
+    return text_decoder(raw, errors).decode(raw, final=True)
+
+
 def decode(raw: bytes, limit: int = SIZE_LIMIT, *, as_toml: bool = False) -> Decoded:
-    encoding, oddity = _encoding_of(raw)
+    """A file's text, with whatever is wrong or not portable in how it was saved."""
     if len(raw) > limit:
         message = f"The file is over the limit of {limit >> 20} MB ({limit:,} bytes)."
         help = "Check that this is the right file, or cut it down."
         too_big = Problem(OVER_LIMIT, (), message, help, span=TOP_OF_FILE)
-        return Decoded(_line_feeds(raw.decode(encoding, "replace")), [too_big])
+        return Decoded(_line_feeds(as_text(raw)), [too_big])
     try:
-        text = raw.decode(encoding)
+        text = as_text(raw, "strict")
     except UnicodeDecodeError as error:
-        return Decoded(_line_feeds(raw.decode(encoding, "replace")), [_undecodable(error)])
+        return Decoded(_line_feeds(as_text(raw)), [_undecodable(error)])
 
+    oddity = _ODDITIES.get(json.detect_encoding(raw))
     if not oddity and "\r" in text and "\n" not in text:
         oddity = "ends its lines with a bare carriage return"
     problems = []
@@ -62,16 +70,6 @@ def decode(raw: bytes, limit: int = SIZE_LIMIT, *, as_toml: bool = False) -> Dec
             Problem(NOT_PORTABLE, (), message, help, span=_after(text[: stray.start()]))
         )
     return Decoded(_line_feeds(text), problems)
-
-
-def _encoding_of(raw: bytes) -> tuple[str, str]:
-    for mark, encoding, oddity in _MARKS:
-        if raw.startswith(mark):
-            return encoding, oddity
-    # With no mark, UTF-16 shows in the zero byte beside an ASCII first character.
-    if len(raw) >= 2 and raw[:2].count(0) == 1:
-        return "utf-16-le" if raw[0] else "utf-16-be", "is saved as UTF-16"
-    return "utf-8", ""
 
 
 def _line_feeds(text: str) -> str:

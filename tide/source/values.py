@@ -8,11 +8,13 @@ from collections.abc import Iterable
 from datetime import date, time
 from numbers import Integral
 
-from tide.source.findings import Rule
-from tide.source.rules import BAD_VALUE, OVER_LIMIT
+from tide.source.findings import BAD_VALUE, OVER_LIMIT, Rule
 
 _LONGEST_QUOTE = 60
 _INTEGER = re.compile(r"[+-]?(?:0x[0-9a-f]{1,100}|[0-9]{1,100})")
+
+_KEY_PART = re.compile(r"""\s*"([^"]*)"\s*|\s*'([^']*)'\s*|([^.\[\]]+)""")
+_LONG_NAME = 10
 _DIRECTION_OVERRIDES = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
 
@@ -25,6 +27,10 @@ class BadValue(ValueError):
 
     def __str__(self) -> str:
         return f"{self.message} {self.help}"
+
+
+class NewerFormat(BadValue):
+    """A file that a later tide wrote. Whatever else seems wrong in it would be noise."""
 
 
 def quoted(value: object) -> str:
@@ -80,6 +86,28 @@ def suggestion(word: str, choices: Iterable[str], otherwise: str) -> str:
     return f"Did you mean {quoted(guess)}?" if guess else otherwise
 
 
+def likely_slip(word: str, names: Iterable[str]) -> str | None:
+    """A hint, if `word` is one letter from a name (two from a long one) or has its letters mixed.
+
+    It is stricter than `suggestion`, for where a name that is merely alike may be a new one.
+    """
+    from difflib import SequenceMatcher
+
+    if (name := closest(word, names)) is None:
+        return None
+    typed, meant = _letters(word), likeness(name)
+    edits = sum(
+        max(typed_to - typed_from, meant_to - meant_from)
+        for kind, typed_from, typed_to, meant_from, meant_to in SequenceMatcher(
+            None, typed, meant
+        ).get_opcodes()
+        if kind != "equal"
+    )
+    if edits <= (2 if len(meant) >= _LONG_NAME else 1) or sorted(typed) == sorted(meant):
+        return f"Did you mean {quoted(name)}?"
+    return None
+
+
 def _letters(word: str) -> str:
     return likeness(word).replace("_", "").replace("-", "")
 
@@ -126,6 +154,31 @@ def integer_written(value: object) -> int | None:
     return None if isinstance(value, bool) or not isinstance(value, Integral) else int(value)
 
 
+def read_seed(value: object, bits: int = 64) -> int:
+    """A decimal, negative or 0x seed that fits so many bits, as its unsigned value."""
+    if (seed := integer_written(value)) is None:
+        help = "Use a whole number, such as 42, -7 or 0x2A."
+        raise BadValue(f"{quoted(value)} is not a seed.", help)
+    least, count = -(1 << bits - 1), 1 << bits
+    if not least <= seed < count:
+        message = f"The seed is {quoted(seed)}, which does not fit in {bits} bits."
+        raise BadValue(message, f"Use one from {least} to {count - 1}.")
+    return seed % count
+
+
+def read_format(value: object, newest: int) -> int:
+    """A stored file's format number, which must be one that this tide knows."""
+    if (number := read_integer(value, least=1)) > newest:
+        message = f"This file is format {quoted(number)}, and this tide reads format {newest}."
+        raise NewerFormat(message, "Upgrade tide to open a newer format.")
+    return number
+
+
+def key_parts(key: str) -> list[str]:
+    """The steps of a key that is typed after --set: change[1].at, or "Med Kit".energyCost."""
+    return [(a or b or c).strip() for a, b, c in _KEY_PART.findall(key)] or [""]
+
+
 def read_number(value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, int | float):
         number = number_meant(value)
@@ -136,6 +189,13 @@ def read_number(value: object) -> float:
     if not abs(value) < 1e300:
         raise BadValue(f"Found {quoted(value)}, which is not a finite number.", "Write a number.")
     return float(value)
+
+
+def read_flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        message = f"Found {quoted(value)} where true or false should be."
+        raise BadValue(message, "Write true or false, with no quotes.")
+    return value
 
 
 def read_choice(value: object, choices: Iterable[str]) -> str:

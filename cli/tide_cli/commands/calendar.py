@@ -2,14 +2,12 @@ from typing import Annotated
 
 import typer
 
-from tide.config.arguments import at_most_one
+from tide.common.arguments import at_most_one
 from tide.planning.contract.moment import game_moment
 from tide.planning.contract.pacing import pacing as pacing_of
-from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import WorldOptions
-from tide_cli.inputs.when import WhenOptions
-from tide_cli.output.destination import choose_output
+from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.options import WhenOptions
 from tide_cli.output.progress import work_and_show
 from tide_cli.reports.calendar import CalendarReport
 from tide_cli.reports.pacing import PacingReport
@@ -38,8 +36,7 @@ def calendar(
         options.text_option("--date", "DATE", 'When: a calendar date, such as "Y2 M3 D4 6h".'),
     ] = None,
     when: WhenOptions,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Show the game date, an almanac, or how a contract is paced.
 
@@ -49,7 +46,7 @@ def calendar(
       tide calendar --for 60d --speed 2
       tide calendar --pacing
     """
-    output = choose_output(format, output_path, inputs=[named.path])
+    output = to.choose(named.path)
     opened = named.open(fallback="colony")
     if not pacing:
         moment = game_moment(

@@ -4,11 +4,9 @@ from typer import Option
 
 from tide.planning.asking.question import ask
 from tide.planning.dockings.deck import rounds_at
-from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import WorldOptions
-from tide_cli.inputs.when import WhenOptions
-from tide_cli.output.destination import choose_output
+from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.options import WhenOptions
 from tide_cli.reports.deck import DeckReport
 
 
@@ -31,8 +29,7 @@ def deck(
         bool, Option("--explain", help="Show the shuffle, and why any cards were swapped after it.")
     ] = False,
     when: WhenOptions,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Show rounds: the cards dealt and the cards left.
 
@@ -41,7 +38,7 @@ def deck(
       tide deck --seed 42
       tide deck tide.toml --round 0 --rounds 3 --explain
     """
-    output = choose_output(format, output_path, inputs=[named.path])
+    output = to.choose(named.path)
     opened = named.open()
     question = ask(opened.world, seed, when.at, when.keywords)
     rounds = rounds_at(question, epoch=epoch, first=first, count=count)

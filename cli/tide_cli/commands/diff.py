@@ -7,22 +7,21 @@ from typing import Annotated
 import typer
 
 import tide
-from tide.config.read_world import read_world
 from tide.config.rules import RULES
+from tide.config.world import read_world
+from tide.planning.asking.clocks import run_day_in
 from tide.source import ConfigError, Document
-from tide_cli.commands.asking import context_of
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.files import read_input, read_players
+from tide_cli.inputs.audience import AudienceOptions, WhoKeywords
+from tide_cli.inputs.files import one_standard_input, read_input
 from tide_cli.inputs.git import find_merge_base
-from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, with_settings
-from tide_cli.inputs.sessions import SessionsOptions
+from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, context_of, with_settings
+from tide_cli.inputs.options import WhenOptions
 from tide_cli.inputs.versions import Versions, find_versions
-from tide_cli.inputs.when import WhenOptions
 from tide_cli.output.console import tell, tell_warnings
-from tide_cli.output.destination import choose_output
+from tide_cli.output.destination import FINDING_FORMATS, REPORT_FORMATS, choose_output
 from tide_cli.output.files import STANDARD_STREAM
-from tide_cli.output.formats import FINDING_FORMATS, REPORT_FORMATS
 from tide_cli.output.progress import progress_line
 from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
@@ -54,16 +53,11 @@ def diff(
     strict: Annotated[
         bool, typer.Option("--strict", help="Exit 1 if it is breaking, or raises a concern.")
     ] = False,
-    lead: Annotated[
-        str | None,
-        options.text_option("--lead", "DURATION", "How long a release takes to reach players."),
-    ] = None,
-    players_path: options.PlayersPath = None,
-    log: SessionsOptions,
+    lead: options.Lead = None,
+    audience: AudienceOptions,
     span: Annotated[
         str, typer.Option("--for", metavar="DURATION", help="How long to follow the players for.")
     ] = "12w",
-    min_visit: options.MinVisit = "30m",
     seed: options.Seed = None,
     when: WhenOptions,
     format: options.FindingFormat = None,
@@ -82,11 +76,10 @@ def diff(
       tide diff --against origin/main --check --lead 2d
     """
     paths, settings = paths or [], settings or []
-    inputs = [*(paths or [DEFAULT_CONFIG]), players_path, log.path]
+    inputs = [*(paths or [DEFAULT_CONFIG]), *audience.paths]
     output = choose_output(format, output_path, FINDING_FORMATS, inputs=inputs)
-    if inputs.count(STANDARD_STREAM) > 1:
-        raise CommandError("Only one of the files can be standard input.", "Name the others.")
-    players, log_keywords = read_players(players_path), log.keywords
+    one_standard_input(*inputs)
+    who = audience.read()
 
     def compare(old: Opened, new: Opened) -> DiffReport:
         asked = when if against is None else _as_far_as_it_fits(when, old.world)
@@ -98,16 +91,14 @@ def diff(
                 seed=seed,
                 at=asked.at,
                 lead=lead,
-                players=players if is_played else None,
                 span=span,
-                min_visit=min_visit,
                 progress=progress,
-                **(log_keywords if is_played else SessionsOptions().keywords),
+                **(who if is_played else WhoKeywords(min_visit=audience.min_visit)),
                 **asked.keywords,
             )
         if result.coverage and result.coverage.replay:  # standard input can be read only once
             already_read = result.coverage.replay.log
-            log_keywords.update({"sessions": already_read, "columns": None, "date_order": None})
+            who.update({"sessions": already_read, "columns": None, "date_order": None})
         return DiffReport(context_of(old, result.question), new, result)
 
     report: DiffReport | AgainstReport
@@ -192,6 +183,7 @@ def _opened(document: Document, path: str, version: str = "") -> Opened:
 
 def _as_far_as_it_fits(when: WhenOptions, world: tide.World) -> WhenOptions:
     """A folder may hold both kinds of world. A date is for one, and the run for the other."""
+    is_run_day = run_day_in(when.at) is not None
     if world.game is None:
-        return replace(when, landing=None, day=None, tick=None)
-    return when if (when.at or "").lstrip("@").isdecimal() else replace(when, at=None)
+        return replace(when, at=None if is_run_day else when.at, landing=None, day=None, tick=None)
+    return when if is_run_day or (when.at or "").lstrip("@").isdecimal() else replace(when, at=None)

@@ -1,5 +1,6 @@
 import os
 import re
+from functools import partial
 from typing import Annotated
 
 from tide.common.wording import some
@@ -11,11 +12,11 @@ from tide.source.text import decode
 from tide.source.values import quoted
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.files import read_input
+from tide_cli.inputs.files import one_standard_input, read_input
 from tide_cli.inputs.opening import WorldOptions
 from tide_cli.output.console import tell, write_out
 from tide_cli.output.destination import choose_output
-from tide_cli.output.files import STANDARD_STREAM, input_name
+from tide_cli.output.files import claim, input_name
 from tide_cli.render.csharp import TAKEN_NAMES
 from tide_cli.render.shell import command_line
 from tide_cli.reports.export import (
@@ -58,13 +59,12 @@ def export(
     """
     if check is not None and output_path is not None:
         raise CommandError("--check writes nothing, so -o has no use.", "Give one of them.")
-    if check == named.path == STANDARD_STREAM:
-        raise CommandError("Only one file can be standard input.", "Name the other.")
+    one_standard_input(check, named.path)
     if class_name is not None:
         _check_class_name(class_name)
     output = choose_output(format, output_path, _FORMATS, inputs=[named.path])
-    if output.path and not force:
-        _spare_code(output.path, output.format)
+    if output.path:
+        claim(output.path, "-o", precious=partial(_others_code, output.format), force=force)
     opened = named.open()
     exported = export_of(landed(opened.world, landing), seed=seed)
     if check is None:
@@ -111,13 +111,13 @@ def _check_class_name(name: str) -> None:
         raise CommandError(message, f"Choose another, such as {DEFAULT_CLASS}.")
 
 
-def _spare_code(path: str, format: str) -> None:
-    """A game's folder is full of source files, and a slip of the name must not replace one."""
+def _others_code(format: str, path: str) -> str | None:
+    """Why a file must stay, if it may be the game's own source and no export."""
     if (format != "json" or _is_named_as_code(path)) and os.path.isfile(path):
         text = decode(read_input(path)).text
         if text.strip() and not code_format_of(text) and not is_json_export(text):
-            help = "Name a new file, or add --force to replace it."
-            raise CommandError(f"{path} was not written by tide export.", help)
+            return "was not written by tide export"
+    return None
 
 
 def _is_named_as_code(path: str) -> bool:

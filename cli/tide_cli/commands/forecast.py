@@ -1,22 +1,26 @@
+"""`tide forecast`, with what some of its formats need, and the sizes that they refuse."""
+
 from dataclasses import replace
+from itertools import chain
 from typing import Annotated
 
 import typer
 
 import tide
 from tide.config.arguments import reading
+from tide.config.times import to_datetime
+from tide.planning.dockings.forecast import Forecast
+from tide.schedule.epochs import periods_in
+from tide.schedule.stays import slots_in
 from tide.source.values import read_choice
-from tide_cli.commands import forecast_formats as formats
-from tide_cli.commands.asking import context_of
-from tide_cli.errors import CommandError
+from tide_cli.errors import CommandError, with_flags
 from tide_cli.inputs import options
-from tide_cli.inputs.files import read_players
-from tide_cli.inputs.opening import WorldOptions
-from tide_cli.inputs.sessions import SessionsOptions
-from tide_cli.inputs.when import WhenOptions
+from tide_cli.inputs.audience import AudienceOptions, WhoKeywords
+from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.options import WhenOptions
 from tide_cli.output.console import tell_warning
-from tide_cli.output.destination import choose_output
-from tide_cli.output.formats import REPORT_FORMATS
+from tide_cli.output.destination import REPORT_FORMATS, Output, choose_output
+from tide_cli.output.files import is_replaced
 from tide_cli.output.progress import progress_line
 from tide_cli.render.shell import command_line
 from tide_cli.reports.forecast import ForecastReport
@@ -56,9 +60,7 @@ def forecast(
     player: Annotated[
         str | None, options.text_option("--player", "NAME", "Only what this player can catch.")
     ] = None,
-    players_path: options.PlayersPath = None,
-    min_visit: options.MinVisit = "30m",
-    log: SessionsOptions,
+    audience: AudienceOptions,
     public: Annotated[
         bool, typer.Option("--public", help="Only the dockings: nothing that gives the seed away.")
     ] = False,
@@ -85,21 +87,20 @@ def forecast(
       tide forecast tide.toml --for 12w -o tide.html
       tide forecast tide.toml --for 1w --public --format discord
     """
-    output = choose_output(
-        format, output_path, FORMATS, inputs=[named.path, players_path, log.path]
-    )
+    output = choose_output(format, output_path, FORMATS, inputs=[named.path, *audience.paths])
     if remind is not None and output.format != "ics":
         raise CommandError("--remind is for calendar files.", "Add --format ics, or -o tide.ics.")
     if by is not None and output.format != "discord":
         raise CommandError("--by is for Discord posts.", "Add --format discord.")
-    if log.keywords["sessions"] is not None and output.format != "html":
+    has_log = audience.sessions_path is not None
+    if has_log and output.format != "html":
         help = "Add -o tide.html, or use `tide coverage --sessions` for the figures alone."
         raise CommandError("--sessions is for the HTML page.", help)
-    if log.path is not None and public:
+    if has_log and public:
         tell_warning("--sessions is not used, since a public page holds only the dockings.")
     with reading("by"):
         by_land = by is not None and read_choice(by.lower(), ("day", "land")) == "land"
-    opened, players = named.open(), read_players(players_path)
+    opened, who = named.open(), audience.read()
 
     with progress_line("dockings") as progress:
         found = tide.forecast(
@@ -112,27 +113,27 @@ def forecast(
             land=lands,
             socket=sockets,
             player=player,
-            players=players,
-            min_visit=min_visit,
+            players=who["players"],
+            min_visit=who["min_visit"],
             public=public,
             progress=progress,
             **when.keywords,
         )
         lead = None if remind is None else found.question.duration("remind", remind, least=0)
         context = context_of(opened, found.question)
-        formats.check_fits(found, output.format, by_land)
+        check_fits(found, output.format, by_land)
         found.beginning()  # so that a slow start shows progress, and fails before any output
 
     report = ForecastReport(context, replace(found, progress=None), by_land=by_land)
     if output.format == "ics":
-        report = formats.with_calendar(report, output, lead)
+        report = with_calendar(report, output, lead)
     elif output.format in ("html", "svg") and not public:
-        is_pinned = context.is_assumed and log.path is None  # --at would move a log's dates
+        is_pinned = context.question.is_assumed and not has_log  # --at would move a log's dates
         pinned = ["--at", context.clock.option(context.now)] if is_pinned else []
         command = command_line(["tide", *call.obj, *pinned])
-        report = replace(report, command=command, players=context.players(players))
+        report = replace(report, command=command, players=found.question.players(who["players"]))
         if output.format == "html":
-            report = formats.with_analysis(report, log, min_visit, when)
+            report = with_analysis(report, who, when)
 
     with progress_line("dockings") as progress:
         if not output.shares_terminal:
@@ -140,3 +141,109 @@ def forecast(
         output.show(report)
     if output.format in _WORDLESS and found.has_given_up:
         tell_warning(shortfall(context, found) or "")
+
+
+MOST_SHAPES = 20_000
+MOST_IN_WORKBOOK = 1_048_575
+
+_ROUNDS_MEASURED = 1000
+_CARDS_MEASURED = 100_000
+
+
+def check_fits(forecast: Forecast, format: str, by_land: bool) -> None:
+    if format in ("html", "svg"):
+        _check_drawable(forecast)
+    elif format == "xlsx":
+        _check_length(forecast, MOST_IN_WORKBOOK, "a sheet")
+    elif format in ("ics", "discord"):
+        _check_dated(forecast, "Calendar files" if format == "ics" else "Discord's times")
+    if by_land:
+        _check_length(forecast, MOST_SHAPES, "a list by land")
+
+
+def _check_drawable(forecast: Forecast) -> None:
+    """Refuse a picture with too many shapes. A search is stopped as soon as it has gone too far."""
+    world, start = forecast.world, forecast.start
+    searched = () if forecast.count is None else (docking.end for docking in forecast)
+    for stop in chain([forecast.least_stop], searched):
+        shapes = slots_in(world.periods, start, stop)
+        if game := world.game:
+            steps = (game.calendar.ticks_per_month, *(event.every for event in game.events))
+            shapes += sum((stop - start) // step for step in steps)
+        if shapes > MOST_SHAPES:
+            held = f"{shapes:,}" if forecast.count is None else f"over {MOST_SHAPES:,}"
+            raise CommandError(
+                f"That span holds {held} things to draw, and the limit is {MOST_SHAPES:,}.",
+                f"Ask for less with {_size_flag(forecast)}, or use --format csv.",
+            )
+
+
+def _check_length(forecast: Forecast, most: int, what: str) -> None:
+    """Refuse a list that is too long, where no filter hides its length before the work."""
+    length = forecast.count or slots_in(forecast.world.periods, forecast.start, forecast.stop)
+    if length > most and (forecast.count or forecast.filter.is_open):
+        raise CommandError(
+            f"That is {length:,} dockings, and {what} holds at most {most:,}.",
+            f"Ask for less with {_size_flag(forecast)}, or use --format csv.",
+        )
+
+
+def _check_dated(forecast: Forecast, what: str) -> None:
+    forecast.question.need_wall_clock(what)
+    periods = periods_in(forecast.world.periods, forecast.start, stop := forecast.least_stop)
+    reach = max(period.tuning.dock_window for period in periods)
+    if not (to_datetime(forecast.start - reach) and to_datetime(stop + reach)):
+        raise CommandError(f"{what} hold only the years 1 to 9999.", "Ask about those.")
+
+
+def with_analysis(report: ForecastReport, who: WhoKeywords, when: WhenOptions) -> ForecastReport:
+    """The report with the page's waits, and the figures of its players or of a log of play."""
+    context, forecast, has_log = report.context, report.forecast, who["sessions"] is not None
+    rounds = min(_ROUNDS_MEASURED, _CARDS_MEASURED // len(context.world.lands) + 2)
+    waits = tide.recurrence(context.world, seed=context.seed, at=context.now, rounds=rounds)
+    if not has_log and not (report.players and forecast.stop > forecast.start):
+        return replace(report, waits=waits)
+    with progress_line("rows" if has_log else "players") as progress:
+        coverage = tide.coverage(
+            context.world,
+            seed=context.seed,
+            at=when.at,
+            span=None if has_log else forecast.stop - forecast.start,
+            progress=progress,
+            **who | {"players": None if has_log else report.players},
+            **when.keywords
+            | {"now": forecast.question.need_wall_clock("Players' hours").real_time},
+        )
+    for note in dict.fromkeys(coverage.question.notes):
+        if note not in forecast.question.notes:
+            tell_warning(with_flags(note))
+    return replace(report, waits=waits, coverage=coverage)
+
+
+def with_calendar(report: ForecastReport, output: Output, remind: int | None) -> ForecastReport:
+    """The report with the events of the file that it will replace, so as to update them."""
+    from tide_cli.render.ics import read_ics
+    from tide_cli.reports.calendar_file import CalendarOptions, own_part
+
+    def warn(why: str) -> None:
+        tell_warning(
+            f"The earlier {output.path} {why}, so its events are not updated or cancelled. "
+            "Those who imported it should empty that calendar first."
+        )
+
+    earlier = ours = None
+    if output.path and is_replaced(output.path):
+        try:
+            with open(output.path, "rb") as file:
+                earlier = read_ics(file.read())
+        except (ValueError, OSError):
+            warn("cannot be read")
+    if earlier:
+        ours = own_part(report.forecast, earlier)
+        if ours.events != earlier.events:
+            warn("has another world, name or seed, or differs in --public")
+    return replace(report, calendar=CalendarOptions(remind, ours))
+
+
+def _size_flag(forecast: Forecast) -> str:
+    return "--for" if forecast.count is None else "--next"

@@ -3,16 +3,15 @@ from typing import Annotated
 import typer
 
 from tide.config.arguments import reading
-from tide.config.loading import PRESETS
-from tide.config.read_world import read_world
-from tide.config.seeds import read_seed
-from tide.config.writing import starter_config
+from tide.config.templates import starter_config
+from tide.config.world import PRESETS, read_world
 from tide.source import Document
+from tide.source.values import read_seed
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import DEFAULT_CONFIG, open_preset, with_landing, with_settings
 from tide_cli.output.console import tell_warnings, write_out
-from tide_cli.output.files import STANDARD_STREAM, refuse_to_replace, write_file
+from tide_cli.output.files import STANDARD_STREAM, claim
 from tide_cli.render.shell import command_line
 
 
@@ -49,8 +48,7 @@ def init(
     if path == STANDARD_STREAM:
         write_out([text])
         return
-    refuse_to_replace(path, force)
-    write_file(path, [text])
+    claim(path, "", force=force).write([text])
     arguments = [] if path == DEFAULT_CONFIG else [path]
     if chosen is None:
         arguments += ["--seed", "42"]

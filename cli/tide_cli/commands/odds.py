@@ -3,14 +3,10 @@ from typing import Annotated
 from typer import Option
 
 import tide
-from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
-from tide_cli.inputs.files import read_players
-from tide_cli.inputs.opening import WorldOptions
-from tide_cli.inputs.options import number_option, text_option
-from tide_cli.inputs.sessions import SessionsOptions
-from tide_cli.inputs.when import WhenOptions
-from tide_cli.output.destination import choose_output
+from tide_cli.inputs.audience import AudienceOptions
+from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.options import WhenOptions, number_option, text_option
 from tide_cli.output.progress import work_and_show
 from tide_cli.reports.odds import OddsReport
 
@@ -44,13 +40,10 @@ def odds(
     player: Annotated[
         str | None, text_option("--player", "NAME", "Count only what this player can catch.")
     ] = None,
-    players_path: options.PlayersPath = None,
-    log: SessionsOptions,
-    min_visit: options.MinVisit = "30m",
+    audience: AudienceOptions,
     jobs: options.Jobs = None,
     when: WhenOptions,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Show the chance of a long wait, of a pair, and of a full set.
 
@@ -61,8 +54,8 @@ def odds(
       tide odds --together tin-highlands,ash-reef --seed 42
       tide odds tide.toml --collect all --player weekender
     """
-    output = choose_output(format, output_path, inputs=[named.path, players_path, log.path])
-    opened, players = named.open(), read_players(players_path)
+    output = to.choose(named.path, *audience.paths)
+    opened, who = named.open(), audience.read()
     work_and_show(
         "seeds",
         lambda progress: tide.odds(
@@ -76,12 +69,10 @@ def odds(
             collect=",".join(collect) if collect else None,
             fairness=fairness,
             player=player,
-            players=players,
-            min_visit=min_visit,
             seeds=seeds,
             jobs=jobs,
             progress=progress,
-            **log.keywords,
+            **who,
             **when.keywords,
         ),
         lambda result: output.show(OddsReport(context_of(opened, result.question), result)),

@@ -1,25 +1,21 @@
-import os
 from collections.abc import Sequence
 from typing import Annotated
 
 import typer
 from typer import Option
 
+from tide.common.arguments import as_count
 from tide.common.wording import listed
 from tide.config import keys
 from tide.planning.changes.diff import diff
 from tide.planning.plans.plan import MOST_PLANS
 from tide.planning.plans.plan import plan as find_plans
-from tide_cli.commands.asking import context_of
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import WorldOptions
-from tide_cli.inputs.settings import read_settings
-from tide_cli.inputs.when import WhenOptions
-from tide_cli.output.configs import write_config
+from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.options import WhenOptions, read_settings
 from tide_cli.output.console import tell
-from tide_cli.output.destination import choose_output
-from tide_cli.output.files import STANDARD_STREAM, check_writable, refuse_to_replace
+from tide_cli.output.files import with_line_ends_of
 from tide_cli.output.progress import work_and_show
 from tide_cli.render.shell import command_line
 from tide_cli.reports.context import Opened
@@ -51,10 +47,7 @@ def plan(
         str | None,
         options.text_option("--by", "TIME", "It is in force, and new lands have docked, by then."),
     ] = None,
-    lead: Annotated[
-        str | None,
-        options.text_option("--lead", "DURATION", "How long a release takes to reach players."),
-    ] = None,
+    lead: options.Lead = None,
     docked: Annotated[
         list[str] | None,
         options.text_option("--docked", "LAND,TIME", "This land is in then. May be repeated."),
@@ -72,18 +65,10 @@ def plan(
         int,
         options.number_option("--top", "K", "How many plans to find.", least=1, most=MOST_PLANS),
     ] = 3,
-    write: Annotated[
-        str | None, options.text_option("--write", "FILE", "Save the config with the best plan.")
-    ] = None,
-    pick: Annotated[
-        int | None,
-        options.number_option("--pick", "N", "Save this plan instead.", least=1, most=MOST_PLANS),
-    ] = None,
-    force: options.Force = False,
+    saving: options.WriteOptions,
     seed: options.Seed = None,
     when: WhenOptions,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Find the change to a live world that does what you ask, with the least harm.
 
@@ -95,22 +80,14 @@ def plan(
       tide plan tide.toml --set sockets=6 --from 2027-06-01 --by 2027-06-30
       tide plan tide.toml --docked sunken-abbey,2027-12-25T18:00 --write planned.toml
     """
-    output = choose_output(format, output_path, inputs=[path])
-    if pick and write is None:
-        raise CommandError("--pick chooses the plan to save.", "Add --write FILE.")
-    if write == STANDARD_STREAM:
-        raise CommandError("--write saves a file; the report has the block.", "Name a file.")
-    if write is not None:
-        if output.path and os.path.realpath(output.path) == os.path.realpath(write):
-            raise CommandError(f"-o and --write both name {write}.", "Give each its own file.")
-        refuse_to_replace(write, force)
-        check_writable(write)
+    output = to.choose(path)
+    file, pick = saving.claim(output, path), as_count("pick", saving.pick or 1, most=MOST_PLANS)
     of_world = [setting for setting in settings or () if _edits_world(setting)]
     knobs = read_settings([setting for setting in settings or () if setting not in of_world])
     opened = WorldOptions(path, preset, of_world).open()
     if not (add or remove or knobs or docked or throughout) and _of_tide(of_world):
         raise CommandError("Nothing is asked of the plan.", _how_to_plan(of_world))
-    if write is not None:
+    if file:
         _refuse_to_rewrite(opened, seed=seed, lead=lead, when=when)
     found = work_and_show(
         "steps",
@@ -125,7 +102,7 @@ def plan(
             by=by,
             lead=lead,
             keep_order=keep_order,
-            top=max(top, pick or 1),
+            top=max(top, pick),
             seed=seed,
             at=when.at,
             progress=progress,
@@ -137,11 +114,11 @@ def plan(
         if output.path or output.format == "csv":
             tell(f"No plan was found. {found.refusal.message}")
         raise typer.Exit(FOUND_SOMETHING)
-    if write is not None:
-        write_config(write, found.config(pick or 1), source=opened.source)
-        told = f"Wrote plan {pick or 1} to {write}."
+    if file:
+        file.write([with_line_ends_of(opened.source, found.config(pick))])
+        told = f"Wrote plan {pick} to {file.path}."
         if found.already:
-            told = f"Wrote the config to {write}, with no change added."
+            told = f"Wrote the config to {file.path}, with no change added."
         if of_world:
             told += " It has the other edits of --set too: check those with `tide diff`."
         tell(told)

@@ -1,13 +1,11 @@
 from typing import Annotated
 
 import tide
-from tide.planning.waits.dealing import MOST_SEEDS
+from tide.planning.sampling.costs import MOST_SEEDS
 from tide.planning.waits.recurrence import MOST_ROUNDS
-from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import WorldOptions
-from tide_cli.inputs.when import WhenOptions
-from tide_cli.output.destination import choose_output
+from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.options import WhenOptions
 from tide_cli.output.progress import work_and_show
 from tide_cli.reports.recurrence import RecurrenceReport
 
@@ -38,8 +36,7 @@ def recurrence(
     ] = None,
     jobs: options.Jobs = None,
     when: WhenOptions,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Show how long a missed land takes to come back.
 
@@ -48,7 +45,7 @@ def recurrence(
       tide recurrence --preset mvp
       tide recurrence tide.toml --seed 42 --rounds 5000
     """
-    output = choose_output(format, output_path, inputs=[named.path])
+    output = to.choose(named.path)
     opened = named.open()
     work_and_show(
         "rounds",

@@ -7,13 +7,13 @@ from tide.config.rules import RULES
 from tide.source.values import quoted, suggestion
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
-from tide_cli.output.destination import choose_output
 from tide_cli.reports.rules import RulesReport
 
 EVERY_RULE = RULES | CARD_RULES
 
 
 def rules(
+    *,
     name: Annotated[
         str | None,
         typer.Argument(
@@ -21,8 +21,7 @@ def rules(
         ),
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Explain every rule in full.")] = False,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """List the lint rules, or explain one.
 
@@ -31,7 +30,7 @@ def rules(
       tide rules
       tide rules deck-too-small
     """
-    output = choose_output(format, output_path)
+    output = to.choose()
     if name is None:
         output.show(RulesReport([*EVERY_RULE.values()], summarise=True, explain=explain))
         return

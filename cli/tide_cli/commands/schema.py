@@ -1,6 +1,6 @@
 import json
 
-from tide.config.schema import json_schema
+from tide.config.templates import json_schema
 from tide_cli.inputs import options
 from tide_cli.output.destination import choose_output
 

@@ -3,14 +3,12 @@ from typing import Annotated
 from typer import Option
 
 import tide
-from tide.config.arguments import at_most_one
+from tide.common.arguments import at_most_one
 from tide.planning.seeds.find import DEFAULT_LIMIT, DEFAULT_RANGE
-from tide_cli.commands.asking import context_of
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.options import WhenOptions
 from tide_cli.inputs.seed_file import read_seed_file
-from tide_cli.inputs.when import WhenOptions
-from tide_cli.output.destination import choose_output
 from tide_cli.output.progress import work_and_show
 from tide_cli.reports.seeds import SeedsReport
 
@@ -68,8 +66,7 @@ def seeds(
     every: Annotated[bool, Option("--all", help="List every seed that passes.")] = False,
     jobs: options.Jobs = None,
     when: WhenOptions,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Find seeds that meet all the given conditions.
 
@@ -78,7 +75,7 @@ def seeds(
       tide seeds --opens-with tin-highlands,salt-flats --at 2027-01-01
       tide seeds --docked ash-reef,2027-01-05T20:00,2 --within kelp-forest,3d
     """
-    output = choose_output(format, output_path, inputs=[named.path, seed_file])
+    output = to.choose(named.path, seed_file)
     at_most_one(range=seed_range, seeds_file=seed_file)
     opened = named.open()
     to_try = read_seed_file(seed_file) if seed_file else seed_range or None

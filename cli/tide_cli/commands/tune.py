@@ -5,17 +5,13 @@ from typer import Option
 
 import tide
 from tide.planning.tuning.tune import SCORES
-from tide_cli.commands.asking import context_of
-from tide_cli.errors import FOUND_SOMETHING, CommandError
+from tide_cli.errors import FOUND_SOMETHING
 from tide_cli.inputs import options
-from tide_cli.inputs.files import read_players
-from tide_cli.inputs.opening import WorldOptions
-from tide_cli.inputs.sessions import SessionsOptions
-from tide_cli.inputs.when import WhenOptions
-from tide_cli.output.configs import write_config
+from tide_cli.inputs.audience import AudienceOptions
+from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.options import WhenOptions
 from tide_cli.output.console import tell
-from tide_cli.output.destination import choose_output
-from tide_cli.output.files import check_writable, refuse_to_replace, same_file
+from tide_cli.output.files import with_line_ends_of
 from tide_cli.output.progress import progress_line, work_and_show
 from tide_cli.reports.tune import TuneReport
 
@@ -38,8 +34,7 @@ def tune(
         str | None,
         options.text_option("--origin-hour", "RANGE", "Hours of the day, in UTC, for the origin."),
     ] = None,
-    players_path: options.PlayersPath = None,
-    log: SessionsOptions,
+    audience: AudienceOptions,
     score: Annotated[
         str | None,
         Option(
@@ -52,27 +47,19 @@ def tune(
     span: Annotated[
         str | None, options.text_option("--for", "DURATION", "The span to score. Default: 84d.")
     ] = None,
-    min_visit: options.MinVisit = "30m",
     effective: Annotated[
         str | None,
         options.text_option(
             "--effective", "TIME", "For a live world: retune by a [[change]] then."
         ),
     ] = None,
-    write: Annotated[
-        str | None, options.text_option("--write", "FILE", "Save the best row as a config.")
-    ] = None,
-    pick: Annotated[
-        int | None, options.number_option("--pick", "ROW", "Save this row instead.", least=1)
-    ] = None,
-    force: options.Force = False,
+    saving: options.WriteOptions,
     top: Annotated[
         int, options.number_option("--top", "K", "How many rows the table shows.", least=1)
     ] = 12,
     seed: options.Seed = None,
     when: WhenOptions,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Sweep the knobs, and show the best trade-offs.
 
@@ -84,21 +71,9 @@ def tune(
       tide tune tide.toml --sessions logins.csv --score p10
       tide tune tide.toml --sockets 1 --effective 2027-03-01 --write retuned.toml
     """
-    output = choose_output(format, output_path, inputs=[named.path, players_path, log.path])
-    if pick and write is None:
-        raise CommandError("--pick chooses the row to save.", "Add --write FILE.")
-    if write is not None:
-        if (
-            players_path
-            and same_file(write, players_path)
-            and not same_file(write, named.path or "")
-        ):
-            raise CommandError(f"--write {write} would replace the players.", "Name another file.")
-        if log.path and same_file(write, log.path):
-            raise CommandError(f"--write {write} would replace the log.", "Name another file.")
-        refuse_to_replace(write, force)
-        check_writable(write)
-    opened, players = named.open(), read_players(players_path)
+    output = to.choose(named.path, *audience.paths)
+    file = saving.claim(output, named.path, *audience.paths)
+    opened, who = named.open(), audience.read()
     with progress_line("rows") as reading_progress:
         tuned = work_and_show(
             "candidates",
@@ -111,25 +86,23 @@ def tune(
                 sockets=sockets,
                 deck=decks,
                 origin_hour=hours,
-                players=players,
                 span=span,
-                min_visit=min_visit,
                 effective=effective,
                 score=score,
                 top=top,
                 progress=progress,
                 reading_progress=reading_progress,
-                **log.keywords,
+                **who,
                 **when.keywords,
             ),
             lambda result: output.show(TuneReport(context_of(opened, result.question), result)),
         )
     if not tuned.rows:
         raise typer.Exit(FOUND_SOMETHING)
-    if write is not None:
-        row = pick or 1
-        write_config(write, tuned.config(row), source=opened.source)
-        told = f"Wrote row {row} to {write}."
+    if file:
+        row = saving.pick or 1
+        file.write([with_line_ends_of(opened.source, tuned.config(row))])
+        told = f"Wrote row {row} to {file.path}."
         if tuned.replay and not tuned.is_surely_better(tuned.rows[row - 1]):
             told += " This log does not show it to be better than today."
         if tuned.effective is None and tuned.rows[row - 1].tuning != tuned.today.tuning:

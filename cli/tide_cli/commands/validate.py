@@ -6,8 +6,7 @@ from tide_cli.inputs import options
 from tide_cli.inputs.checking import Checker
 from tide_cli.inputs.opening import DEFAULT_CONFIG, preset_document, with_landing
 from tide_cli.output.console import tell_error
-from tide_cli.output.destination import choose_output
-from tide_cli.output.formats import FINDING_FORMATS
+from tide_cli.output.destination import FINDING_FORMATS, choose_output
 from tide_cli.reports.findings import FindingsReport
 
 

@@ -1,5 +1,6 @@
 import os
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -116,8 +117,5 @@ def _output(
 ) -> Output:
     from tide.conformance.reading import SIZE_LIMIT
 
-    output = choose_output(format, path, ("json",), inputs=inputs, spare_work=False)
-    if output.path and not force and (work := work_held_in(output.path, SIZE_LIMIT)):
-        help = "Write somewhere else, or add --force to replace it."
-        raise CommandError(f"{output.path} holds {work}.", help)
-    return output
+    precious = partial(work_held_in, limit=SIZE_LIMIT)
+    return choose_output(format, path, ("json",), inputs, precious=precious, force=force)

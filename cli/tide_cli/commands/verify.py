@@ -8,11 +8,10 @@ from tide.config.world import World
 from tide.planning.asking.question import landed
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.files import read_input, unreadable
+from tide_cli.inputs.files import files_in, one_standard_input, read_input
 from tide_cli.inputs.opening import WorldOptions
-from tide_cli.output.destination import choose_output
-from tide_cli.output.files import STANDARD_STREAM, input_name
-from tide_cli.output.formats import FINDING_FORMATS, REPORT_FORMATS
+from tide_cli.output.destination import FINDING_FORMATS, REPORT_FORMATS, choose_output
+from tide_cli.output.files import input_name
 from tide_cli.output.progress import progress_line
 
 if TYPE_CHECKING:
@@ -59,8 +58,7 @@ def verify(
     from tide.conformance.problems import DAMAGED_ANSWERS
     from tide_cli.reports.verify import VerifyReport
 
-    if world == STANDARD_STREAM and world in paths:
-        raise CommandError("Only one file can be standard input.", "Name the other.")
+    one_standard_input(world, *set(paths))
     output = choose_output(format, output_path, FINDING_FORMATS, inputs=[*paths, world])
     config = _config(WorldOptions(world, preset, settings), landing)
     sources = list(_sources(paths))
@@ -93,23 +91,12 @@ def _sources(paths: list[str]) -> Iterator["Source"]:
 
     found: dict[str, str] = {}
     for path in paths:
-        for file in _json_files(path, set()) if os.path.isdir(path) else [path]:
+        for file in _json_files(path) if os.path.isdir(path) else [path]:
             found.setdefault(os.path.realpath(file), file)
     named = set(map(os.path.realpath, paths))
     for place, file in found.items():
         yield Source(input_name(file), read_input(file, SIZE_LIMIT), was_named=place in named)
 
 
-def _json_files(folder: str, entered: set[str]) -> Iterator[str]:
-    """In order of name, through links, leaving out what is hidden and installed packages."""
-    entered.add(os.path.realpath(folder))
-    try:
-        names = sorted(name for name in os.listdir(folder) if name[0] != ".")
-    except OSError as error:
-        raise unreadable(error, folder) from None
-    for name in names:
-        path = os.path.normpath(os.path.join(folder, name))
-        if not os.path.isdir(path):
-            yield from [path] if name.lower().endswith(".json") else []
-        elif name != "node_modules" and os.path.realpath(path) not in entered:
-            yield from _json_files(path, entered)
+def _json_files(folder: str) -> list[str]:
+    return sorted(files_in(folder, ".json"), key=lambda path: path.split(os.sep))

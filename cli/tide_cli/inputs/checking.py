@@ -4,13 +4,14 @@ import os
 from collections.abc import Sequence
 
 from tide.common.wording import counted
-from tide.config.read_world import read_player_file, read_world
+from tide.config.reading import read_player_file
 from tide.config.rules import RULES
 from tide.config.sniffing import holds_only_players, resembles_world
+from tide.config.world import read_world
 from tide.source import ConfigError, Document, Finding
+from tide.source.folders import files_under
 from tide_cli.errors import CommandError
-from tide_cli.inputs.files import read_document, unreadable
-from tide_cli.inputs.folders import ignored_by_git, toml_files
+from tide_cli.inputs.files import ignored_by_git, read_document, unreadable
 from tide_cli.inputs.opening import with_settings
 from tide_cli.reports.findings import CheckedFile
 
@@ -41,7 +42,7 @@ class Checker:
 
     def _check_folder(self, folder: str) -> None:
         errors: list[OSError] = []
-        paths = list(toml_files(folder, errors.append))
+        paths = list(files_under(folder, ".toml", on_error=errors.append))
         ignored = ignored_by_git(folder, paths)
         others = 0
         for path in (path for path in paths if path not in ignored):

@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tide.config.arguments import reading
-from tide.config.loading import PRESETS, preset_text
-from tide.config.read_world import read_world
-from tide.config.world import World
+from tide.config.what_if import with_keys_set
+from tide.config.world import PRESETS, World, preset_text, read_world
+from tide.planning.asking.question import Question
 from tide.source import ConfigError, Document
 from tide.source.values import read_choice
-from tide_cli.errors import CommandError
+from tide_cli.errors import CommandError, with_flags
 from tide_cli.inputs import options
 from tide_cli.inputs.files import read_document
-from tide_cli.inputs.settings import read_settings
-from tide_cli.output.console import tell_warnings
-from tide_cli.reports.context import Opened
+from tide_cli.inputs.options import read_settings
+from tide_cli.output.console import tell_warning, tell_warnings
+from tide_cli.reports.context import Context, Opened
 
 DEFAULT_CONFIG = "tide.toml"
 
@@ -75,7 +75,12 @@ def with_settings(document: Document, settings: Sequence[str]) -> Document:
     values = read_settings(settings)
     if not values or document.data is None:
         return document
-    from tide.config.what_if import edited
-
     name = f"{document.path} with --set"
-    return Document(edited(document.text, values, name).encode(), name)
+    return Document(with_keys_set(document.text, values, name).encode(), name)
+
+
+def context_of(opened: Opened, question: Question) -> Context:
+    """The context for a report. It tells the question's notes, so call it once they are all in."""
+    for note in dict.fromkeys(question.notes):
+        tell_warning(with_flags(note))
+    return Context(opened, question)

@@ -1,15 +1,24 @@
-"""Options that mean the same in every command."""
+"""Options that mean the same in every command, and the groups of them that commands take whole."""
 
+import inspect
 import re
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, is_dataclass
+from datetime import tzinfo
+from functools import wraps
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from tide.config.loading import PRESETS
+from tide.common.arguments import as_count
+from tide.config.world import PRESETS
+from tide.planning.asking.question import When
+from tide.schedule import QuestionError
 from tide.source.values import quoted
 from tide_cli.errors import CommandError
-from tide_cli.output.formats import FINDING_FORMATS, REPORT_FORMATS
+from tide_cli.output.destination import FINDING_FORMATS, REPORT_FORMATS, Output, choose_output
+from tide_cli.output.files import STANDARD_STREAM, Claim, claim, same_file
 
 
 def completing(choices: Iterable[str]) -> Callable[[str], list[str]]:
@@ -37,12 +46,10 @@ def number_option(
         text = str(given).strip()
         if not re.fullmatch(r"[-+]?([0-9]{1,100}|[1-9][0-9]{0,2}([,_][0-9]{3}){1,30})", text):
             raise CommandError(f"{flag}: {quoted(text)} is not a whole number.", "Write digits.")
-        number = int(text.replace(",", ""))
-        if least is not None and number < least:
-            raise CommandError(f"{flag}: {number:,} is too few.", f"Give {least:,} or more.")
-        if most is not None and number > most:
-            raise CommandError(f"{flag}: {number:,} is past the limit.", f"Give at most {most:,}.")
-        return number
+        try:
+            return as_count(flag.removeprefix("--"), int(text.replace(",", "")), least, most)
+        except QuestionError as mistake:  # which typer would take for one of its own
+            raise CommandError.of(mistake) from None
 
     return Option(flag, metavar=metavar, help=help, parser=parse)
 
@@ -96,25 +103,125 @@ Zone = Annotated[
     str | None,
     text_option("--tz", "ZONE", "Show and read times in this zone, or local. Default: UTC."),
 ]
-PlayersPath = Annotated[
-    str | None,
-    text_option("--players", "FILE", "Read [[player]] tables from here, not from the config."),
-]
-MinVisit = Annotated[
-    str, Option("--min-visit", metavar="DURATION", help="The least play that catches a docking.")
-]
-SessionsPath = Annotated[
-    str | None,
-    text_option("--sessions", "FILE", "A log of play, as CSV or TSV, or - for standard input."),
-]
 Jobs = Annotated[
     int | None, number_option("--jobs", "N", "Cores to use. Default: all.", least=1, most=256)
 ]
+
+Lead = Annotated[
+    str | None, text_option("--lead", "DURATION", "How long a release takes to reach players.")
+]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
-Format = Annotated[str | None, format_option(REPORT_FORMATS)]
+FormatName = Annotated[str | None, format_option(REPORT_FORMATS)]
 FindingFormat = Annotated[str | None, format_option(FINDING_FORMATS)]
 OutputPath = Annotated[
     str | None,
     Option("--output", "-o", metavar="FILE", help="Write here; its ending picks the format."),
 ]
+
+
+@dataclass(frozen=True, slots=True)
+class OutputOptions:
+    format: FormatName = None
+    output_path: OutputPath = None
+
+    def choose(self, *inputs: str | None) -> Output:
+        """The output, which will replace none of the command's `inputs`."""
+        return choose_output(self.format, self.output_path, inputs=inputs)
+
+
+@dataclass(frozen=True, slots=True)
+class WriteOptions:
+    """The options that save a config with one of a report's rows or plans in it."""
+
+    write: Annotated[
+        str | None, text_option("--write", "FILE", "Save the config, with the best one in it.")
+    ] = None
+    pick: Annotated[
+        int | None, number_option("--pick", "N", "Save the one with this number instead.", least=1)
+    ] = None
+    force: Force = False
+
+    def claim(self, output: Output, world: str | None, *inputs: str | None) -> Claim | None:
+        """The file to save to, if any. With --force that may be the `world`, but no other input."""
+        if self.write is None:
+            if self.pick:
+                raise CommandError("--pick chooses the one to save.", "Add --write FILE.")
+            return None
+        if self.write == STANDARD_STREAM:
+            raise CommandError(
+                "--write saves a file, and the report is on standard output.", "Name a file."
+            )
+        others = [path for path in inputs if path and not same_file(path, world or "")]
+        return claim(self.write, "--write", inputs=others, beside=output.file, force=self.force)
+
+
+def read_settings(
+    settings: Sequence[str], *, flag: str = "--set", example: str = "dock_window=40h"
+) -> dict[str, str | None]:
+    """As `World.with_values` and `archive.load` take them. No value unsets a key."""
+    values: dict[str, str | None] = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals or not key.strip():
+            message = f"{flag}: {quoted(setting)} is not a key and a value."
+            raise CommandError(message, f"Write it as in {flag} {example}.")
+        values[key.strip()] = value if value.strip() else None
+    return values
+
+
+@dataclass(frozen=True, slots=True)
+class WhenOptions:
+    at: At = None
+    tick: Tick = None
+    day: Day = None
+    tz: Zone = None
+    landing: Landing = None
+
+    @property
+    def keywords(self) -> When:
+        """What a library question takes beside `at`."""
+        zone = _local_zone() if (self.tz or "").lower() == "local" else self.tz
+        return When(tick=self.tick, day=self.day, tz=zone, landing=self.landing, now=real_now())
+
+
+def real_now() -> int:
+    """The one place that reads the real clock."""
+    return int(time.time())
+
+
+def _local_zone() -> tzinfo:
+    import tzlocal
+
+    try:
+        return tzlocal.get_localzone()
+    except (LookupError, ValueError, OSError):
+        raise CommandError(
+            "--tz: This machine's time zone is not one that has a name.",
+            'Name the zone, as in "Europe/Amsterdam".',
+        ) from None
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as typer must see it: each dataclass argument stands for its fields."""
+    groups: dict[str, Any] = {}
+    parameters: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        if is_dataclass(parameter.annotation):
+            groups[name] = parameter.annotation
+            parameters += inspect.signature(groups[name]).parameters.values()
+        else:
+            parameters.append(parameter)
+
+    @wraps(command)
+    def regrouped(**values: Any) -> None:
+        grouped = {
+            name: group(**{field: values.pop(field) for field in group.__dataclass_fields__})
+            for name, group in groups.items()
+        }
+        command(**grouped, **values)
+
+    by_keyword = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in parameters]
+    regrouped.__signature__ = inspect.Signature(by_keyword)  # type: ignore[attr-defined]
+    regrouped.__annotations__ = {p.name: p.annotation for p in parameters}
+    return regrouped

@@ -4,8 +4,8 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 
-from tide.config.seeds import read_seed
 from tide.source import BadValue, decode
+from tide.source.values import read_seed
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs.files import read_input
 

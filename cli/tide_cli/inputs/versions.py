@@ -9,8 +9,7 @@ from typing import NamedTuple
 from tide.config.sniffing import holds_only_players, resembles_world
 from tide.source import Document
 from tide_cli.errors import CommandError
-from tide_cli.inputs.files import read_document, unreadable
-from tide_cli.inputs.folders import ignored_by_git, toml_files
+from tide_cli.inputs.files import files_in, ignored_by_git, read_document
 from tide_cli.inputs.git import MergeBase
 
 _LEAST_LIKENESS = 0.5
@@ -27,7 +26,7 @@ def find_versions(base: MergeBase, paths: Sequence[str]) -> list[Versions]:
     """A renamed world is taken if either of its names is under the paths."""
     changes = base.changes()
     named = {base.path_of(path) for path in paths if not os.path.isdir(path)}
-    under = {path: set(_files_under(base, path, changes)) for path in paths}
+    under = {path: set(_now_or_then(base, path, changes)) for path in paths}
     wanted = set[str]().union(*under.values())
     renames = base.renames() if {"A", "D"} & set(changes.values()) else {}
     # An edited file may be a name that one world has left and another has taken.
@@ -60,14 +59,11 @@ def find_versions(base: MergeBase, paths: Sequence[str]) -> list[Versions]:
     ]
 
 
-def _files_under(base: MergeBase, path: str, changes: dict[str, str]) -> Iterator[str]:
-    """Now, or at the merge base."""
-
-    def refuse(error: OSError) -> None:
-        raise unreadable(error, error.filename)
+def _now_or_then(base: MergeBase, path: str, changes: dict[str, str]) -> Iterator[str]:
+    """The TOML files under a path, now or at the merge base."""
 
     if os.path.isdir(path):
-        files = list(toml_files(path, refuse))
+        files = files_in(path, ".toml")
         yield from map(base.path_of, set(files) - ignored_by_git(path, files))
     else:
         yield base.path_of(path)

@@ -1,33 +1,108 @@
-"""`--format` and `-o`: which form a result takes, and where it goes."""
+"""`--format` and `-o`: the one table of formats, and where a result goes.
 
+A command offers some of the formats, and its report must supply those.
+"""
+
+import json
 import os
 import stat
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from tide.config.arguments import reading
 from tide.source.values import quoted, read_choice
 from tide_cli.errors import CommandError
 from tide_cli.output.console import screen_of, write_out
-from tide_cli.output.files import (
-    STANDARD_STREAM,
-    Content,
-    check_writable,
-    holds_config,
-    is_replaced,
-    same_file,
-    work_held_in,
-    write_file,
-)
-from tide_cli.output.formats import FORMATS, REPORT_FORMATS, format_of_ending
+from tide_cli.output.files import STANDARD_STREAM, Claim, Content, claim, work_held_in
+from tide_cli.render.blocks import FindingsSource, Report
+from tide_cli.render.data import render_csv, render_json
+from tide_cli.render.markdown import render_markdown
 from tide_cli.render.screen import Screen
+from tide_cli.render.terminal import render_terminal
+
+
+class Format(NamedTuple):
+    """A format's file endings, what it `needs` of a report, and how to `render` one."""
+
+    endings: tuple[str, ...]
+    needs: str
+    render: Callable[[Any, Screen], Iterable[str] | bytes]
+
+
+def _table(report: Report, screen: Screen) -> Iterable[str]:
+    return render_terminal(report.page(), screen)
+
+
+def _json(report: Report, screen: Screen) -> Iterable[str]:
+    return render_json(report.json(), ascii=screen.ascii)
+
+
+def _xlsx(report: Report, _: Screen) -> bytes:
+    from tide_cli.render.workbook import render_workbook
+
+    rows = getattr(report, "sheet", report.csv)
+    return render_workbook(rows(), getattr(report, "context", None), report.page)
+
+
+def _github(report: FindingsSource, _: Screen) -> Iterable[str]:
+    from tide_cli.render.ci import github_annotations
+
+    return github_annotations(report.findings)
+
+
+def _gitlab(report: FindingsSource, _: Screen) -> Iterable[str]:
+    from tide_cli.render.ci import gitlab_report
+
+    return [json.dumps(gitlab_report(report.findings), indent=2), "\n"]
+
+
+def _sarif(report: FindingsSource, _: Screen) -> Iterable[str]:
+    from tide_cli.render.ci import sarif_log
+
+    return [json.dumps(sarif_log(report.findings, report.rules), indent=2), "\n"]
+
+
+FORMATS = {
+    "table": Format((), "page", _table),
+    "json": Format(("json",), "json", _json),
+    "csv": Format(("csv",), "csv", lambda report, _: render_csv(report.csv())),
+    "markdown": Format(("md", "markdown"), "page", lambda r, _: render_markdown(r.page())),
+    "xlsx": Format(("xlsx",), "csv", _xlsx),
+    "github": Format((), "findings", _github),
+    "gitlab": Format((), "findings", _gitlab),
+    "sarif": Format(("sarif",), "findings", _sarif),
+    "html": Format(("html", "htm"), "html", lambda report, _: report.html()),
+    "svg": Format(("svg",), "svg", lambda report, _: report.svg()),
+    "ics": Format(("ics", "ical"), "ics", lambda report, _: report.ics()),
+    "discord": Format((), "discord", lambda report, _: report.discord()),
+    "csharp": Format(("cs",), "csharp", lambda report, _: report.csharp()),
+    "gdscript": Format(("gd",), "gdscript", lambda report, _: report.gdscript()),
+}
+
+REPORT_FORMATS = ("table", "json", "csv", "markdown", "xlsx")
+FINDING_FORMATS = (*REPORT_FORMATS, "github", "gitlab", "sarif")
+
+# No command writes these, and a text table under such a name would mislead.
+_UNWRITTEN_ENDINGS = ("pdf", "png", "xls", "xml", "yaml", "yml")
+
+
+def format_of_ending(ending: str) -> str | None:
+    written = (name for name, format in FORMATS.items() if ending in format.endings)
+    return next(written, ending if ending in _UNWRITTEN_ENDINGS else None)
 
 
 @dataclass(frozen=True, slots=True)
 class Output:
+    """The format of a result, and its file; with none, it goes to standard output."""
+
     format: str
-    path: str | None
+    file: Claim | None = None
+
+    @property
+    def path(self) -> str | None:
+        return self.file.path if self.file else None
 
     @property
     def screen(self) -> Screen:
@@ -44,8 +119,8 @@ class Output:
             return True
 
     def write(self, content: Content) -> None:
-        if self.path:
-            write_file(self.path, content)
+        if self.file:
+            self.file.write(content)
         elif isinstance(content, bytes):
             raise _needs_file(self.format)
         else:
@@ -64,33 +139,18 @@ def choose_output(
     path: str | None,
     formats: Sequence[str] = REPORT_FORMATS,
     inputs: Iterable[str | None] = (),
-    spare_work: bool = True,
+    *,
+    precious: Callable[[str], str | None] = work_held_in,
+    force: bool | None = None,
 ) -> Output:
-    """Call this before any long work. The first format is the default; `inputs` are spared."""
-    if path == STANDARD_STREAM:
-        path = None
-    if path:
-        _spare_files(path, inputs, spare_work)
+    """The output for --format and -o. The first format is the default; the rest is for `claim`."""
+    file = None
+    if path and path != STANDARD_STREAM:
+        file = claim(path, "-o", inputs=inputs, is_report=True, precious=precious, force=force)
     chosen = _format_of_path(path, formats) if format is None else _format_named(format, formats)
-    if path:
-        check_writable(path)
-    elif chosen == "xlsx":
+    if chosen == "xlsx" and file is None:
         raise _needs_file(chosen)
-    return Output(chosen, path)
-
-
-def _spare_files(path: str, inputs: Iterable[str | None], spare_work: bool) -> None:
-    if _ending(path) == "toml":
-        help = "Use another ending. `tide init` and `tide tune --write FILE` save configs."
-        raise CommandError(f"-o {path} names a config, but -o writes a report.", help)
-    if is_replaced(path) and any(same_file(path, other) for other in inputs if other):
-        raise CommandError(f"-o {path} would replace an input.", "Name another file.")
-    if os.path.islink(path) and _ending(target := os.path.realpath(path)) == "toml":
-        raise CommandError(f"-o {path} is a link to the config {target}.", "Name another file.")
-    if holds_config(path):
-        raise CommandError(f"-o {path} would replace a config.", "Name another file.")
-    if spare_work and (work := work_held_in(path)):
-        raise CommandError(f"-o {path} would replace {work}.", "Name another file.")
+    return Output(chosen, file)
 
 
 def _format_named(format: str, formats: Sequence[str]) -> str:

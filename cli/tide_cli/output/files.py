@@ -1,12 +1,17 @@
-"""Write without ever leaving half a file."""
+"""The one guard for every file that is written, and writing that never leaves half a file.
+
+A command must `claim` a path before its work begins, and can write only through that claim.
+"""
 
 import errno
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from tide.source import SIZE_LIMIT, Document, read_bytes
+from tide.source.text import as_text
 from tide_cli.errors import CommandError
 
 STANDARD_STREAM = "-"
@@ -16,22 +21,88 @@ _MOST_LINKS = 40
 Content = Iterable[str] | bytes
 
 
-def input_name(path: str) -> str:
-    return "<stdin>" if path == STANDARD_STREAM else path
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A path that the guard has let through."""
+
+    path: str
+
+    def write(self, content: Content) -> None:
+        """Write beside the file and then swap it in, so that a failure leaves the old one whole."""
+        path = self.path
+        _check_writable(path)
+        try:
+            if (descriptor := _descriptor_of(path)) is not None:
+                _write(os.dup(descriptor), "w", content)  # opening it by name would empty a log
+            elif os.path.exists(path) and not os.path.isfile(path):
+                _write(path, "w", content)  # a pipe or a device, which cannot be swapped
+            else:
+                _swap_in(os.path.realpath(path), content)
+        except BrokenPipeError:
+            return
+        except OSError as error:
+            raise _unwritable(path, error) from None
 
 
-def refuse_to_replace(path: str, force: bool) -> None:
-    if os.path.lexists(path) and not force:
-        raise CommandError(
-            f"{path} already exists.", "Name a new file, or add --force to replace it."
-        )
+def anything(path: str) -> str | None:
+    """Why no file that is there may be replaced."""
+    return "already exists" if os.path.lexists(path) else None
+
+
+def claim(
+    path: str,
+    flag: str,
+    *,
+    inputs: Iterable[str | None] = (),
+    beside: Claim | None = None,
+    is_report: bool = False,
+    precious: Callable[[str], str | None] = anything,
+    force: bool | None = None,
+) -> Claim:
+    """A claim to write here, unless that would lose something. `flag` is how the path was given.
+
+    Nothing replaces one of the `inputs`, or the other output `beside` it, and a report replaces no
+    config. `precious` says why a file that is there must stay, which `force` overrules. That is
+    None where the command has no --force.
+    """
+    named, another = f"{flag} {path}".lstrip(), "Name another file."
+    if beside and os.path.realpath(beside.path) == os.path.realpath(path):
+        raise CommandError(f"-o and {flag} both name {path}.", "Give each its own file.")
+    if is_report and _is_toml(path):
+        help = "Use another ending. `tide init` and `tide tune --write FILE` save configs."
+        raise CommandError(f"{named} names a config, but {flag} writes a report.", help)
+    if is_replaced(path) and any(same_file(path, other) for other in inputs if other):
+        raise CommandError(f"{named} would replace an input.", another)
+    if is_report and os.path.islink(path) and _is_toml(target := os.path.realpath(path)):
+        raise CommandError(f"{named} is a link to the config {target}.", another)
+    if is_report and _holds_config(path):
+        raise CommandError(f"{named} would replace a config.", another)
+    if not force and (why := precious(path)):
+        help = another if force is None else "Name a new file, or add --force to replace it."
+        raise CommandError(f"{path} {why}.", help)
+    _check_writable(path)
+    return Claim(path)
 
 
 def same_file(one: str, other: str) -> bool:
     return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
 
 
-def descriptor_of(path: str) -> int | None:
+def with_line_ends_of(source: str, text: str) -> str:
+    """A config with the line ends of `source`, if that is a file, so that only its edit shows."""
+    is_crlf = is_replaced(source) and "\r\n" in as_text(read_bytes(source))
+    return text.replace("\n", "\r\n") if is_crlf else text
+
+
+def _is_toml(path: str) -> bool:
+    return os.path.splitext(path)[1].lower() == ".toml"
+
+
+def input_name(path: str) -> str:
+    return "<stdin>" if path == STANDARD_STREAM else path
+
+
+def _descriptor_of(path: str) -> int | None:
     """The open stream that a name such as /dev/stdout stands for, through any links."""
     for _ in range(_MOST_LINKS):
         folder, name = os.path.split(path)
@@ -47,11 +118,11 @@ def descriptor_of(path: str) -> int | None:
 
 def is_replaced(path: str) -> bool:
     """Whether writing here swaps out a file, and does not add to a stream."""
-    return os.path.isfile(path) and descriptor_of(path) is None
+    return os.path.isfile(path) and _descriptor_of(path) is None
 
 
-def holds_config(path: str) -> bool:
-    """Whatever the file is called."""
+def _holds_config(path: str) -> bool:
+    """Whether a file is a config, whatever it is called."""
     from tide.config.sniffing import holds_only_players, resembles_world
 
     if not is_replaced(path) or not os.access(path, os.R_OK):
@@ -61,17 +132,18 @@ def holds_config(path: str) -> bool:
 
 
 def work_held_in(path: str, limit: int = SIZE_LIMIT) -> str | None:
-    """What a file holds that no command could write again, judging by its first bytes."""
+    """Why a file must stay, if its first bytes show work that no command could write again."""
     if not is_replaced(path) or not os.access(path, os.R_OK):
         return None
-    head = read_bytes(path, limit).replace(b"\0", b"")  # so that UTF-16 can be searched like UTF-8
-    if re.search(rb'"answer"\s*:\s*+(?!null)', head):
-        return "an engine's answers"
-    is_replay = re.search(rb'"result"\s*:', head)
-    return "a saved game" if re.search(rb'"actions"\s*:\s*\[', head) and not is_replay else None
+    head = as_text(read_bytes(path, limit))
+    if re.search(r'"answer"\s*:\s*+(?!null)', head):
+        return "holds an engine's answers"
+    is_replay = re.search(r'"result"\s*:', head)
+    is_game = re.search(r'"actions"\s*:\s*\[', head) and not is_replay
+    return "holds a saved game" if is_game else None
 
 
-def check_writable(path: str) -> None:
+def _check_writable(path: str) -> None:
     """Refuse now, before any work, a place that is sure to fail."""
     if os.path.basename(path) in ("", ".", "..") or os.path.isdir(path):
         example = os.path.join(path, "report.txt")
@@ -86,22 +158,6 @@ def check_writable(path: str) -> None:
             os.stat(os.path.dirname(path) or ".")
             if not os.access(os.path.dirname(os.path.realpath(path)), os.W_OK):
                 raise OSError(errno.EROFS, "its folder is missing or read-only")
-    except OSError as error:
-        raise _unwritable(path, error) from None
-
-
-def write_file(path: str, content: Content) -> None:
-    """Write beside the file and then swap it in, so that a failure leaves the old one whole."""
-    check_writable(path)
-    try:
-        if (descriptor := descriptor_of(path)) is not None:
-            _write(os.dup(descriptor), "w", content)  # opening it by name would empty a log
-        elif os.path.exists(path) and not os.path.isfile(path):
-            _write(path, "w", content)  # a pipe or a device, which cannot be swapped
-        else:
-            _swap_in(os.path.realpath(path), content)
-    except BrokenPipeError:
-        return
     except OSError as error:
         raise _unwritable(path, error) from None
 

@@ -5,7 +5,7 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from tide.common.answer import JSON_FORMAT
+from tide.common.answer import JSON_FORMAT, as_json
 from tide_cli.render.blocks import JsonKeys
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -17,7 +17,7 @@ def render_json(keys: JsonKeys, ascii: bool = False) -> Iterator[str]:
     yield f'{{\n  "format": {JSON_FORMAT}'
     for key, value in keys.items() if isinstance(keys, Mapping) else keys:
         yield f",\n  {encode(key)}: "
-        if isinstance(value, Iterator | list | tuple):
+        if isinstance(value := as_json(value), Iterator | list):
             opening = "["
             for item in value:
                 yield f"{opening}\n    {encode(item)}"
@@ -29,22 +29,13 @@ def render_json(keys: JsonKeys, ascii: bool = False) -> Iterator[str]:
 
 
 def render_csv(rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    """A row that is one string is a line already, made with `csv_cells`."""
     line = io.StringIO()
     writer = csv.writer(line, lineterminator="\n")
     for row in rows:
-        if isinstance(row, str):
-            yield row
-            continue
         writer.writerow([cell if type(cell) is int else _cell(cell) for cell in row])
         yield line.getvalue()
         line.seek(0)
         line.truncate()
-
-
-def csv_cells(*cells: object) -> str:
-    """A part of a line, for a long report that writes the same cells many times over."""
-    return next(render_csv([cells]))[:-1]
 
 
 def csv_seed(seed: int) -> str:

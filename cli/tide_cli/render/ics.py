@@ -1,6 +1,5 @@
 """iCalendar, streamed an event at a time; and a file of ours, read back."""
 
-import codecs
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
@@ -8,6 +7,7 @@ from typing import Any, NamedTuple
 from icalendar import Alarm, Calendar, Event, Timezone, TimezoneStandard
 
 from tide.config.times import to_datetime, to_seconds
+from tide.source.text import as_text
 from tide_cli.errors import CommandError
 
 _PRODUCT = "-//tide-forecast//tide//EN"
@@ -66,9 +66,7 @@ def render_ics(export: Export) -> Iterator[str]:
 
 def read_ics(raw: bytes) -> Export | None:
     """None if `tide` did not write it. Raises ValueError if it did, and the file is damaged."""
-    # PowerShell's > saves UTF-16.
-    is_utf_16 = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = raw.decode("utf-16" if is_utf_16 else "utf-8-sig", "replace")
+    text = as_text(raw)
     if _PRODUCT not in text[:1000]:
         return None
     try:

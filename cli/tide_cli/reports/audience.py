@@ -27,7 +27,7 @@ from tide_cli.reports.common import header
 from tide_cli.reports.context import Context
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import ReplayedLog
+    from tide.planning.players.audience import ReplayedLog
 
 _MOST_COHORTS = 12
 _MUCH_OF_THE_PLAY = 0.25
@@ -155,7 +155,7 @@ class AudienceBlocks:
         sample = f" (on seed {waits.seed}, as a sample)" if self.context.seed is None else ""
         if waits.median is None or waits.p90 is None:
             return f"no {who} catches the same land twice{sample}"
-        promises = {period.tuning.worst_case for period in result.periods}
+        promises = {period.tuning.longest_wait for period in result.periods}
         promise = (
             f"promised {spell(result.promise)}" if len(promises) == 1 else "promise of the time"
         )

@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from tide.config.durations import DAY, HOUR
-from tide.config.times import WEEKDAYS, to_datetime, to_seconds
-from tide.planning.asking.clocks import MONTHS, Clock, TickClock, WallClock
+from tide.config.times import MONTHS, WEEKDAYS, to_datetime, to_seconds
+from tide.planning.asking.clocks import Clock, TickClock, WallClock
 
 
 def axis(clock: Clock, start: int, stop: int, most: int) -> list[tuple[int, str]]:

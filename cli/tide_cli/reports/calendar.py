@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from game_calendar import AbsoluteTick, RecurringEvent
 from tide.common.wording import counted, listed
 from tide.config.game_dates import short_game_date, spell_game_date
-from tide.planning.contract.almanac import Entry
-from tide.planning.contract.moment import USUAL_SPEEDS, GameMoment
+from tide.planning.contract.moment import USUAL_SPEEDS, Entry, GameMoment
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
 from tide_cli.reports.common import world_facts
 from tide_cli.reports.context import Context

@@ -61,7 +61,7 @@ class _Revision:
         self._name = _calendar_name(forecast)
         self._identity = _identity(forecast)
         # A stamp may not lie in the future. Today's start keeps the file the same all day.
-        real_time = context.need_wall_clock("Calendar files").real_time
+        real_time = context.question.need_wall_clock("Calendar files").real_time
         self._real_time = context.now if real_time is None else real_time
         today = self._real_time - self._real_time % DAY
         self._stamp = context.now if context.now <= self._real_time else today

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from tide.config.times import WEEKDAYS, to_datetime
-from tide.planning.asking.clocks import MONTHS, WallClock
+from tide.config.times import MONTHS, WEEKDAYS, to_datetime
+from tide.planning.asking.clocks import WallClock
 from tide.planning.dockings.forecast import Forecast
 from tide.schedule import Docking
 from tide_cli.render.discord import plain, render_posts, timestamp
@@ -16,7 +16,7 @@ def chat_posts(context: Context, forecast: Forecast, by_land: bool) -> Iterator[
 
 
 def _lines(context: Context, forecast: Forecast, by_land: bool) -> Iterator[tuple[str | None, str]]:
-    world, clock = context.world, context.need_wall_clock("Discord's times")
+    world, clock = context.world, context.question.need_wall_clock("Discord's times")
     seed = "" if forecast.public else f" (seed {context.seed})"
     yield None, f"**{plain(words.title(context, forecast))}**{seed}"
     for title, fact in words.facts(context, forecast, forecast.beginning()).pairs:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from tide.common.wording import counted, listed
 from tide.config.durations import Units
-from tide.config.writing import changed_knobs
+from tide.config.editing import changed_knobs
 from tide.planning.asking.clocks import WallClock
 from tide.schedule import Tuning
 from tide.schedule.epochs import Period
@@ -25,10 +25,14 @@ def header(context: Context, *more: tuple[str, str | None], seeds: str | None = 
     now = context.clock.full(context.now)
     if isinstance(context.clock, WallClock) and not context.clock.in_titles:
         now += f" in {context.clock.zone}"
-    if context.is_assumed and context.world.game:
+    if context.question.is_assumed and context.world.game:
         now += ", the landing"
-    elif context.is_assumed:
-        now += " (the launch, still to come)" if context.asked < context.now else " (the real time)"
+    elif context.question.is_assumed:
+        now += (
+            " (the launch, still to come)"
+            if context.question.asked < context.now
+            else " (the real time)"
+        )
     seed = seeds or (None if context.seed is None else str(context.seed))
     facts = [*world_facts(context.opened), ("Seed", seed), ("Now", now), *more]
     return Facts([(label, value) for label, value in facts if value is not None])

@@ -1,9 +1,10 @@
 """What a report says of its question, beyond what the library knows."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass
 
 from tide.common.answer import Answer
 from tide.config.world import World
+from tide.planning.asking.clocks import Clock
 from tide.planning.asking.question import Question
 
 
@@ -29,14 +30,27 @@ class Opened:
 
 
 @dataclass(frozen=True, slots=True)
-class Context(Question):
-    """A question, with the origin of its world."""
+class Context:
+    """A question, and where its world came from. The parts that most reports need are at hand."""
 
-    opened: Opened = field(kw_only=True)
+    opened: Opened
+    question: Question
 
-    @classmethod
-    def of(cls, opened: Opened, question: Question) -> "Context":
-        return cls(**{f.name: getattr(question, f.name) for f in fields(Question)}, opened=opened)
+    @property
+    def world(self) -> World:
+        return self.question.world
+
+    @property
+    def seed(self) -> int | None:
+        return self.question.seed
+
+    @property
+    def clock(self) -> Clock:
+        return self.question.clock
+
+    @property
+    def now(self) -> int:
+        return self.question.now
 
     def json(self, answer: Answer) -> dict[str, object]:
         """An answer's keys, with the one that the library cannot know."""

@@ -7,7 +7,7 @@ from tide.common.wording import counted, listed, percent
 from tide.config.durations import HOUR, WALL_UNITS
 from tide.config.times import time_of_day, time_of_week, to_datetime
 from tide.planning.players.coverage import Coverage
-from tide.planning.players.records import LivedWait, PlayerCoverage
+from tide.planning.players.survey import LivedWait, PlayerCoverage
 from tide.planning.players.week import Lock, find_lock
 from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Table, Text
 from tide_cli.render.figures import draw_week

@@ -2,8 +2,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.common.wording import counted, listed, some
-from tide.planning.dockings.deck import Rounds
-from tide.planning.dockings.rounds import DealtRound
+from tide.planning.dockings.deck import DealtRound, Rounds
 from tide.schedule import Swap
 from tide.schedule.epochs import period_at
 from tide_cli.render.blocks import Block, Column, Heading, Table, Text

@@ -3,21 +3,26 @@ from dataclasses import dataclass
 
 from tide.common.wording import counted, some
 from tide.config.world import World
-from tide.planning.changes.concerns import Concern
-from tide.planning.changes.knobs import KnobChange, PoolEdit
+from tide.planning.changes.concerns import CONCERNS, RULES, Concern
+from tide.planning.changes.edits import KnobChange, PoolEdit
 from tide.planning.changes.remedy import NoRemedy
-from tide.planning.changes.result import Diff, last_bounds
-from tide.planning.changes.timelines import Parting
+from tide.planning.changes.timelines import Mismatch
+from tide.planning.changes.verdict import Diff, last_bounds, no_remedy_words, remedy_words
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at
 from tide.source import Finding
 from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Moment, Table, Text
-from tide_cli.reports import diff_verdict
+from tide_cli.render.screen import Style
 from tide_cli.reports.common import seed_range, socket_name, world_facts
 from tide_cli.reports.context import Context, Opened
 from tide_cli.reports.diff_effects import at_most, effects
-from tide_cli.reports.diff_rules import CONCERNS, RULES
-from tide_cli.reports.diff_verdict import no_remedy_words, remedy_words, verdict
+
+_STYLES: dict[str, Style] = {
+    "breaking": "error",
+    "concerns": "warning",
+    "same": "good",
+    "safe": "good",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +42,12 @@ class DiffReport:
         return self.diff.concerns
 
     @property
+    def verdict(self) -> Text:
+        return Text(self.diff.verdict, _STYLES[self.diff.status])
+
+    @property
     def findings(self) -> list[Finding]:
-        return diff_verdict.findings(
-            self.diff, "<stdin>" if self.new.source == "-" else self.new.source
-        )
+        return self.diff.findings("<stdin>" if self.new.source == "-" else self.new.source)
 
     def json(self) -> Mapping[str, object]:
         return self.context.json(self.diff) | {"new_world": self.new.source}
@@ -61,10 +68,10 @@ class DiffReport:
 
     def summary(self) -> Iterator[str]:
         """For a job's log, beside findings that are meant for a code host."""
-        yield verdict(self.diff).text
+        yield self.diff.verdict
 
     def page(self) -> Iterator[Block]:
-        yield verdict(self.diff)
+        yield self.verdict
         yield from self.details()
 
     def details(self) -> Iterator[Block]:
@@ -97,7 +104,7 @@ class DiffReport:
 
     def _header(self) -> Facts:
         context = self.context
-        now = context.clock.full(context.asked)
+        now = context.clock.full(context.question.asked)
         if self.diff.lead:
             now += f" (with a lead of {context.world.units.spell(self.diff.lead)})"
         worlds = [*world_facts(context.opened, "Old"), *world_facts(self.new, "New")]
@@ -136,7 +143,7 @@ class DiffReport:
             return knob.key, f"{old}: {_pool_words(undone)}", new
         return knob.key, old, f"{new}: {_pool_words(edit)}"
 
-    def _pair(self, parting: Parting) -> Facts:
+    def _pair(self, parting: Mismatch) -> Facts:
         sides = zip(("Old", "New"), (self.context.world, self.diff.new), parting, strict=True)
         return Facts(
             [

@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tide.common.wording import counted, some
-from tide.planning.changes.concerns import Concern
+from tide.planning.changes.concerns import CONCERNS, RULES, Concern, not_breaking, world_deleted
 from tide.source import Finding, Rule
-from tide.source.document import place_findings
+from tide.source.findings import place_findings
 from tide_cli.render.blocks import Block, Facts, Findings, Heading, Text
 from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
-from tide_cli.reports.diff_rules import CONCERNS, RULES
-from tide_cli.reports.diff_verdict import is_qualified, not_breaking, verdict
 
 Status = Literal["unchanged", "edited", "new", "repaired", "deleted", "rejected"]
 
@@ -44,7 +42,7 @@ class WorldEdit:
     @property
     def concerns(self) -> Sequence[Concern]:
         if self.status == "deleted":
-            return [Concern("deleted", f"{self.path} is deleted.")]
+            return [world_deleted(self.path)]
         return self.report.diff.concerns if self.report else ()
 
     @property
@@ -64,7 +62,7 @@ class WorldEdit:
 
     @property
     def verdict(self) -> Text:
-        return verdict(self.report.diff) if self.report else Text(_NOTES[self.status])
+        return self.report.verdict if self.report else Text(_NOTES[self.status])
 
     @property
     def findings(self) -> Sequence[Finding]:
@@ -165,7 +163,7 @@ class AgainstReport:
         if rejected := [world.path for world in self.with_status("rejected")]:
             return Text(f"Rejected: there are errors in {some(rejected)}.", "error")
         if self.concerns:
-            return Text(not_breaking([concern.kind for concern in self.concerns]), "warning")
+            return Text(not_breaking(self.concerns), "warning")
         happened = Counter(world.happened for world in worlds)
         counts = ", ".join(
             f"{counted(happened[what], 'world')} {what}"
@@ -176,7 +174,7 @@ class AgainstReport:
             return Text("Nothing to compare: no file that is named has a schedule.")
         if happened["unchanged"] == len(worlds):
             return Text(f"No difference: {counts}.", "good")
-        has_caveat = any(world.report and is_qualified(world.report.diff) for world in worlds)
+        has_caveat = any(world.report and world.report.diff.is_qualified for world in worlds)
         if has_caveat or happened.keys() - {"edited", "unchanged"}:
             return Text(f"Passed: {counts}.", "good")
         return Text(f"Safe: {counts}.", "good")

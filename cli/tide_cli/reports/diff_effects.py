@@ -8,10 +8,9 @@ from tide.config.world import World
 from tide.planning.asking.clocks import Clock
 from tide.planning.changes.catches import Caught, CoverageChange
 from tide.planning.changes.debuts import Debut
-from tide.planning.changes.paces import PacingChange
-from tide.planning.changes.result import Diff
-from tide.planning.changes.runs import Meeting, RunChange
-from tide.planning.waits.crossings import Crossing
+from tide.planning.changes.runs import PacingChange, RunChange, RunEntry
+from tide.planning.changes.verdict import Diff
+from tide.planning.waits.promises import Crossing
 from tide.schedule.epochs import NEVER, Period, periods_in
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
 from tide_cli.reports.context import Context
@@ -19,7 +18,7 @@ from tide_cli.reports.context import Context
 Item = TypeVar("Item")
 
 _MOST_ROWS = 10
-_MEETINGS_SHOWN = 4
+_ENTRIES_SHOWN = 4
 
 
 def at_most(items: Sequence[Item], noun: str) -> tuple[Sequence[Item], list[Text]]:
@@ -97,8 +96,8 @@ def _pacing(change: PacingChange) -> Iterator[Block]:
 def _periods(context: Context, new: World, clock: Clock) -> Iterator[Block]:
     def row(side: str, world: World, period: Period, clock: Clock) -> tuple[str, ...]:
         tuning = period.tuning
-        since = clock.cell(period.start) if period.start > context.asked else "now"
-        lengths = (tuning.dock_window, tuning.gap, tuning.round_length, tuning.worst_case)
+        since = clock.cell(period.start) if period.start > context.question.asked else "now"
+        lengths = (tuning.dock_window, tuning.gap, tuning.round_length, tuning.longest_wait)
         counts = (len(tuning.pool), tuning.sockets)
         return side, since, *map(str, counts), *map(world.units.spell, lengths)
 
@@ -106,7 +105,7 @@ def _periods(context: Context, new: World, clock: Clock) -> Iterator[Block]:
     rows: list[tuple[str, ...]] = []
     more: list[Text] = []
     for side, world, its_clock in (("Old", context.world, context.clock), ("New", new, clock)):
-        coming = periods_in(world.periods, context.asked, NEVER) if world.tuning else []
+        coming = periods_in(world.periods, context.question.asked, NEVER) if world.tuning else []
         periods, others = at_most(coming, f"{side.lower()} period")
         rows += [row(side, world, period, its_clock) for period in periods]
         more += others
@@ -163,14 +162,14 @@ def _run(run: RunChange, old: World, new: World) -> Iterator[Block]:
     ]
     if run.differing:
         worlds = ((old, run.old_dockings), (new, run.new_dockings))
-        for place in range(min(_MEETINGS_SHOWN, max(len(met) for _, met in worlds))):
-            cells = (_meeting(world, met[place]) if met[place:] else "-" for world, met in worlds)
+        for place in range(min(_ENTRIES_SHOWN, max(len(met) for _, met in worlds))):
+            cells = (_entry(world, met[place]) if met[place:] else "-" for world, met in worlds)
             rows.append((f"Docking {place + 1}", *cells))
     title = "" if run.old.epoch_tick == run.new.epoch_tick == 0 else f"Seed {run.seeds[1]}"
     yield Table([Column(title), Column("Old", wrap=True), Column("New", wrap=True)], rows)
 
 
-def _meeting(world: World, docking: Meeting) -> str:
+def _entry(world: World, docking: RunEntry) -> str:
     first, last = int(docking.start) + 1, -(-docking.end // 1)
     days = f"day {first}" if first == last else f"days {first} to {last}"
     return f"{world.label(docking.name)}, {days}"

@@ -9,9 +9,9 @@ from tide.common.wording import listed
 from tide.config.durations import DAY
 from tide.planning.asking.clocks import Clock, TickClock
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.dockings.stays import leaves_early, tint_times
 from tide.schedule import Docking
 from tide.schedule.epochs import NEVER, periods_in
+from tide.schedule.stays import stay_of
 from tide_cli.render.blocks import Column, Note, Table
 from tide_cli.render.screen import width_of
 from tide_cli.reports.common import change_notice, socket_name
@@ -64,7 +64,7 @@ class DockingTable(NamedTuple):
     def cells(self, docking: Docking) -> list[str]:
         world, clock = self.context.world, self.clock
         tuning = self.forecast.schedule.tuning_of(docking)
-        _, violet = tint_times(world, docking)
+        violet = stay_of(world.epochs, docking).violet_from
         docks = self.when(docking.start)
         leaves = (
             self._near(docking.end, docking.start) if self.leaves_near else self.when(docking.end)
@@ -73,7 +73,9 @@ class DockingTable(NamedTuple):
             world.label(docking.land),
             socket_name(tuning, docking.socket),
             f"{docks}*" if docking.index < 0 else docks,
-            f"{leaves}*" if docking.cut and leaves_early(world, docking) else leaves,
+            f"{leaves}*"
+            if docking.cut and stay_of(world.epochs, docking).time_lost > 0
+            else leaves,
             "-" if violet is None else self._near(violet, docking.end),
         ]
         if isinstance(clock, TickClock):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from tide.config.world import Player
+from tide.config.players import Player
 from tide.planning.dockings.forecast import Forecast
 from tide.schedule.epochs import NEVER
 from tide_cli.render.blocks import Block, Figure, Text

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from tide.common.wording import counted, listed
 from tide.planning.asking.clocks import WallClock
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.dockings.stays import tint_times
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at, periods_in
+from tide.schedule.stays import stay_of
 from tide_cli.render.blocks import Facts
 from tide_cli.reports.common import change_names, header, rhythm, socket_name
 from tide_cli.reports.context import Context
@@ -120,7 +120,7 @@ def place_name(forecast: Forecast, docking: Docking) -> str:
 def remarks(context: Context, forecast: Forecast, docking: Docking) -> Iterator[str]:
     """What there is to say of one docking, beyond its land, socket and times."""
     world = context.world
-    if (violet := tint_times(world, docking)[1]) is not None:
+    if (violet := stay_of(world.epochs, docking).violet_from) is not None:
         yield f"Violet from {context.clock.full(violet)}."
     if not forecast.public:
         cards = len(forecast.schedule.tuning_of(docking).pool)

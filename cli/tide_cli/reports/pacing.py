@@ -8,9 +8,8 @@ from tide.common.wording import counted, listed, some
 from tide.config.checks.pacing import month_name
 from tide.config.durations import WALL_UNITS
 from tide.planning.asking.clocks import TickClock
-from tide.planning.contract.landings import Landing, Threat
-from tide.planning.contract.pacing import Extreme, Pacing
-from tide.planning.contract.play_time import PlayTime
+from tide.planning.contract.moment import PlayTime
+from tide.planning.contract.pacing import Extreme, Landing, Pacing, Threat
 from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Note, Table, Text
 from tide_cli.reports.common import world_facts
 from tide_cli.reports.context import Context

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from game_calendar import AbsoluteTick
 from tide.common.stopping import Progress
-from tide.config.world import Player
+from tide.config.players import Player
 from tide.planning.asking.clocks import TickClock, WallClock
+from tide.planning.dockings.deck import dealt_round
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.dockings.rounds import dealt_round
-from tide.planning.dockings.stays import leaves_early, tint_times
 from tide.planning.players.coverage import Coverage
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Docking
+from tide.schedule.stays import stay_of
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Note, Table, Text
 from tide_cli.render.html import render_template
 from tide_cli.render.svg import land_colour
@@ -118,12 +118,12 @@ class SharedPage:
 
     def _row(self, docking: Docking, land: Land) -> DockingRow:
         world, tuning = self.context.world, self.forecast.schedule.tuning_of(docking)
-        _, violet = tint_times(world, docking)
+        violet = stay_of(world.epochs, docking).violet_from
         return DockingRow(
             land,
             socket=socket_name(tuning, docking.socket),
             docks=self._time(docking.start, is_cut=docking.index < 0, is_dated=True),
-            leaves=self._time(docking.end, is_cut=leaves_early(world, docking)),
+            leaves=self._time(docking.end, is_cut=stay_of(world.epochs, docking).time_lost > 0),
             violet=None if violet is None else self._time(violet),
             card=f"{docking.position + 1}/{len(tuning.pool)}",
         )

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from tide.config.durations import DAY, WEEK
+from tide.planning.dockings.deck import round_starts
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.dockings.rounds import round_starts
-from tide.planning.dockings.stays import leaves_early, tint_times
 from tide.schedule import Docking
 from tide.schedule.epochs import periods_in
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.stays import stay_of
 from tide_cli.render.picture import Bar, Mark, Picture
 from tide_cli.reports import forecast_words as words
 from tide_cli.reports.axis import axis
@@ -23,7 +23,8 @@ def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> 
     numbers = {land: number for number, land in enumerate(world.lands)}
 
     def bar(docking: Docking) -> Bar:
-        amber_ends, violet = tint_times(world, docking)
+        stay = stay_of(world.epochs, docking)
+        amber_ends, violet = stay.amber_until, stay.violet_from
         return Bar(
             socket=docking.socket,
             land=docking.land,
@@ -34,7 +35,7 @@ def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> 
             violet_begins=docking.end if violet is None else violet,
             end=docking.end,
             cut_start=docking.index < 0,
-            cut_end=leaves_early(world, docking),
+            cut_end=stay.time_lost > 0,
             details=partial(_details, context, forecast, docking),
         )
 

@@ -1,12 +1,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tide.common.wording import counted, listed, some
+from tide.common.wording import Keyword, counted, listed, some
 from tide.planning.changes.concerns import Concern
-from tide.planning.plans.nearest import Amendment
-from tide.planning.plans.plan import Plans
-from tide.planning.plans.record import Arrival, Plan
-from tide.planning.plans.refusal import Refusal
+from tide.planning.plans.answer import Arrival, Plan, Plans
+from tide.planning.plans.refusal import Amendment, Refusal
 from tide.schedule import Docking
 from tide_cli.errors import with_flags
 from tide_cli.render.blocks import Block, Code, Facts, Heading, Text
@@ -62,10 +60,9 @@ class PlanReport:
         context, request, tried = self.context, self.found.request, self.found.tried
         full = context.clock.full
         lead = None
-        if request.now != context.asked:
-            lead = (
-                f"{context.world.units.spell(request.now - context.asked)}, to {full(request.now)}"
-            )
+        if request.now != context.question.asked:
+            delay = request.now - context.question.asked
+            lead = f"{context.world.units.spell(delay)}, to {full(request.now)}"
         looked = None
         if self.found.plans and len(tried) > 1:
             looked = f"{len(tried):,} dates, from {full(min(tried))} to {full(max(tried))}"
@@ -175,7 +172,7 @@ def _edit(plan: Plan) -> str:
 
 
 def _option(amendment: Amendment) -> str:
-    flag = with_flags(f"`{amendment.keyword}=`")
+    flag = with_flags(Keyword(amendment.keyword))
     if amendment.value is None:
         return f"# without {command_line([flag, amendment.instead_of])}\n"
     return f"{command_line([flag, amendment.value])}\n"

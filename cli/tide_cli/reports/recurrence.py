@@ -3,8 +3,8 @@ from dataclasses import dataclass
 
 from tide.common.wording import counted, percent, some
 from tide.config.durations import Units
-from tide.planning.waits.counts import Example, WaitCounts
-from tide.planning.waits.crossings import Crossing, promise_at
+from tide.planning.sampling.waits import WaitCounts, WaitSeen
+from tide.planning.waits.promises import Crossing, promise_at
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Tuning
 from tide.schedule.epochs import NEVER, Period
@@ -59,15 +59,15 @@ class RecurrenceReport:
     def _answer(self) -> str:
         result, spell, when = self.result, self.context.world.units.spell, self.context.clock.full
         period, most = result.period, result.longest_ahead
-        promise = period.tuning.worst_case
+        promise = period.tuning.longest_wait
         back = f"is typically back in about {spell(period.tuning.round_length)}"
         pools = ((c.before.tuning.pool, c.after.tuning.pool) for c in result.crossings_ahead)
         retires = any(set(before).difference(after) for before, after in pools)
         land = "A missed land that stays in the pool" if retires else "A missed land"
         later = [p for p in self.context.world.periods if p.start > period.start]
-        ending = next((p for p in later if p.opens_epoch or p.tuning.worst_case != promise), None)
+        ending = next((p for p in later if p.opens_epoch or p.tuning.longest_wait != promise), None)
         if ending:
-            then = max(p.tuning.worst_case for p in later if p.start >= ending.start)
+            then = max(p.tuning.longest_wait for p in later if p.start >= ending.start)
             return (
                 f"{land} {back}, and the promise of {spell(promise)} holds until "
                 f"{when(ending.start)}. After it, the most is {spell(then)}. "
@@ -85,7 +85,7 @@ class RecurrenceReport:
         tuning = period.tuning
         within = ", for waits within this tuning" if self.result.crossings else ""
         yield Heading(f"Proved for every seed{within}")
-        usual = (tuning.best_case, tuning.round_length, tuning.worst_case)
+        usual = (tuning.best_case, tuning.round_length, tuning.longest_wait)
         yield self._both_ways(_BOUNDS, self._bounds(period), usual)
         if cut := self.result.best_case_if_cut(period):
             yield Text(
@@ -142,7 +142,7 @@ class RecurrenceReport:
 
     def _bounds(self, period: Period) -> tuple[int, int, int]:
         least = self.result.best_case_if_cut(period) or period.tuning.best_case
-        return least, period.tuning.round_length, period.tuning.worst_case
+        return least, period.tuning.round_length, period.tuning.longest_wait
 
     def _both_ways(
         self, columns: Sequence[Column], waits: Sequence[int], whole_stays: Sequence[int]
@@ -204,7 +204,7 @@ class RecurrenceReport:
             why = "it was stopped" if self.result.interrupted else "a dense deck's limit is passed"
             yield f"That may break the promise. No seed was sampled, as {why}."
 
-    def _story(self, example: Example) -> str:
+    def _story(self, example: WaitSeen) -> str:
         world, when = self.context.world, self.context.clock.full
         month = self._borrowed_landing(example)
         landing = f" and a landing in month {month}" if month else ""
@@ -213,14 +213,14 @@ class RecurrenceReport:
             f"{when(example.docks)} and is back {world.units.spell(example.wait)} later."
         )
 
-    def _borrowed_landing(self, example: Example) -> int | None:
+    def _borrowed_landing(self, example: WaitSeen) -> int | None:
         """The month from which this report counts run days, unless the seed lands then anyway."""
         world, landing = self.context.opened.world, self.context.clock.beginning
         if world.game is None or world.run(example.seed).epoch_tick == landing:
             return None
         return landing // world.game.calendar.ticks_per_month + 1
 
-    def _command(self, example: Example) -> str:
+    def _command(self, example: WaitSeen) -> str:
         context = self.context
         world = [*context.opened.arguments, "--seed", example.seed]
         if month := self._borrowed_landing(example):
@@ -237,7 +237,7 @@ def histogram(waits: WaitCounts, tuning: Tuning, units: Units) -> list[Bin]:
     )
     if not exact:
         # Narrower than a slot, some bars could hold nothing.
-        narrowest = max(tuning.slot, min(units.day, tuning.worst_case // _MOST_EXACT_BARS))
+        narrowest = max(tuning.slot, min(units.day, tuning.longest_wait // _MOST_EXACT_BARS))
         edges = round_edges(edges[0], edges[-1], units, most_bars=_MOST_BARS, narrowest=narrowest)
     *others, last = bars(edges, waits.share_up_to, units, exact=exact)
     return [*others, last._replace(remark="guaranteed longest wait")]

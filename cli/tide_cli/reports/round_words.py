@@ -1,8 +1,8 @@
 """Plain words for a round, and for a stay that is not whole."""
 
 from tide.config.world import World
-from tide.planning.dockings.stays import leaves_early
 from tide.schedule import Docking
+from tide.schedule.stays import stay_of
 from tide_cli.reports.common import change_names
 
 
@@ -23,7 +23,7 @@ def cut_reasons(world: World, docking: Docking, name_changes: bool = True) -> li
     if docking.index < 0:
         start = restart(docking.epoch) if docking.epoch else "the world opens"
         reasons.append(f"A short stay: it is already part-way through when {start}.")
-    if docking.cut and leaves_early(world, docking):
+    if docking.cut and stay_of(world.epochs, docking).time_lost > 0:
         reasons.append(f"A short stay: it leaves early, when {restart(docking.epoch + 1)}.")
     return reasons
 

@@ -2,8 +2,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.common.wording import counted, percent
-from tide.planning.seeds.certainty import EVERY_SEED, Certainty
-from tide.planning.seeds.find import FoundSeeds
+from tide.planning.seeds.find import EVERY_SEED, Certainty, FoundSeeds
 from tide_cli.render.blocks import Block, Column, Table, Text
 from tide_cli.render.data import csv_seed
 from tide_cli.reports.common import header
@@ -21,10 +20,6 @@ class SeedsReport:
         return self.context.json(self.found)
 
     def csv(self) -> Iterator[Sequence[object]]:
-        yield ("seed",)
-        yield from (f"{csv_seed(seed)}\n" for seed in self.found.seeds)
-
-    def sheet(self) -> Iterator[Sequence[object]]:
         yield ("seed",)
         yield from ((csv_seed(seed),) for seed in self.found.seeds)
 

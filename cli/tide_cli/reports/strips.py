@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from tide.planning.contract.landings import MOST_CLASHES_LISTED, Landing
+from tide.planning.contract.pacing import MOST_CLASHES_LISTED, Landing
 from tide_cli.render.blocks import Line
 from tide_cli.render.screen import Screen, pad, wrap
 

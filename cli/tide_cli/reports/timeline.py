@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from game_calendar import AbsoluteTick, GameCalendar
 from tide.common.stopping import Progress
-from tide.config.world import Player
+from tide.config.players import Player
 from tide.planning.asking.clocks import TickClock
-from tide.planning.contract.almanac import almanac
+from tide.planning.contract.moment import almanac
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.dockings.search import slots_in
-from tide.planning.players.hours import stretches
+from tide.planning.dockings.hours import stretches
+from tide.schedule.stays import slots_in
 from tide_cli.render.html import light_style, render_template
 from tide_cli.render.picture import Band
 from tide_cli.render.svg import NIGHT, Drawing, lay_out
@@ -59,7 +59,12 @@ def draw(
 ) -> Drawing:
     def bands(start: int, stop: int) -> Iterator[Band]:
         if progress:  # this is asked once for each strip
-            progress(*(slots_in(context.world, forecast.start, t) for t in (start, forecast.stop)))
+            progress(
+                *(
+                    slots_in(context.world.periods, forecast.start, t)
+                    for t in (start, forecast.stop)
+                )
+            )
         return _bands(context, forecast, players, start, stop)
 
     if forecast.public:

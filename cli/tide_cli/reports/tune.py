@@ -3,9 +3,10 @@ from dataclasses import dataclass
 
 from tide.common.wording import counted, listed, percent
 from tide.config.rules import RULES
+from tide.config.targets import MIN_GAP, MIN_WINDOW
 from tide.config.times import time_of_day
 from tide.planning.tuning.scoring import Candidate
-from tide.planning.tuning.sweep import floors
+from tide.planning.tuning.sweep import with_floors
 from tide.planning.tuning.tune import Tuned
 from tide_cli.errors import with_flags
 from tide_cli.render.blocks import Block, Column, Facts, Table, Text
@@ -73,8 +74,8 @@ class TuneReport:
             return "No candidate ranks above today's tuning."
         if best.picked_score is None:
             return (
-                f"Row 1 has the shortest guaranteed wait, {spell(best.tuning.worst_case)}; "
-                f"today's is {spell(today.tuning.worst_case)}."
+                f"Row 1 has the shortest guaranteed wait, {spell(best.tuning.longest_wait)}; "
+                f"today's is {spell(today.tuning.longest_wait)}."
             )
         if gain is None:
             return "This log is too short to check any row against today."
@@ -135,7 +136,7 @@ class TuneReport:
             cells["Share"] = share_cell(row.score)
         if self.result.replay:
             cells["Gain"] = "" if row is self.result.today else self._gain(row)
-        cells |= {"Wait": spell(tuning.worst_case), "Distance": f"{row.distance:.2f}"}
+        cells |= {"Wait": spell(tuning.longest_wait), "Distance": f"{row.distance:.2f}"}
         return cells if self.result.replay else cells | {"Empty": percent(row.empty_share)}
 
     def _gain(self, row: Candidate) -> str:
@@ -177,10 +178,8 @@ class TuneReport:
 
     def _explained(self, constraint: str) -> str:
         world = self.context.world
-        least = dict(
-            zip(("min_window", "min_gap"), floors(world, self.result.today.tuning), strict=True)
-        )
-        if constraint in least:
-            floor = world.units.spell(least[constraint])
+        if constraint in (MIN_WINDOW.rule, MIN_GAP.rule):
+            floors = with_floors(world.targets, self.result.today.tuning)
+            floor = world.units.spell(getattr(floors, constraint))
             return f"It is {floor}: lower it under [targets], or widen the range."
         return f"{RULES[constraint].summary} Widen a range, or see `tide rules {constraint}`."

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from tide.common.wording import counted
-from tide.config.export_numbers import Json, spelt
+from tide.config.export import Json, spelt
 from tide.conformance.checking import Wrong
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
 

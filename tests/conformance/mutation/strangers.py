@@ -7,8 +7,7 @@ import tomli_w
 
 import tide
 from tests.conformance.mutation.bench import questions_in
-from tide.config.export import export
-from tide.config.export_numbers import spelt
+from tide.config.export import export, spelt
 from tide.conformance.instants import within_reach
 from tide.conformance.layers import layers_of
 from tide.conformance.random_cases import random_cases

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from tide.archive import effects as fx
-from tide.archive.misuse import unknown_case
 from tide.archive.world import HazardTemplate, PlayerTemplate, Template, World
+from tide.common.errors import unknown_case
 
 WINNING = 1000.0
 _WAY_OUT = 6.0

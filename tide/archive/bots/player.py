@@ -15,8 +15,8 @@ from tide.archive.engine.dice import Dice, seeded
 from tide.archive.engine.game import unshuffled
 from tide.archive.engine.state import State, View
 from tide.archive.logs.fingerprint import fingerprint
-from tide.archive.misuse import wrong_type
 from tide.archive.world import World
+from tide.common.errors import wrong_type
 from tide.source import BadValue
 from tide.source.values import read_choice
 

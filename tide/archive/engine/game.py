@@ -18,8 +18,9 @@ from tide.archive.events import (
     HazardDiscarded,
     Origin,
 )
-from tide.archive.misuse import checked_seed, instance_of
+from tide.archive.limits import checked_seed
 from tide.archive.world import Copies, World
+from tide.common.arguments import as_instance
 
 
 class Step(NamedTuple):
@@ -54,14 +55,14 @@ def step(state: State, action: Action) -> Step:
     >>> archive.step(state, archive.EndTurn()).events[0]
     TurnEnded(turn=1)
     """
-    check(instance_of(State, "state", state, "the `state` that start or step gave"), action)
+    check(as_instance(State, "state", state, "the `state` that start or step gave"), action)
     game = GameInPlay(state)
     carry_out(game, action)
     return Step(game.state(), tuple(game.events))
 
 
 def checked_world(world: object) -> World:
-    return instance_of(World, "world", world, "a world from archive.preset() or archive.load()")
+    return as_instance(World, "world", world, "a world from archive.preset() or archive.load()")
 
 
 def set_up(world: World, seed: int) -> GameInPlay:

@@ -13,14 +13,14 @@ from tide.archive.engine.actions import (
 from tide.archive.engine.cards import Card, Hazard, Offer, PlayerCard, find
 from tide.archive.engine.legal import openings, other_cards, targets
 from tide.archive.engine.state import State
-from tide.archive.misuse import wrong_type
 from tide.archive.ways import Selection, Way
+from tide.common.errors import wrong_type
 
 
 def check(state: State, action: Action) -> None:
     if not isinstance(action, Action):
         wanted = "a PlayCard, DiscardHazard, ChooseBoon or EndTurn, such as legal_actions gives"
-        raise wrong_type("The action", action, wanted)
+        raise wrong_type("action", action, wanted)
     if state.status != "playing":
         raise IllegalActionError(Refusal.GAME_OVER, f"The game is already {state.status}.")
     if state.offers and not isinstance(action, ChooseBoon):

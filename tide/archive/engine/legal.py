@@ -8,8 +8,8 @@ from tide.archive import effects as fx
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.cards import Card, Hazard, PlayerCard
 from tide.archive.engine.state import State, View
-from tide.archive.misuse import instance_of
 from tide.archive.ways import Selection, Way
+from tide.common.arguments import as_instance
 
 # A card, a way to play it now, and the number of different plays that its selections make.
 Opening = tuple[PlayerCard, Way, int]
@@ -29,7 +29,7 @@ def legal_actions(game: State | View) -> Sequence[Action]:
     """
     if isinstance(game, State):
         return _LegalActions(game.view())
-    return _LegalActions(instance_of(View, "game", game, "a State, or a policy's View"))
+    return _LegalActions(as_instance(View, "game", game, "a State, or a policy's View"))
 
 
 def openings(view: View, *, ignoring_energy: bool = False) -> list[Opening]:

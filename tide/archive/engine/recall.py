@@ -5,7 +5,7 @@ from tide.archive.engine.cards import PlayerCard, without
 from tide.archive.engine.dice import Dice
 from tide.archive.engine.in_play import GameInPlay
 from tide.archive.events import Origin, PlayerDiscardRecalled, RecallSource
-from tide.archive.misuse import unknown_case
+from tide.common.errors import unknown_case
 
 
 def recall(

@@ -27,9 +27,9 @@ from tide.archive.events import (
     ProgressDealt,
     WorldCardsReturned,
 )
-from tide.archive.misuse import unknown_case
 from tide.archive.rewards import is_reward
 from tide.archive.world import Trigger
+from tide.common.errors import unknown_case
 
 _NO_SELECTIONS = PlayCard("")
 

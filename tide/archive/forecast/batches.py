@@ -10,7 +10,9 @@ from tide.archive import limits
 from tide.archive.bots.player import Player
 from tide.archive.forecast.outcome import PlayedGames
 from tide.archive.forecast.summary import Forecast, summarise
-from tide.archive.misuse import checked_seed, whole_number, wrong_type
+from tide.archive.limits import checked_seed
+from tide.common.arguments import as_count, as_jobs
+from tide.common.errors import wrong_type
 from tide.common.pool import in_order
 from tide.common.stopping import LongWork, Progress
 
@@ -36,10 +38,7 @@ def play_all(
 
     The players take turns, so that work which is stopped has the same seeds for all of them.
     """
-    action_cap = whole_number("action_cap", action_cap, 1)
-    jobs = None if jobs is None else max(whole_number("jobs", jobs, -limits.SEEDS), 1)
-    if progress is not None and not callable(progress):
-        raise wrong_type("progress", progress, "a function of (done, total)")
+    action_cap, jobs = as_count("action_cap", action_cap, least=1), as_jobs(jobs)
     if seeds is None:
         lists = [_checked(range(first_seed, first_seed + p.default_games)) for p in players]
     else:

@@ -4,11 +4,11 @@ from collections import Counter
 from typing import Literal, NamedTuple
 
 from tide.archive.forecast.outcome import Outcome
-from tide.archive.forecast.statistics import Estimate, paired_means, paired_rates
 from tide.archive.forecast.summary import Forecast
 from tide.archive.logs.fingerprint import fingerprint
-from tide.archive.misuse import instance_of
 from tide.archive.world import World
+from tide.common.arguments import as_instance
+from tide.common.statistics import Estimate, paired_means, paired_rates
 
 Verdict = Literal["higher", "lower", "unclear", "same", "untested", "capped"]
 _Pairs = list[tuple[Outcome, Outcome]]
@@ -82,7 +82,7 @@ def compare(base: Forecast, variant: Forecast) -> Difference:
     ('untested', ('Mark the Shelf',))
     """
     for keyword, forecast in ("base", base), ("variant", variant):
-        instance_of(Forecast, keyword, forecast, "a result of archive.simulate")
+        as_instance(Forecast, keyword, forecast, "a result of archive.simulate")
     if [game.seed for game in base.outcomes] != [game.seed for game in variant.outcomes]:
         raise ValueError("Two forecasts can be compared only if they played the same seeds.")
     changed = fingerprint(base.world).changed_parts(fingerprint(variant.world))

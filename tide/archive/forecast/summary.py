@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeVar
 from tide.archive.bots.player import Player
 from tide.archive.engine.state import LossCause
 from tide.archive.forecast.outcome import EventCounts, Outcome, PlayedGames, RecallReason
-from tide.archive.forecast.statistics import Estimate, percentile, wilson
 from tide.archive.world import PlayerTemplate, World
 from tide.common.answer import Answer
+from tide.common.statistics import Estimate, percentile, wilson
 
 PERCENTILES = (10, 25, 50, 75, 90, 99)
 K = TypeVar("K")
@@ -201,7 +201,7 @@ def summarise(player: Player, action_cap: int, played: PlayedGames) -> Forecast:
         won=won,
         lost=len(finished) - won,
         stalled=tuple(game for game in outcomes if game.stall),
-        win_rate=wilson(won, len(outcomes)),
+        win_rate=wilson(won / len(outcomes), 1 / len(outcomes)),
         acts=_acts(world, outcomes),
         losses=tuple(Losses(*key, games) for key, games in sorted(losses.items())),
         turns=_distribution([game.turns for game in finished]),

@@ -11,20 +11,21 @@ from tide.archive.engine.actions import Action
 from tide.archive.logs.fingerprint import Fingerprint
 from tide.archive.logs.log import Log
 from tide.archive.reading.effects import Use, read_effect
-from tide.archive.reading.fields import Fields, read_text
+from tide.archive.reading.fields import has_known_format, read_text
 from tide.archive.reading.references import check_effects
 from tide.archive.records import STATE_KEYS
 from tide.archive.world import World
-from tide.source import BadValue, ConfigError
+from tide.source import ConfigError
+from tide.source.findings import BAD_VALUE, UNKNOWN_KEY
 from tide.source.json_document import JsonDocument
-from tide.source.rules import BAD_VALUE, UNKNOWN_KEY
+from tide.source.section import Fields
 from tide.source.values import (
     closest,
-    integer_written,
     quoted,
     read_choice,
     read_integer,
     read_name,
+    read_seed,
 )
 
 _ACTIONS: dict[str, type[Action]] = {record.__name__: record for record in get_args(Action)}
@@ -47,22 +48,10 @@ def read_log(raw: bytes, path: str, world: World) -> Log:
     log = None
     if file.data is not None:
         root = Fields(file.data, (), file.problems)
-        log = _read(root, world) if root.has_known_format() else None
+        log = _read(root, world) if has_known_format(root) else None
     if log is None or any(problem.rule.severity == "error" for problem in file.problems):
         raise ConfigError(file.findings())
     return log
-
-
-def read_seed(value: object) -> int:
-    """A decimal, negative or 0x seed within 32 bits, as its unsigned value."""
-    if (seed := integer_written(value)) is None:
-        raise BadValue(f"{quoted(value)} is not a seed.", "Use a whole number, such as 42 or 0x2A.")
-    if not -limits.SEEDS // 2 <= seed < limits.SEEDS:
-        raise BadValue(
-            f"{quoted(seed)} does not fit a card world's seed, which has 32 bits.",
-            f"Use one from 0 to {limits.SEEDS - 1}.",
-        )
-    return seed % limits.SEEDS
 
 
 def _read(root: Fields, world: World) -> Log:
@@ -81,7 +70,7 @@ def _read(root: Fields, world: World) -> Log:
         if not state.data.keys() & STATE_KEYS:
             state.place().report(BAD_VALUE, "This state has nothing to compare.", _STATE_SHAPE)
     return Log(
-        seed=root.get("seed", read_seed, 0),
+        seed=root.get("seed", partial(read_seed, bits=32), 0),
         actions=tuple(action for action in actions if action),
         world=root.get("world", read_text, None),
         threat=root.get("threat", read_text, None),

@@ -5,11 +5,12 @@ from typing import cast, get_args
 
 from tide.archive.reading import examples
 from tide.archive.reading.effects import Use, read_effect
-from tide.archive.reading.fields import Fields, read_amount, read_flag
+from tide.archive.reading.fields import read_amount
 from tide.archive.reading.keywords import check_card_keyword
 from tide.archive.world import HazardTemplate, Hook, PlayerTemplate, Rarity, Template
 from tide.source import Rule
-from tide.source.values import quoted, read_choice, read_name
+from tide.source.section import Fields
+from tide.source.values import quoted, read_choice, read_flag, read_name
 
 MISSING_HOOK = Rule(
     "missing-hook",

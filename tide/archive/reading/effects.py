@@ -8,20 +8,13 @@ from typing import Any, NamedTuple, get_args
 from tide.archive import effects as fx
 from tide.archive import limits
 from tide.archive.reading import examples
-from tide.archive.reading.fields import (
-    Fields,
-    Place,
-    read_amount,
-    read_count,
-    read_flag,
-    read_text,
-)
+from tide.archive.reading.fields import read_amount, read_count, read_text
 from tide.archive.reading.keywords import check_keyword, is_old_effect
-from tide.archive.reading.slips import likely_slip
 from tide.archive.world import Trigger
 from tide.source import Rule
-from tide.source.rules import BAD_VALUE, OVER_LIMIT
-from tide.source.values import quoted, read_choice, read_name
+from tide.source.findings import BAD_VALUE, OVER_LIMIT
+from tide.source.section import Fields, Place
+from tide.source.values import likely_slip, quoted, read_choice, read_flag, read_name
 
 UNKNOWN_EFFECT = Rule(
     "unknown-effect",

@@ -3,11 +3,10 @@
 import re
 
 from tide.archive.reading import examples
-from tide.archive.reading.fields import Place
-from tide.archive.reading.slips import likely_slip
 from tide.common.wording import listed
 from tide.source import Rule
-from tide.source.values import quoted
+from tide.source.section import Place
+from tide.source.values import likely_slip, quoted
 
 UNKNOWN_KEYWORD = Rule(
     "unknown-keyword",

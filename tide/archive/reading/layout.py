@@ -11,7 +11,9 @@ from typing import NamedTuple
 from tide.archive.reading.merging import CONTENT_KEYS
 from tide.common.wording import listed
 from tide.source import Rule, read_bytes
+from tide.source.folders import files_under
 from tide.source.json_document import JsonDocument
+from tide.source.text import as_text
 from tide.source.values import likeness, quoted, suggestion
 
 DEFAULT_STARTER = "starter"
@@ -51,8 +53,7 @@ class WorldFiles(NamedTuple):
 
 
 def json_files_in(folder: str) -> list[str]:
-    names = sorted(n for n in os.listdir(folder) if n.lower().endswith(".json") and n[0] != ".")
-    return [path for name in names if os.path.isfile(path := os.path.join(folder, name))]
+    return list(filter(os.path.isfile, files_under(folder, ".json", deep=False)))
 
 
 def shared_files_for(path: str) -> list[str]:
@@ -151,11 +152,9 @@ def _having(key: str, files: list[JsonDocument]) -> list[JsonDocument]:
 def _holds_a_world(folder: str) -> bool:
     if not os.path.isdir(folder) or _is_shared_folder(folder):
         return False
-    # By its name too, so that a broken file is reported and not passed over. Without its zero
-    # bytes, UTF-16 can be searched like UTF-8.
+    # By its name too, so that a broken file is reported and not passed over.
     return any(
-        os.path.basename(path) == "cards.json"
-        or b"deckComposition" in read_bytes(path).replace(b"\0", b"")
+        os.path.basename(path) == "cards.json" or "deckComposition" in as_text(read_bytes(path))
         for path in json_files_in(folder)
     )
 

@@ -9,11 +9,10 @@ from os import PathLike
 from typing import NamedTuple
 
 from tide.archive import limits
-from tide.archive.misuse import wrong_type
 from tide.archive.reading import layout
 from tide.archive.reading.assets import check_assets
 from tide.archive.reading.dead_ends import check_for_dead_ends
-from tide.archive.reading.fields import Fields
+from tide.archive.reading.fields import has_known_format
 from tide.archive.reading.lint import lint
 from tide.archive.reading.merging import (
     CONTENT_KEYS,
@@ -27,9 +26,12 @@ from tide.archive.reading.what_if import SOURCE_NAME, Edits, File
 from tide.archive.reading.written import Mention, WrittenWorld
 from tide.archive.rules import RULES_IN_FORCE
 from tide.archive.world import World
+from tide.common.errors import wrong_type
 from tide.source import ConfigError, Document, Finding, read_bytes
+from tide.source.findings import DUPLICATE_ID, MISSING_KEY, OVER_LIMIT, TOML_SYNTAX
 from tide.source.json_document import JsonDocument
-from tide.source.rules import DUPLICATE_ID, MISSING_KEY, OVER_LIMIT, TOML_SYNTAX
+from tide.source.section import Fields
+from tide.source.text import as_text
 from tide.source.values import quoted
 
 Path = str | PathLike[str]
@@ -127,7 +129,7 @@ def check(path: Path | None, choices: Choices = _AS_WRITTEN) -> Checked:
     if os.path.isdir(path):
         return check_json_files(layout.json_files_in(path), choices)
     raw = read_bytes(path)
-    has_acts = b"deckComposition" in raw.replace(b"\0", b"")
+    has_acts = "deckComposition" in as_text(raw)
     if has_acts and path.lower().endswith(".json") and layout.shared_files_for(path):
         return check_json_files([path], choices)
     return check_bytes(raw, path, choices)
@@ -148,7 +150,7 @@ def check_json_files(paths: Sequence[str], choices: Choices = _AS_WRITTEN) -> Ch
 
 def check_bytes(raw: bytes, path: str, choices: Choices = _AS_WRITTEN) -> Checked:
     """A world in one file, which is JSON if it is named so or opens with a brace."""
-    if path.lower().endswith(".json") or re.match(rb"[\s\0\xef\xbb\xbf\xff\xfe]*\{", raw):
+    if path.lower().endswith(".json") or as_text(raw).lstrip().startswith("{"):
         return _check_one_file(JsonDocument(raw, path), choices)
     return _check_toml(Document(raw, path), choices)
 
@@ -180,9 +182,9 @@ def _check_one_file(file: File, choices: Choices) -> Checked:
 
 
 def _name_repeated_cards(file: Document) -> None:
-    """To TOML, a card that is defined twice is one more syntax error."""
+    """Name the card where TOML only finds that some table is given twice."""
     for at, problem in enumerate(file.problems):
-        if problem.rule is TOML_SYNTAX and problem.span and "twice" in problem.message:
+        if problem.rule is TOML_SYNTAX and problem.span and problem.on_key:
             line = file.text.split("\n")[problem.span.line - 1]
             if card := re.match(r"\s*\[\s*(?:card|shared)Templates\.([^\].]+)\]", line):
                 message = f"The card {card[1].strip()} is defined twice."
@@ -205,7 +207,7 @@ def _check(own: Sequence[File], shared: Sequence[File], choices: Choices) -> Che
 
 def _read(files: Sequence[File], shared_paths: set[str], choices: Choices) -> World | None:
     roots = {file: Fields(file.data, (), file.problems) for file in files if file.data is not None}
-    if sum(root.has_known_format() for root in roots.values()) < len(files):
+    if sum(has_known_format(root) for root in roots.values()) < len(files):
         return None
     main = _world_file(roots)
     if main is None:

@@ -6,12 +6,13 @@ from functools import partial
 from tide.archive import limits
 from tide.archive.reading.cards import read_template
 from tide.archive.reading.effects import read_effect
-from tide.archive.reading.fields import Fields, read_amount, read_text
+from tide.archive.reading.fields import read_amount, read_text
 from tide.archive.reading.shipped import shared_cards
 from tide.archive.reading.written import Deck, Definition, Entry, Mention, WrittenWorld
 from tide.archive.world import Display
 from tide.source import BadValue, Rule
-from tide.source.rules import BAD_VALUE, DUPLICATE_ID, OVER_LIMIT
+from tide.source.findings import BAD_VALUE, DUPLICATE_ID, OVER_LIMIT
+from tide.source.section import Fields
 from tide.source.values import quoted, read_integer, read_name
 
 REDEFINED_SHARED_CARD = Rule(

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, get_args
 from tide.archive.reading.merging import TOP_KEYS
 from tide.archive.world import Hook
 from tide.source import BadValue, Document, Finding, KeyPath, Problem, Span, place_findings
+from tide.source.findings import UNKNOWN_KEY
 from tide.source.json_document import JsonDocument
-from tide.source.rules import UNKNOWN_KEY
-from tide.source.values import likeness, quoted, suggestion
+from tide.source.values import key_parts, likeness, quoted, suggestion
 
 File = Document | JsonDocument
 
@@ -21,7 +21,6 @@ SOURCE_NAME = "--set"
 _CARD_TABLES = ("cardTemplates", "sharedTemplates")
 _SHORT_KEYS = {"acts": ["deckComposition", "acts"], "passive": ["onEndOfTurnPassive"]}
 _EFFECT_KEYS = (*get_args(Hook), "effect", "onEndOfTurnPassive")
-_PART = re.compile(r"""\s*"([^"]*)"\s*|\s*'([^']*)'\s*|([^.\[\]]+)""")
 
 
 class _Edit(NamedTuple):
@@ -40,7 +39,7 @@ class Edits:
         self.problems: list[Problem] = []
         for line, (key, value) in enumerate(values.items(), 1):
             try:
-                file, parts = self._home_of(_parts(str(key)), value)
+                file, parts = self._home_of(key_parts(str(key)), value)
                 self._made.append(_Edit(line, file, _put(file.data, parts, value)))
             except BadValue as bad:
                 self._note(line, Problem(bad.rule, (str(key),), bad.message, bad.help))
@@ -86,10 +85,6 @@ class Edits:
             for table in _CARD_TABLES:
                 if isinstance(cards := (file.data or {}).get(table), dict):
                     yield from ((file, table, card) for card in cards)
-
-
-def _parts(key: str) -> list[str]:
-    return [(a or b or c).strip() for a, b, c in _PART.findall(key)] or [""]
 
 
 def _put(holder: Any, parts: list[str], value: object) -> KeyPath:

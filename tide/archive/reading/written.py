@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tide.archive import effects as fx
 from tide.archive.reading.effects import Use
-from tide.archive.reading.fields import Fields, Place
 from tide.archive.reading.shipped import PRESET
 from tide.archive.world import Act, Copies, Display, Template, World
+from tide.source.section import Fields, Place
 
 
 class Mention(NamedTuple):

@@ -1,16 +1,17 @@
 """A contract's pacing against its targets, on every landing that the world can have."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from game_calendar import AbsoluteTick, RecurringEvent
 from tide.common.wording import counted
 from tide.config import contracts
-from tide.config.checks.examples import event_example
 from tide.config.checks.retiming import Goals, Retimer, advice
+from tide.config.checks.slips import event_example
+from tide.config.contracts import GameTime
 from tide.config.durations import Units
-from tide.config.world import GameTime, Targets
-from tide.source import Problem, Rule
+from tide.config.targets import Targets
+from tide.source import KeyPath, Problem, Rule
 
 THREAT_COUNT = Rule(
     "threat-count",
@@ -47,35 +48,46 @@ _MOST_EVENTS_TO_RETIME = 100
 
 
 @dataclass(frozen=True, slots=True)
+class Miss:
+    """A pacing target or a `needs` that is not met, or was not checked.
+
+    Two are the same if they break the same `rule` with the same `facts`.
+    """
+
+    rule: Rule
+    facts: tuple[object, ...]
+    key: KeyPath = field(compare=False)
+    message: str = field(compare=False)
+
+
+@dataclass(frozen=True, slots=True)
 class PacingCheck:
     game: GameTime
     targets: Targets
     units: Units
 
+    def misses(self) -> list[Miss]:
+        lights = (self._light_missed(place, event) for place, event in enumerate(self.game.events))
+        return [
+            *filter(None, (self._count_missed(), self._lull_missed(), *lights)),
+            *self._unchecked(),
+        ]
+
     def problems(self) -> Iterator[Problem]:
-        game, targets = self.game, self.targets
-        if missed := self._count_missed():
-            help = self._retime_threats(Goals(threats=targets.threats), "threats")
-            yield THREAT_COUNT.at(("targets", "threats"), missed, help)
-        if missed := self._lull_missed():
-            help = self._retime_threats(Goals(longest_lull=targets.longest_lull), "longest_lull")
-            yield LULL_TOO_LONG.at(("targets", "longest_lull"), missed, help)
-        for place, event in enumerate(game.events):
-            if missed := self._light_missed(event):
-                key = ("calendar", "event", place, "needs")
-                yield WRONG_LIGHT.at(key, missed, self._retime_into_light(event))
-        yield from self._unchecked()
+        """The misses, each with a fix, which can take a search."""
+        return (miss.rule.at(miss.key, miss.message, self._fix(miss)) for miss in self.misses())
 
-    def misses(self) -> tuple[str, ...]:
-        """The messages of `problems`, without the search for a fix."""
-        found = (
-            self._count_missed(),
-            self._lull_missed(),
-            *map(self._light_missed, self.game.events),
-        )
-        return (*filter(None, found), *(problem.message for problem in self._unchecked()))
+    def _fix(self, miss: Miss) -> str:
+        targets = self.targets
+        if miss.rule is THREAT_COUNT:
+            return self._retime_threats(Goals(threats=targets.threats), "threats")
+        if miss.rule is LULL_TOO_LONG:
+            return self._retime_threats(Goals(longest_lull=targets.longest_lull), "longest_lull")
+        if miss.rule is WRONG_LIGHT:
+            return self._retime_into_light(self.game.events[int(miss.key[2])])
+        return "Name one landing under [calendar], shorten the contract, or lengthen `every`."
 
-    def _count_missed(self) -> str | None:
+    def _count_missed(self) -> Miss | None:
         game = self.game
         if self.targets.threats is None or self._too_many_to_count():
             return None
@@ -97,9 +109,11 @@ class PacingCheck:
             for month in misses
         )
         wanted = str(least) if least == most else f"{least} to {most}"
-        return f"A contract has {found}; the target is {wanted}."
+        message = f"A contract has {found}; the target is {wanted}."
+        facts = (least, most, *(counts[month] for month in misses))
+        return Miss(THREAT_COUNT, facts, ("targets", "threats"), message)
 
-    def _lull_missed(self) -> str | None:
+    def _lull_missed(self) -> Miss | None:
         game, target = self.game, self.targets.longest_lull
         if target is None or contracts.too_many(game, game.threats):
             return None
@@ -108,28 +122,32 @@ class PacingCheck:
             for month in contracts.unlike_landings(game, game.threats)
         }
         month = max(lulls, key=lambda month: len(lulls[month]))
-        if len(lull := lulls[month]) <= target:
+        if not self.targets.pacing_excess(longest_lull=len(lull := lulls[month]))["longest_lull"]:
             return None
         varies = len(set(map(len, lulls.values()))) > 1
-        return (
+        message = (
             f"A contract goes {self.units.spell(len(lull))} with no threat "
             f"{self._on_landing(month, varies)}; the target is at most {self.units.spell(target)}."
         )
+        return Miss(LULL_TOO_LONG, (target, len(lull)), ("targets", "longest_lull"), message)
 
-    def _light_missed(self, event: RecurringEvent) -> str | None:
+    def _light_missed(self, place: int, event: RecurringEvent) -> Miss | None:
         game, light = self.game, self._light_of(event)
         if not light or not (wrong := contracts.in_wrong_light(game, event, light)):
             return None
         month, tick = wrong
         run, date = game.run_from(month), game.calendar.date_at(AbsoluteTick(tick))
         dawn, dusk = game.calendar.daylight
-        return (
-            f"{event.name} needs {light}, but is under way at hour {date.hour} of run day "
-            f"{run.day(run.relative(AbsoluteTick(tick)))} {self._on_landing(month, varies=True)}. "
+        day = run.day(run.relative(AbsoluteTick(tick)))
+        message = (
+            f"{event.name} needs {light}, but is under way at hour {date.hour} of run day {day} "
+            f"{self._on_landing(month, varies=True)}. "
             f"Daylight is from hour {dawn} until hour {dusk}."
         )
+        facts = (event.name, light, month, day, date.hour, dawn, dusk)
+        return Miss(WRONG_LIGHT, facts, ("calendar", "event", place, "needs"), message)
 
-    def _unchecked(self) -> Iterator[Problem]:
+    def _unchecked(self) -> Iterator[Miss]:
         game, targets = self.game, self.targets
         keys: list[tuple[str | int, ...]] = []
         if targets.threats and self._too_many_to_count():
@@ -140,12 +158,11 @@ class PacingCheck:
             if game.light_needed(event) and not self._light_of(event):
                 keys.append(("calendar", "event", place, "needs"))
         for key in keys:
-            yield PACING_UNCHECKED.at(
-                key,
+            message = (
                 f"{key[-1]} was not checked: that means looking at over "
-                f"{contracts.MOST_OCCURRENCES:,} occurrences of events.",
-                "Name one landing under [calendar], shorten the contract, or lengthen `every`.",
+                f"{contracts.MOST_OCCURRENCES:,} occurrences of events."
             )
+            yield Miss(PACING_UNCHECKED, key[-1:], key, message)
 
     def _retime_threats(self, goal: Goals, target: str) -> str:
         if not self.game.threats:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from game_calendar import RecurringEvent
 from tide.config import contracts
+from tide.config.contracts import GameTime
 from tide.config.durations import Units
-from tide.config.world import GameTime
 
 # Every load of a world pays for this search, so each scan of values stops after this many
 # occurrences. Trying a value at all counts for some.

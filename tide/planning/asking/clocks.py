@@ -1,20 +1,27 @@
 """How a world's times are read from a question and shown to people."""
 
+import re
 from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
 
-from game_calendar import AbsoluteTick, GameDate, Run
+from game_calendar import AbsoluteTick, GameDate, Run, RunTick
 from tide.config.arguments import as_tick, as_wall_time
 from tide.config.durations import DAY
-from tide.config.times import WEEKDAYS, to_datetime
-
-MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+from tide.config.times import MONTHS, WEEKDAYS, to_datetime
+from tide.schedule import QuestionError
+from tide.source.values import quoted
 
 _LONGEST_STEADY_SPAN = 1000 * DAY
+
+_RUN_DAY = re.compile(
+    r"(?:run )?day ?(\d{1,12})(?: (\d{1,12})h(?:\+(\d{1,12}))?)?", re.ASCII | re.IGNORECASE
+)
 
 
 @dataclass(frozen=True, slots=True)
 class WallClock:
+    """A wall clock's times, in one zone. `real_time` is what the caller said that now is."""
+
     beginning: int
     zone: tzinfo
     real_time: int | None = None
@@ -92,7 +99,14 @@ class WallClock:
 
 @dataclass(frozen=True, slots=True)
 class TickClock:
+    """A game clock's times, by the days of one run.
+
+    If that run `is_one_of_many`, which land in other months, a run day names no one tick.
+    """
+
     run: Run
+    is_one_of_many: bool = False
+
     in_titles = ""
 
     @property
@@ -103,7 +117,23 @@ class TickClock:
         return self
 
     def read(self, keyword: str, value: object) -> int:
-        return as_tick(keyword, value)
+        """An absolute tick, or a run day as `cell` shows it: "day 3 16h+40"."""
+        if not (found := run_day_in(value)):
+            return as_tick(keyword, value)
+        day, hour, tick = map(int, found.groups("0"))
+        calendar = self.run.calendar
+        if self.is_one_of_many:
+            help = "Write @N for an absolute tick, or name a landing."
+            raise QuestionError("Each seed lands in a month of its own here.", help, keyword)
+        if hour >= calendar.hours_per_day or tick >= calendar.ticks_per_hour:
+            raise QuestionError(
+                f"{quoted(found[0])} is not a time of day here.",
+                f"A day has {calendar.hours_per_day} hours and an hour {calendar.ticks_per_hour} "
+                "ticks, each counted from 0.",
+                keyword,
+            )
+        since_landing = (day - 1) * calendar.ticks_per_day + hour * calendar.ticks_per_hour + tick
+        return as_tick(keyword, self.run.absolute(RunTick(since_landing)))
 
     def full(self, t: int) -> str:
         return f"run {self.cell(t)} ({self.date(t)}; tick {t})"
@@ -132,3 +162,8 @@ class TickClock:
 
 
 Clock = WallClock | TickClock
+
+
+def run_day_in(value: object) -> re.Match[str] | None:
+    """The day, hour and tick of a time that counts from the landing, if it is one."""
+    return _RUN_DAY.fullmatch(value.strip()) if isinstance(value, str) else None

@@ -1,10 +1,14 @@
-"""Lands, sockets and players, from what a question calls them."""
+"""Lands, sockets and players, from what a question calls them; and a land with a time or a span."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from tide.common.wording import some
-from tide.config.arguments import one_or_many, wrong_type
-from tide.config.world import Player, World
+from tide.common.arguments import one_or_many
+from tide.common.errors import wrong_type
+from tide.common.wording import Keyword, Words, some
+from tide.config.players import Player
+from tide.config.world import World
+from tide.planning.asking.question import Question
 from tide.schedule import QuestionError
 from tide.source.values import likeness, quoted, suggestion
 
@@ -71,7 +75,54 @@ def find_player(players: Sequence[Player], name: object) -> Player:
     for player in players:
         if likeness(player.name) == likeness(str(name)):
             return player
-    help = "Add [[player]] tables to the config, or name a file of them with `players=`."
+    help: str = Words(
+        "Add [[player]] tables to the config, or name a file of them with ", Keyword("players"), "."
+    )
     if players:
         help = f"The players are {some([player.name for player in players], 12)}."
     raise QuestionError(f"There is no player {quoted(name)}.", help, "player")
+
+
+# A land and what is asked of it: "tin,3d" or ("tin", "3d"); or a list of those.
+LandsAnd = str | Sequence[Any]
+
+
+def read_lands_and(
+    question: Question, keyword: str, given: LandsAnd | None, noun: str, example: str
+) -> Iterator[tuple[str, str, list[Any]]]:
+    """For each of such values: its text, its land, and the parts after the land."""
+    world = question.world
+    is_one = (
+        isinstance(given, tuple) and given and isinstance(given[0], str) and "," not in given[0]
+    )
+    for asked in [given] if is_one else one_or_many(given):
+        if isinstance(asked, str):
+            text, (land, rest) = asked, take_land(world, keyword, asked.split(","))
+        elif isinstance(asked, tuple | list) and asked:
+            text = ",".join(map(str, asked))
+            land, rest = find_land(world, keyword, asked[0]), list(asked[1:])
+        else:
+            raise wrong_type(keyword, asked, f"a pair of a land and a {noun}")
+        if not rest:
+            help = f"Write it as in {land},{example}."
+            raise QuestionError(f"{quoted(text)} has no {noun}.", help, keyword)
+        yield text, land, rest
+
+
+def read_span(question: Question, keyword: str, parts: list[Any]) -> tuple[int, int]:
+    """From "FROM..TO", or a pair of times. It runs up to but not including TO."""
+    ends = parts if len(parts) == 2 else parts[0] if len(parts) == 1 else ()
+    if isinstance(ends, str):
+        ends = ends.split("..")
+    if not isinstance(ends, list | tuple) or len(ends) != 2:
+        help = "Write it as in 2027-12-24T18:00..2027-12-26."
+        raise QuestionError(f"{quoted(rejoined(parts))} is not a span.", help, keyword)
+    start, stop = (question.time(keyword, end) for end in ends)
+    if stop <= start:
+        help = "FROM..TO runs up to but not including TO, so for one whole day name the next."
+        raise QuestionError("The span ends no later than it begins.", help, keyword)
+    return start, stop
+
+
+def rejoined(parts: list[Any]) -> Any:
+    return parts[0] if len(parts) == 1 else ",".join(map(str, parts))

@@ -6,33 +6,32 @@ from dataclasses import dataclass, field, replace
 from datetime import tzinfo
 from typing import SupportsIndex, TypedDict
 
-from tide.config.arguments import (
-    Duration,
-    as_count,
-    as_duration,
-    as_wall_time,
-    as_zone,
-    at_most_one,
-    one_or_many,
-    reading,
-    wrong_type,
-)
+from tide.common.arguments import as_count, at_most_one, one_or_many
+from tide.common.errors import WrongTypeError, wrong_type
+from tide.common.wording import Keyword, Words
+from tide.config.arguments import Duration, as_duration, as_wall_time, as_zone, reading
 from tide.config.game_dates import month_doubt
-from tide.config.read_calendar import read_landing
-from tide.config.read_world import read_player_file
-from tide.config.seeds import read_seed
-from tide.config.world import Player, World
+from tide.config.players import Player
+from tide.config.reading import read_landing, read_player_file
+from tide.config.world import World
 from tide.config.zones import zone_doubt
-from tide.planning.asking import doubts
+from tide.planning.asking import notes
 from tide.planning.asking.clocks import Clock, TickClock, WallClock
+from tide.planning.asking.notes import Note
 from tide.schedule import QuestionError, Schedule, Time
-from tide.schedule.errors import LATEST_TIME, WrongTypeError
+from tide.schedule.errors import LATEST_TIME
 from tide.source import Document, read_bytes
-from tide.source.values import quoted, suggestion
+from tide.source.values import quoted, read_seed, suggestion
 
 Seed = SupportsIndex | str
 # A file of [[player]] tables, a world that has some, or some of a world's `players`.
 Players = str | os.PathLike[str] | World | Iterable[Player]
+
+
+_SWITCHES = {
+    **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "n", "off", "0"), False),
+}
 
 
 class When(TypedDict, total=False):
@@ -48,9 +47,10 @@ class When(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class Question:
-    """`asked` is the time as it was given, which may be before the origin.
+    """A world, a seed and a moment. `asked` is the time as it was given, which may be before the
+    origin.
 
-    `notes` gathers a sentence for each value that was read one way, but may be meant another.
+    The other keywords are read through it, so that it can keep a note of each doubtful one.
     """
 
     world: World
@@ -58,11 +58,28 @@ class Question:
     clock: Clock
     asked: int
     is_assumed: bool
-    notes: list[str] = field(default_factory=list, compare=False)
+    _notes: list[Note] = field(default_factory=list, compare=False, repr=False)
 
     @property
     def now(self) -> int:
         return max(self.asked, self.world.origin)
+
+    @property
+    def notes(self) -> list[str]:
+        """A sentence for each value that was read one way, but may be meant another."""
+        return [note.words for note in self._notes]
+
+    def note(self, *more: Note) -> None:
+        """Internal: keep warnings for `notes`."""
+        self._notes.extend(more)
+
+    def switch(self, keyword: str, value: object) -> bool:
+        """Internal: a yes or a no, which may be a word, though any text is true to Python."""
+        if isinstance(value, str) and (word := value.strip().lower()) in _SWITCHES:
+            return _SWITCHES[word]
+        if isinstance(value, Iterable) or value not in (True, False, None):
+            self.note(notes.not_a_switch(keyword, value))
+        return bool(value)
 
     def json_keys(self) -> dict[str, object]:
         """The keys that every result about a world begins with."""
@@ -86,22 +103,19 @@ class Question:
             message = f"{quoted(value)} must be {bound}."
             raise QuestionError(message, "Give a longer duration.", keyword)
         if isinstance(value, str):
-            self.notes.extend(doubts.about_duration(keyword, value, duration, self.world.units))
+            self.note(*notes.about_duration(keyword, value, duration, self.world.units))
         return duration
 
     def time(self, keyword: str, value: Time, *, early: bool = False) -> int:
-        """Only an `early` time may be before the origin."""
+        """A time in the clock's unit. Only an `early` one may be before the origin."""
         t, origin, clock = self.clock.read(keyword, value), self.world.origin, self.clock
-        if isinstance(clock, WallClock):
-            self.notes.extend(doubts.about_time(keyword, value, t, clock))
-            if not early and t < origin and clock.iso(origin)[:10] == str(value).strip():
-                self.notes.append(
-                    f"`{keyword}=`: The world begins later that day, so this is taken as its "
-                    f"origin, {clock.full(origin)}."
-                )
-                return origin
-        if not early:
-            self.check_begun(t)
+        self.note(*notes.about_time(keyword, value, t, clock))
+        if early:
+            return t
+        if t < origin and clock.iso(origin)[:10] == str(value).strip():
+            self.note(notes.taken_as_origin(keyword, clock.full(origin)))
+            return origin
+        self.check_begun(t)
         return t
 
     def span_end(self, span: Duration) -> int:
@@ -119,7 +133,7 @@ class Question:
             )
 
     def players(self, given: Players | None) -> tuple[Player, ...]:
-        """Those that are given, or else the config's."""
+        """The players that are given, or else the config's."""
         if given is None:
             return self.world.players
         self.need_wall_clock("Players' hours")
@@ -127,7 +141,7 @@ class Question:
             return given.players
         if isinstance(given, str | os.PathLike):
             players, warnings = read_player_file(Document(read_bytes(given), os.fspath(given)))
-            self.notes.extend(map(str, warnings))
+            self.note(*(Note(None, str(warning)) for warning in warnings))
             return players
         players = tuple(one_or_many(given))
         if not all(isinstance(player, Player) for player in players):
@@ -151,13 +165,15 @@ def ask(
     when: When,
     *,
     samples: bool = False,
+    every_seed: bool = False,
     early: bool = False,
     timeless: bool = False,
 ) -> Question:
-    """A question that `samples` needs no seed. An `early` one takes a time before the origin.
+    """The question that these keywords ask.
 
-    One that is `timeless` has much the same answer at any time, so it needs none on a wall
-    clock, unless the world has changes.
+    One that `samples` needs no seed, and one about `every_seed` takes none. An `early` one takes a
+    time before the origin. One that is `timeless` has much the same answer at any time, so it needs
+    none on a wall clock, unless the world has changes.
     """
     if not isinstance(world, World):
         raise wrong_type("world", world, "what tide.load, tide.loads or tide.preset gives")
@@ -172,12 +188,16 @@ def ask(
     real_time = None if now is None else as_wall_time("now", now)
     clock = _clock(world, 1 if chosen is None and samples else chosen, when.get("tz"), real_time)
 
+    if every_seed:
+        chosen = None
+        if isinstance(clock, TickClock) and world.game and world.game.landing_month is None:
+            clock = replace(clock, is_one_of_many=True)
     is_assumed = at is None and tick is None and day is None
     question = Question(world, chosen, clock, clock.beginning, is_assumed)
     if doubt := zone_doubt(when.get("tz")):
-        question.notes.append(f"`tz=`: {doubt}")
+        question.note(Note("tz", doubt))
     if world.game and (doubt := month_doubt(world.game.calendar, when.get("landing"))):
-        question.notes.append(f"`landing=`: {doubt}")
+        question.note(Note("landing", doubt))
     if at is not None:
         asked = question.time("at", at, early=early)
     elif tick is not None:
@@ -228,5 +248,9 @@ def _clock(world: World, seed: int | None, tz: object, real_time: int | None) ->
 def _no_seed() -> QuestionError:
     return QuestionError(
         "This needs a seed, and the world has none.",
-        "Add `seed=42` (any whole number), or put seed = 42 at the top of the config.",
+        Words(
+            "Add ",
+            Keyword("seed", "42"),
+            " (any whole number), or put seed = 42 at the top of the config.",
+        ),
     )

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from tide.config.arguments import Duration, one_or_many, reading
-from tide.config.seeds import read_seed
+from tide.common.arguments import one_or_many
+from tide.config.arguments import Duration, reading
 from tide.schedule.hashing import MASK
 from tide.source import BadValue
-from tide.source.values import quoted
+from tide.source.values import quoted, read_seed
 
 # One value, a collection of them, or text such as "24h..60h:4h,72h".
 Values = Duration | Iterable[Duration]

@@ -1,21 +1,20 @@
 """How many dockings the same players catch, before and after an edit."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from tide.common.stopping import Progress
 from tide.config.arguments import Duration
-from tide.config.world import Player, World
-from tide.planning.asking.question import Players, Question
-from tide.planning.players.hours import Availability, Stretch, stretches
-from tide.planning.players.records import LARGEST_GROUP
-from tide.planning.players.stays import check_span, starting_in
-from tide.schedule import QuestionError, ScheduleError
+from tide.config.world import World
+from tide.planning.asking import notes
+from tide.planning.asking.question import Question
+from tide.planning.dockings.hours import PastLimitError, Stretch
+from tide.planning.players.who import Who, audience_of, longest_window
+from tide.schedule import QuestionError
 from tide.schedule.epochs import period_at
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import ReplayedLog
-    from tide.planning.players.shares import Audience
+    from tide.planning.players.audience import Catches, ReplayedLog
 
 
 class Caught(NamedTuple):
@@ -31,15 +30,16 @@ class PlayerChange(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class CoverageChange:
-    """Both worlds over one span. `players` is empty for a log, which has a `replay` instead.
+    """What the same players catch in both worlds, over one span.
 
-    `audience` sums up a log, or more players than can be listed, for the old world and the new.
+    `players` is empty for a log, which has a `replay` instead. `audience` sums up a log, or more
+    players than can be listed, for the old world and the new.
     """
 
     span: Stretch
     min_visit: int
     players: tuple[PlayerChange, ...] = ()
-    audience: "tuple[Audience, Audience] | None" = None
+    audience: "tuple[Catches, Catches] | None" = None
     replay: "ReplayedLog | None" = None
 
     @property
@@ -56,79 +56,56 @@ class CoverageChange:
             "to": self.span.end,
             "min_visit": self.min_visit,
             "players": [
-                {"name": name, "old": old._asdict(), "new": new._asdict()}
-                for name, old, new in self.players
+                {"name": name, "old": old, "new": new._asdict()} for name, old, new in self.players
             ],
             "audience": self.audience
             and {"old": self.audience[0].json_keys(), "new": self.audience[1].json_keys()},
-            "log": self.replay and self.replay.json_keys(),
+            "log": self.replay,
         }
 
 
-def check_can_be_played(question: Question, new: World) -> None:
-    question.need_wall_clock("Players' hours")
-    if new.game:
-        message = "Players' hours need real dates, and the new world is on a game clock."
-        raise QuestionError(message, "Leave the players out.")
-
-
-def players_of(question: Question, new: World, given: Players | None) -> Sequence[Player]:
-    """The same on both sides, so that only the schedule makes the difference."""
-    old = question.world
-    if old.game or new.game:
-        return ()
-    return (new.players or old.players) if given is None else question.players(given)
-
-
-def log_moves_to(question: Question, new: World) -> int | None:
-    """None if a log can keep its own dates."""
-    since = _retimed_from(question, new)
-    is_now = question.is_assumed and since == question.asked
-    return None if is_now and new.origin <= question.world.origin else since
-
-
-def catches_of_players(
-    question: Question,
-    new: World,
-    players: Sequence[Player],
-    *,
-    span: Duration,
-    min_visit: int,
-    advance: Callable[[], None],
+def compare_catches(
+    question: Question, new: World, who: Who, span: Duration, progress: Progress | None
 ) -> CoverageChange | None:
-    """Counted as `coverage` does. Past its limits, a note says so, and the verdict stands."""
-    if not players:
+    """What players catch on each side, if there are any. Past the limits, a note says so."""
+    old = question.world
+    if who.players is not None or who.sessions is not None:
+        question.need_wall_clock("Players' hours")
+        if new.game:
+            message = "Players' hours need real dates, and the new world is on a game clock."
+            raise QuestionError(message, "Leave the players out.")
+    if not old.game:
+        question.duration("min_visit", who.min_visit, least=0)  # a slip is named, players or not
+    if old.game or new.game:
         return None
+    if who.players is None and who.sessions is None:
+        who = replace(who, players=new.players or old.players)
     since = _retimed_from(question, new)
-    counted = Stretch(since, since + question.duration("span", span))
-    changes = []
+    has_own_dates = question.is_assumed and since == question.asked and new.origin <= old.origin
     try:
-        epochs = (world.epochs for world in (question.world, new))
-        stays = [list(zip(*starting_in(each, counted), strict=True)) for each in epochs]
-        # A docking that starts in the span may be caught after the span's end.
-        reach = Stretch(since, max([counted.end, *(end for side in stays for _, end in side)]))
-        check_span((), reach)
-        for player in players:
-            hours = Availability(stretches(player, *reach), min_visit)
-            before, after = (Caught(len(side), hours.count_caught(side)) for side in stays)
-            changes.append(PlayerChange(player.name, before, after))
-            advance()
-    except ScheduleError as refusal:
-        question.notes.append(f"The players' coverage was not compared. {refusal}")
+        audience = audience_of(
+            question,
+            who,
+            start=since,
+            usual_span=span,
+            overhang=longest_window(old, new, start=since),
+            move_to=None if has_own_dates else since,
+            progress=progress,
+        )
+        if audience is None:
+            return None
+        before, after = (audience.caught(world.epochs) for world in (old, new))
+    except PastLimitError as refusal:
+        question.note(notes.coverage_not_compared(refusal))
         return None
-    audience = None
-    if len(players) > LARGEST_GROUP:
-        weights = [player.weight for player in players]
-        old_counts, new_counts = [each.old for each in changes], [each.new for each in changes]
-        audience = (_crowd(old_counts, weights), _crowd(new_counts, weights))
-    return CoverageChange(counted, min_visit, tuple(changes), audience)
-
-
-def catches_in_log(
-    worlds: tuple[World, World], played: "ReplayedLog", min_visit: int
-) -> CoverageChange:
-    before, after = (played.audience(world, min_visit) for world in worlds)
-    return CoverageChange(played.span, min_visit, audience=(before, after), replay=played)
+    counts = (map(Caught, side.total.tolist(), side.caught.tolist()) for side in (before, after))
+    return CoverageChange(
+        audience.span,
+        audience.min_visit,
+        players=tuple(map(PlayerChange, (player.name for player in audience.weekly), *counts)),
+        audience=(before, after) if audience.is_crowd else None,
+        replay=audience.replay,
+    )
 
 
 def _retimed_from(question: Question, new: World) -> int:
@@ -143,12 +120,3 @@ def _retimed_from(question: Question, new: World) -> int:
     starts = {period.start for world in (old, new) for period in world.periods}
     coming = sorted({now, *(t for t in starts if t > now)})
     return next((t for t in coming if timing(old, t) != timing(new, t)), now)
-
-
-def _crowd(counts: Sequence[Caught], weights: Sequence[float]) -> "Audience":
-    import numpy as np
-
-    from tide.planning.players.shares import Audience
-
-    total, caught = np.array(counts, np.int64).T
-    return Audience(total, caught, np.ones(len(counts), np.bool_), np.array(weights, np.float64))

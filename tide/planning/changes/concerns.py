@@ -1,25 +1,38 @@
-"""Harm that an edit does without breaking anything: targets passed, and guarantees lost."""
+"""Harm that an edit does without breaking anything: each kind, its rule, and all of its words."""
 
-from collections.abc import Callable, Iterator
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import groupby
 from typing import Literal, NamedTuple
 
+from tide.common.wording import counted, listed, percent, some
+from tide.config.checks.pacing import Miss
+from tide.config.durations import Units
+from tide.config.targets import RHYTHM, TIDE_TARGETS, Target
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
-from tide.planning.changes.knobs import kept_by, kept_targets
-from tide.schedule.epochs import NEVER, Period, period_at, periods_in
+from tide.planning.waits.promises import Crossing, promise_at
+from tide.schedule import Docking, QuestionError, ScheduleError
+from tide.schedule.epochs import NEVER, Period, period_at
+from tide.schedule.stays import stay_of
+from tide.source import Rule
 
 Kind = Literal["target", "promise", "cut", "guarantee", "run", "event", "unproved", "deleted"]
-RHYTHM = ("pool", "sockets", "dock_window", "gap")
+
+_CALENDAR_KEYS = (
+    *("landing", "days_per_month", "hours_per_day", "ticks_per_hour", "contract_days", "calendar"),
+)
+_PACING_KEYS = ("calendar", "threats", "longest_lull")
 
 
 @dataclass(frozen=True, slots=True)
 class Concern:
-    """`excess` is the time by which a limit is passed, and `share` the share of seeds in which
-    it is. `keys` are the config's keys that bear on it, likeliest first, up to the change at
-    place `change`.
+    """One harm, of some `kind`.
+
+    `excess` is the time by which a limit is passed, and `share` the share of seeds in which it is.
+    `keys` are the config's keys that bear on it, likeliest first, up to the change at place
+    `change`.
     """
 
     kind: Kind
@@ -33,98 +46,316 @@ class Concern:
         return {"kind": self.kind, "message": self.message}
 
 
-class _Target(NamedTuple):
-    """`sign` is 1 for a most, and -1 for a least."""
+class Guarantee(NamedTuple):
+    """Something that holds for every seed: a property of the deck, or a target's `limit` kept."""
 
-    key: str
-    figure: str
-    sign: int
-    phrase: str
-    knobs: tuple[str, ...]
+    name: str
+    limit: int | None = None
 
-    def excess(self, world: World, period: Period) -> int | Fraction:
-        limit = getattr(world.targets, self.key)
-        return 0 if limit is None else max(self.sign * (self.value(period) - limit), 0)
-
-    def value(self, period: Period) -> int | Fraction:
-        value: int | Fraction = getattr(period.tuning, self.figure)
-        return value
+    def words(self, units: Units) -> str:
+        return _GUARANTEES[self.name].format(units.spell(self.limit or 0))
 
 
-_VIOLET = ("drift_out_window_frac", "dock_window")
-_TARGETS = (
-    _Target("worst_case", "worst_case", 1, "a land can take {} to come back, over", RHYTHM),
-    _Target("round_length", "round_length", 1, "a round takes {}, over", RHYTHM),
-    _Target("visible_violet", "visible_violet", -1, "violet shows for {}, under", _VIOLET),
-    _Target("min_window", "dock_window", -1, "a land stays for {}, under", ("dock_window",)),
-    _Target("min_gap", "gap", -1, "a socket stands empty for {}, under", ("gap",)),
+_GUARANTEES = {
+    "never-empty": "some land is always docked",
+    "no-repeat": "no land docks twice running",
+    "varied": "the order varies from round to round",
+    "quick": "a query takes the same time at any date",
+    **{target.key: target.kept for target in TIDE_TARGETS},
+}
+
+
+BREAKING = Rule(
+    "breaking-edit",
+    "error",
+    "The edit alters dockings that have begun, or the round under way.",
+    "The whole schedule comes from the config, so saves would no longer match it.",
 )
 
 
-def targets_passed(old: World, new: World, now: int, clock: Clock) -> Iterator[Concern]:
-    """From now on, unless the old world was as far past the target for all that time."""
-    spell = new.units.spell
-    for target in _TARGETS:
-        for value, alike in groupby(periods_in(new.periods, now, NEVER), key=target.value):
-            periods = list(alike)
-            excess = target.excess(new, periods[0])
-            before = _meanwhile(old, periods, now)
-            if excess and (not before or any(target.excess(old, p) < excess for p in before)):
-                during = _during(periods[0].start, periods[-1].end, now, clock)
-                yield Concern(
-                    "target",
-                    f"{during}, {target.phrase.format(spell(int(value)))} "
-                    f"the {target.key} target of {spell(getattr(new.targets, target.key))}.",
-                    excess=-(-excess // 1),
-                    keys=(*target.knobs, target.key),
-                    change=last_change(periods[0]),
-                )
+class ConcernWords(NamedTuple):
+    """The words for one kind: `label` heads it in a list, and `one` and `many` count it in a
+    verdict.
+    """
+
+    label: str
+    one: str
+    many: str
+    rule: Rule
+    help: str
 
 
-def misses_a_target(world: World, now: int) -> bool:
-    coming = periods_in(world.periods, now, NEVER) if world.tuning else []
-    return any(target.excess(world, period) for target in _TARGETS for period in coming)
+def _warning(name: str, summary: str, why: str) -> Rule:
+    return Rule(name, "warning", summary, why)
 
 
-def guarantees_lost(old: World, new: World, now: int, clock: Clock) -> Iterator[Concern]:
-    """A target that the new world still has is left to `targets_passed`."""
-    if old.tuning is None:
-        return
+CONCERNS: dict[Kind, ConcernWords] = {
+    "target": ConcernWords(
+        "Target",
+        "a target missed",
+        "targets missed",
+        _warning(
+            "target-missed",
+            "The edit takes the world past one of its targets.",
+            "A target is the most that you said players should put up with.",
+        ),
+        "Change the edit, or move the target under [targets] if you mean it.",
+    ),
+    "promise": ConcernWords(
+        "Wait",
+        "a wait that can pass the promise",
+        "changes where a wait can pass the promise",
+        _warning(
+            "promise-broken",
+            "Across a change, a land can stay away past the guaranteed longest wait.",
+            "The guarantee holds between changes, but not always across one.",
+        ),
+        "`tide plan` looks for a date that keeps the promise.",
+    ),
+    "cut": ConcernWords(
+        "Cut short",
+        "lands sent away unwarned",
+        "times that lands are sent away unwarned",
+        _warning(
+            "cut-before-violet",
+            "A change sends a land away before its violet shows.",
+            "Violet is the only warning that players get before a land leaves.",
+        ),
+        "`tide plan` looks for the date that cuts the least.",
+    ),
+    "guarantee": ConcernWords(
+        "Guarantee",
+        "a guarantee lost",
+        "guarantees lost",
+        _warning(
+            "guarantee-lost",
+            "Something that held for every seed no longer does.",
+            "Players, or the game's code, may have come to count on it.",
+        ),
+        "Check that you mean to give it up.",
+    ),
+    "run": ConcernWords(
+        "Run",
+        "other dockings in the run",
+        "changes to the run's dockings",
+        _warning(
+            "run-differs",
+            "Counting days from the landing, a player meets other dockings.",
+            "The calendar and the landing decide which ticks a run covers.",
+        ),
+        "Check that you mean to change runs that are under way.",
+    ),
+    "event": ConcernWords(
+        "Event",
+        "events lost from the run",
+        "kinds of event lost from the run",
+        _warning(
+            "event-lost",
+            "An event comes fewer times in the contract.",
+            "A contract's pace depends on how many events fall in it.",
+        ),
+        "`tide calendar --pacing` shows the contract for each landing.",
+    ),
+    "unproved": ConcernWords(
+        "Not proved",
+        "something not proved",
+        "things not proved",
+        _warning(
+            "not-proved",
+            "Part of the edit could not be checked.",
+            "What was not looked at may still do harm.",
+        ),
+        "Check that part before you merge.",
+    ),
+    "deleted": ConcernWords(
+        "Deleted",
+        "a world deleted",
+        "worlds deleted",
+        _warning(
+            "world-deleted",
+            "A world's config is gone.",
+            "If the world is live, its players' saves depend on that file.",
+        ),
+        "If it was renamed, commit the rename apart from the edit, so that git can follow it.",
+    ),
+}
 
-    def kept(period: Period) -> list[str]:
-        targets = kept_targets(period.tuning, old.targets, old.units)
-        moved = (key for key in targets if getattr(old.targets, key) != getattr(new.targets, key))
-        return [*kept_by(period.tuning), *(targets[key] for key in moved)]
 
-    def lacks(guarantee: str) -> Callable[[Period], bool]:
-        return lambda period: guarantee not in kept(period)
-
-    for guarantee in dict.fromkeys(g for p in periods_in(old.periods, now, NEVER) for g in kept(p)):
-        for is_lacking, alike in groupby(periods_in(new.periods, now, NEVER), lacks(guarantee)):
-            periods = list(alike)
-            held = [p for p in _meanwhile(old, periods, now) if is_lacking and guarantee in kept(p)]
-            if held:
-                start = max(periods[0].start, held[0].start)
-                during = _during(start, min(periods[-1].end, held[-1].end), now, clock)
-                yield Concern(
-                    "guarantee",
-                    f"{during}, it is no longer certain that {guarantee}.",
-                    keys=(*RHYTHM, "drift_out_window_frac", "targets"),
-                    change=last_change(period_at(new.periods, start)),
-                )
+RULES = {rule.name: rule for rule in (BREAKING, *(words.rule for words in CONCERNS.values()))}
 
 
-def last_change(period: Period) -> int | None:
+def not_breaking(concerns: Sequence[Concern]) -> str:
+    """The verdict on an edit that breaks nothing, but has these concerns."""
+    harms = (
+        CONCERNS[kind].one if count == 1 else f"{count} {CONCERNS[kind].many}"
+        for kind, count in Counter(concern.kind for concern in concerns).items()
+    )
+    return f"Not breaking, but {counted(len(concerns), 'concern')}: {listed(harms)}."
+
+
+# The tide
+
+
+def target_missed(
+    world: World, target: Target, periods: Sequence[Period], now: int, clock: Clock
+) -> Concern:
+    """The concern that some periods in a row are all as far past a target."""
+    spell, tuning = world.units.spell, periods[0].tuning
+    return Concern(
+        "target",
+        f"{_during(periods[0].start, periods[-1].end, now, clock)}, "
+        f"{target.missed.format(spell(int(target.figure_of(tuning))))}, "
+        f"{'under' if target.is_least else 'over'} the {target.key} target of "
+        f"{spell(world.targets.limit(target) or 0)}.",
+        excess=math.ceil(world.targets.excess(target, tuning)),
+        keys=(*target.knobs, target.key),
+        change=_last_change(periods[0]),
+    )
+
+
+def guarantee_lost(
+    guarantee: str, period: Period, start: int, end: int, now: int, clock: Clock
+) -> Concern:
+    return Concern(
+        "guarantee",
+        f"{_during(start, end, now, clock)}, it is no longer certain that {guarantee}.",
+        keys=(*RHYTHM, "drift_out_window_frac", "targets"),
+        change=_last_change(period),
+    )
+
+
+def cut_unwarned(world: World, dockings: Sequence[Docking], clock: Clock, sampled: bool) -> Concern:
+    """The concern that one restart sends these lands away. Only which they are needs the seed."""
+    last = stay_of(world.epochs, dockings[-1])
+    who = "1 land leaves" if len(dockings) == 1 else f"{len(dockings)} lands leave"
+    how_early = ("up to " if len(dockings) > 1 else "") + world.units.spell(last.time_lost)
+    names = "" if sampled else f": {some([world.label(d.land) for d in dockings])}"
+    return Concern(
+        "cut",
+        f"At {clock.full(last.end)}, {who} {how_early} early, with no violet to warn "
+        f"players{names}.",
+        excess=last.time_lost,
+        keys=("sockets", "gap", "dock_window", "at"),
+        change=_last_change(period_at(world.periods, last.end)),
+    )
+
+
+def promise_broken(world: World, crossing: Crossing, clock: Clock, sampled: bool) -> Concern:
+    spell, broken = world.units.spell, crossing.broken
+    promise = promise_at(world, broken.docks) if broken else crossing.promise
+    wait = broken.wait if broken else crossing.at_most or promise
+    share = crossing.seeds_over_promise / max(crossing.seeds, 1)
+    guaranteed = f"the guaranteed longest wait of {spell(promise)}"
+    if broken is None:
+        tried = "no seed could be tried"
+        if crossing.seeds:
+            tried = f"it was not seen in a sample of {counted(crossing.seeds, 'seed')}"
+        harm = f"a land may take up to {spell(wait)} to come back, over {guaranteed}; {tried}"
+    elif sampled:
+        harm = (
+            f"a land takes longer than {guaranteed} to come back in {percent(share)} "
+            f"of seeds (a sample of {crossing.seeds:,}), and up to {spell(wait)}"
+        )
+    else:
+        harm = f"{world.label(broken.land)} takes {spell(wait)} to come back, over {guaranteed}"
+    return Concern(
+        "promise",
+        f"Across the change at {clock.full(crossing.after.start)}, {harm}.",
+        excess=wait - promise,
+        share=share,
+        keys=(*RHYTHM, "at"),
+        change=_last_change(crossing.after),
+    )
+
+
+def _last_change(period: Period) -> int | None:
     return period.changes[-1] if period.changes else None
-
-
-def _meanwhile(old: World, periods: list[Period], now: int) -> list[Period]:
-    if old.tuning is None:
-        return []
-    since = max(periods[0].start, now, old.origin)
-    return periods_in(old.periods, since, periods[-1].end)
 
 
 def _during(start: int, end: int, now: int, clock: Clock) -> str:
     since = clock.full(start) if start > now else "now"
     return f"From {since} on" if end == NEVER else f"From {since} to {clock.full(end)}"
+
+
+# The contract
+
+
+def run_differs(differing: int, total: int, *, is_whole: bool) -> Concern:
+    message = (
+        f"Counting days from the landing, {differing:,} of the run's {'' if is_whole else 'first '}"
+        f"{counted(total, 'docking')} would be another land, or come at another time."
+    )
+    return Concern("run", message, keys=_CALENDAR_KEYS)
+
+
+def run_gains(dockings: int) -> Concern:
+    message = f"Counting days from the landing, the run gains {counted(dockings, 'docking')}."
+    return Concern("run", message, keys=_CALENDAR_KEYS)
+
+
+def events_lost(name: str, was: int, now: int, places: Iterable[int]) -> Concern:
+    message = f"The run loses {was - now:,} of its {was:,} {name} events."
+    return Concern("event", message, keys=(*(f"event.{n}" for n in places), *_CALENDAR_KEYS))
+
+
+def pacing_missed(miss: Miss) -> Concern:
+    return Concern("target", miss.message, keys=_PACING_KEYS)
+
+
+def pacing_guarantee_lost(key: str, limit: object) -> Concern:
+    target = f"{limit[0]} to {limit[1]}" if isinstance(limit, list) else limit
+    message = f"It is no longer certain that a contract meets the {key} target of {target}."
+    return Concern("guarantee", message, keys=(key, "calendar"))
+
+
+def world_deleted(path: str) -> Concern:
+    return Concern("deleted", f"{path} is deleted.")
+
+
+# What was not proved
+
+SEED_HIDDEN = Concern(
+    "unproved",
+    "The edit changes the seed, which --seed overrides here. A new seed is a new world.",
+    keys=("seed",),
+)
+LANDING_HIDDEN = Concern(
+    "unproved", "The edit changes the landing, which --landing overrides here.", keys=("landing",)
+)
+RUN_ONLY_SAMPLED = Concern(
+    "unproved",
+    "The sampled seeds show no harm to the run, but another seed might.",
+    share=0,
+    keys=_CALENDAR_KEYS,
+)
+
+
+def deck_only_sampled(sample: range) -> Concern:
+    tried = "Seed 1 shows" if len(sample) == 1 else f"Seeds 1 to {len(sample)} show"
+    return Concern(
+        "unproved",
+        f"{tried} no harm, but the edit alters how the deck is dealt, so another seed might. "
+        "Give the world's seed to be sure.",
+        share=0,
+    )
+
+
+def too_late_for_landing(month: int, ahead: str) -> Concern:
+    message = (
+        f"The seed picks the landing. A run that lands in month {month} is {ahead} further on, "
+        "and there this edit is breaking. Give the world's seed to be sure."
+    )
+    return Concern("unproved", message, share=0, keys=("at",), change=0)
+
+
+def run_too_long(most: int) -> Concern:
+    message = f"Only the first {most:,} dockings and events of the run were compared."
+    return Concern("unproved", message, keys=_CALENDAR_KEYS)
+
+
+def pacing_not_compared(refusal: QuestionError) -> Concern:
+    return Concern("unproved", f"The pacing was not compared. {refusal.message}", keys=_PACING_KEYS)
+
+
+def debuts_unknown(refusal: ScheduleError) -> Concern:
+    return Concern("unproved", f"When the new lands dock is not known. {refusal}")

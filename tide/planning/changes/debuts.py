@@ -10,7 +10,7 @@ from tide.schedule.errors import LATEST_TIME
 
 
 class Debut(NamedTuple):
-    """`start` is under the first seed, and None if the land never docks under it.
+    """When a land first docks: `start` under the first seed, or None if it never does.
 
     `earliest` and `latest` are over all the seeds under which it does.
     """
@@ -19,9 +19,6 @@ class Debut(NamedTuple):
     start: int | None
     earliest: int | None
     latest: int | None
-
-    def json_keys(self) -> dict[str, object]:
-        return self._asdict()
 
 
 def newcomers(old: World, new: World, now: int) -> list[str]:
@@ -46,7 +43,7 @@ def taken_out(old: World, new: World, now: int) -> list[str]:
 def debuts(
     world: World, schedules: Sequence[Schedule], lands: Collection[str], now: int
 ) -> list[Debut]:
-    """Soonest first."""
+    """When each of these lands first docks, soonest first."""
     by_seed = [first_dockings(world, schedule, lands, now) for schedule in schedules]
     found = []
     for land in lands:

@@ -1,43 +1,63 @@
-"""What an edit does to a live world."""
+"""What an edit does to a live world.
+
+1. `timelines` finds where the two worlds' dockings part. If that is within what players have
+   seen, the edit is breaking, and `remedy` offers the same edit as a [[change]].
+2. `harm` judges what comes from now on: targets, waits across each change, and cuts.
+3. On a game clock, `runs` compares the contract by run day. With players, `catches` counts what
+   they catch on each side.
+4. `verdict` holds it all, and says it in a sentence. `concerns` has the words for each harm.
+
+With no seed, each step takes seeds 1 to 100, and what they cannot settle is itself a concern.
+"""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC
 from typing import Unpack
 
-from tide.common.stopping import LongWork, Progress
-from tide.config.arguments import Duration, wrong_type
+from tide.common.arguments import as_instance
+from tide.common.stopping import LongWork, Progress, all_or_nothing
+from tide.config.arguments import Duration
 from tide.config.world import World
-from tide.planning.asking.clocks import Clock, TickClock, WallClock
+from tide.planning.asking.clocks import Clock, TickClock, WallClock, run_day_in
 from tide.planning.asking.question import Players, Question, Seed, When, ask, landed
-from tide.planning.changes.catches import (
-    catches_in_log,
-    catches_of_players,
-    check_can_be_played,
-    log_moves_to,
-    players_of,
-)
-from tide.planning.changes.compare import SeedPair, affordable_sample, compare
+from tide.planning.changes import concerns
+from tide.planning.changes.catches import CoverageChange, compare_catches
 from tide.planning.changes.concerns import Concern
-from tide.planning.changes.impact import Impact, impact
-from tide.planning.changes.knobs import knob_changes, pool_edits, redated_changes
-from tide.planning.changes.paces import compare_pacing
+from tide.planning.changes.edits import knob_changes, pool_edits, redated_changes
+from tide.planning.changes.harm import Impact, impact
 from tide.planning.changes.remedy import find_remedy
-from tide.planning.changes.result import Diff
-from tide.planning.changes.runs import compare_runs
-from tide.planning.players.sessions import Columns, Sessions, refuse_strays, replay
-from tide.planning.waits.crossings import measure_crossing
+from tide.planning.changes.runs import compare_pacing, compare_runs
+from tide.planning.changes.timelines import Comparison, SeedPair, compare
+from tide.planning.changes.verdict import Diff
+from tide.planning.dockings.hours import USUAL_VISIT
+from tide.planning.players.who import USUAL_REGULAR, Columns, Sessions, Who
+from tide.planning.sampling.costs import seeds_to_compare
+from tide.planning.waits.promises import measure_crossing
 from tide.schedule import Time
 from tide.schedule.errors import LATEST_TIME
 
-__all__ = ["Diff", "diff"]
-
-_SEED_HIDDEN = "The edit changes the seed, which --seed overrides here. A new seed is a new world."
-_LANDING_HIDDEN = "The edit changes the landing, which --landing overrides here."
 _DATES_MOVE = (
     "The edit changes the calendar or the landing. Dockings are compared by absolute "
     "tick, and the same tick may now fall on another date or run day."
 )
+
+
+@dataclass(frozen=True, slots=True)
+class _Edit:
+    """The keywords, read and checked. The question is about the old world, with the lead added.
+
+    `written` has both worlds as their configs are, and `seeds` each one's seed, if it has one.
+    """
+
+    question: Question
+    new: World
+    written: tuple[World, World]
+    seeds: tuple[int | None, int | None]
+    lead: int
+    is_what_if: bool
+    counts_from_landing: bool
+    hidden: list[Concern]
 
 
 def diff(
@@ -51,9 +71,9 @@ def diff(
     sessions: Sessions | None = None,
     columns: Columns | None = None,
     date_order: str | None = None,
-    regular: Duration = "14d",
+    regular: Duration = USUAL_REGULAR,
     span: Duration = "12w",
-    min_visit: Duration = "30m",
+    min_visit: Duration = USUAL_VISIT,
     progress: Progress | None = None,
     **when: Unpack[When],
 ) -> Diff:
@@ -73,82 +93,63 @@ def diff(
     ['target', 'target']
     """
     question = ask(old, seed, at, when, samples=True, early=True)
-    if not isinstance(new, World):
-        raise wrong_type("new", new, "the edited world, such as old.with_values(...)")
+    as_instance(World, "new", new, "the edited world, such as old.with_values(...)")
+    who = Who(players, sessions, columns, date_order, regular, min_visit)
     delay = 0 if lead is None else question.duration("lead", lead, least=0)
     question = replace(question, asked=min(question.asked + delay, LATEST_TIME))
-    now, landing = question.asked, when.get("landing")
-    knobs, hidden = knob_changes(old, new), list(_hidden_edits(old, new, seed, landing))
-    old, new = question.world, landed(new, landing) if new.game else new
+    landing = when.get("landing")
+    seeds = (old.seed, new.seed) if seed is None else (question.seed, question.seed)
+    edit = _Edit(
+        question,
+        new=landed(new, landing) if new.game else new,
+        written=(old, new),
+        seeds=seeds,
+        lead=delay,
+        is_what_if=seeds != (old.seed, new.seed) or landing is not None,
+        counts_from_landing=at is None or run_day_in(at) is not None,
+        hidden=list(_hidden_edits(old, new, seed, landing)),
+    )
+    with all_or_nothing(0, progress) as work:
+        coverage = compare_catches(question, edit.new, who, span, progress)
+        return _judge(edit, coverage, work)
 
-    refuse_strays(sessions, players, columns=columns, date_order=date_order)
-    if players is not None or sessions is not None:
-        check_can_be_played(question, new)
-    visit = 0 if old.game else question.duration("min_visit", min_visit, least=0)
-    everyone = () if sessions is not None else players_of(question, new, players)
 
-    own = [world.seed if seed is None else question.seed for world in (old, new)]
-    sample = affordable_sample(old, new, now) if None in own else None
-    pairs = [(_or(own[0], each), _or(own[1], each)) for each in sample or [0]]
-    work = LongWork(len(everyone) + len(pairs) + len(new.changes), progress)
-    if sessions is None:
-        coverage = catches_of_players(
-            question, new, everyone, span=span, min_visit=visit, advance=work.advance
-        )
-    else:
-        played = replay(
-            question,
-            sessions,
-            columns=columns,
-            date_order=date_order,
-            regular=regular,
-            progress=progress,
-            move_to=log_moves_to(question, new),
-        )
-        coverage = catches_in_log((old, new), played, visit)
+def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff:
+    question, old, new, now = edit.question, edit.question.world, edit.new, edit.question.asked
+    old_seed, new_seed = edit.seeds
+    sample = seeds_to_compare((old, new), now) if None in edit.seeds else None
+    pairs = [(_or(old_seed, each), _or(new_seed, each)) for each in sample or [0]]
+    work.total = len(pairs) + len(new.changes)
+
     comparison = compare(old, new, now, pairs, work.advance)
     pairs.sort(key=lambda pair: pair != comparison.seeds)
-
-    new_clock = _new_clock(question, new, comparison.seeds[1])
     seeds = list(dict.fromkeys(seed for _, seed in pairs))
-    harm = Impact()
-    if new.tuning:
-        # On another kind of clock, the old world has nothing that can be held against the new.
-        is_comparable = old.clock == new.clock
-        harm = impact(
-            old if is_comparable else replace(new, tuning=None, changes=()),
-            new,
-            now if is_comparable else new.origin,
-            seeds,
-            clock=new_clock,
-            sampled=own[1] is None,
-            old_seed=comparison.seeds[0],
-            dealt_alike_until=None if sample else comparison.alike_until,
-            advance=work.advance,
-        )
+    new_clock = _new_clock(question, new, comparison.seeds[1])
+    harm = _harm(edit, comparison, seeds, new_clock, work)
     past = range(1, len(new.periods) - len(harm.crossings) if new.tuning else 0)
     crossings = [*(measure_crossing(new, place, seeds) for place in past), *harm.crossings]
     run, run_concerns = compare_runs(old, new, pairs, sampled=sample is not None)
     pacing, pacing_concerns = compare_pacing(old, new)
-    concerns = [*hidden, *run_concerns, *pacing_concerns, *harm.concerns]
+
+    harms = [*edit.hidden, *run_concerns, *pacing_concerns, *harm.concerns]
     if sample and not comparison.holds_for_any_seed:
-        concerns.insert(0, _unproved(sample))
-    if own[0] is None and at is None and not comparison.breaking:
-        concerns += _too_late_for_some_landing(question, new, comparison.seeds)
-    remedy = find_remedy(old, new, now, own[0] != own[1]) if comparison.breaking else None
+        harms.insert(0, concerns.deck_only_sampled(sample))
+    if old_seed is None and edit.counts_from_landing and not comparison.breaking:
+        harms += _too_late_for_some_landing(question, new, comparison.seeds)
+    remedy = find_remedy(old, new, now, old_seed != new_seed) if comparison.breaking else None
     work.advance(work.total - work.done)
     return Diff(
         question=question,
         new=new,
-        lead=delay,
+        lead=edit.lead,
         sample=sample,
-        is_what_if=own != [old.seed, new.seed] or landing is not None,
-        knobs=tuple(knobs),
+        is_what_if=edit.is_what_if,
+        knobs=tuple(knob_changes(*edit.written)),
         pool_edits=tuple(pool_edits(old, new)),
         redated=tuple(redated_changes(old, new)),
         comparison=comparison,
-        concerns=tuple(concerns),
-        cautions=(*(concern.message for concern in hidden), *_dates_moved(old, new)),
+        concerns=tuple(harms),
+        cautions=(*(concern.message for concern in edit.hidden), *_dates_moved(old, new)),
         impact=harm,
         crossings=tuple(crossings),
         new_clock=new_clock,
@@ -156,6 +157,27 @@ def diff(
         pacing=pacing,
         coverage=coverage,
         remedy=remedy,
+    )
+
+
+def _harm(
+    edit: _Edit, comparison: Comparison, seeds: list[int], clock: Clock, work: LongWork
+) -> Impact:
+    old, new, now = edit.question.world, edit.new, edit.question.asked
+    if new.tuning is None:
+        return Impact()
+    if old.clock != new.clock:  # so the old world has nothing that can be held against the new
+        old, now = replace(new, tuning=None, changes=()), new.origin
+    return impact(
+        old,
+        new,
+        now,
+        seeds,
+        clock=clock,
+        sampled=edit.seeds[1] is None,
+        old_seed=comparison.seeds[0],
+        dealt_alike_until=None if None in edit.seeds else comparison.alike_until,
+        advance=work.advance,
     )
 
 
@@ -171,14 +193,17 @@ def _or(seed: int | None, sampled: int) -> int:
 
 def _hidden_edits(old: World, new: World, seed: object, landing: object) -> Iterator[Concern]:
     if seed is not None and old.seed != new.seed:
-        yield Concern("unproved", _SEED_HIDDEN, keys=("seed",))
+        yield concerns.SEED_HIDDEN
     landings = {world.game.landing_month for world in (old, new) if world.game}
     if landing is not None and len(landings) > 1:
-        yield Concern("unproved", _LANDING_HIDDEN, keys=("landing",))
+        yield concerns.LANDING_HIDDEN
 
 
 def _too_late_for_some_landing(question: Question, new: World, seeds: SeedPair) -> list[Concern]:
-    """With no seed, "now" is a moment of seed 1's run. Another run is further on by then."""
+    """A concern if the edit is breaking in a run that lands later.
+
+    With no seed, "now" is a moment of seed 1's run. Another run is further on by then.
+    """
     old = question.world
     if old.game is None:
         return []
@@ -187,25 +212,10 @@ def _too_late_for_some_landing(question: Question, new: World, seeds: SeedPair) 
     then = min(question.asked + ahead, LATEST_TIME)
     if not ahead or not compare(old, new, then, [seeds], advance=lambda: None).breaking:
         return []
-    message = (
-        f"The seed picks the landing. A run that lands in month {month} is "
-        f"{old.units.spell(ahead)} further on, and there this edit is breaking. Give the "
-        "world's seed to be sure."
-    )
-    return [Concern("unproved", message, share=0, keys=("at",), change=0)]
+    return [concerns.too_late_for_landing(month, old.units.spell(ahead))]
 
 
 def _dates_moved(old: World, new: World) -> Iterator[str]:
     games = (world.game for world in (old, new) if world.game)
     if len({(game.calendar, game.landing_month) for game in games}) > 1:
         yield _DATES_MOVE
-
-
-def _unproved(sample: range) -> Concern:
-    tried = "Seed 1 shows" if len(sample) == 1 else f"Seeds 1 to {len(sample)} show"
-    return Concern(
-        "unproved",
-        f"{tried} no harm, but the edit alters how the deck is dealt, so another seed might. "
-        "Give the world's seed to be sure.",
-        share=0,
-    )

@@ -1,21 +1,20 @@
 """The [[change]] that would make the same edit without rewriting the past."""
 
-import tomllib
 from typing import NamedTuple
 
-import tomli_w
-
-from tide.config.loading import loads
-from tide.config.world import World
-from tide.config.writing import change_block, changed_knobs
-from tide.planning.changes.breaking import asked_for
+from tide.config.editing import change_block, change_table, changed_knobs
+from tide.config.world import World, loads
+from tide.planning.changes.timelines import asked_for
 from tide.schedule.epochs import Period, period_at
 from tide.source import ConfigError
 from tide.source.findings import first_error
 
 
 class Remedy(NamedTuple):
-    """Add `block` to the old config; before change number `before`, if there is one."""
+    """The [[change]] that makes the same edit without rewriting the past.
+
+    Add `block` to the old config; before change number `before`, if there is one.
+    """
 
     block: str
     at: int
@@ -57,14 +56,13 @@ def find_remedy(old: World, new: World, now: int, reseeded: bool) -> Remedy | No
     if at <= now:
         return NoRemedy(f"change {place + 1} is due at once, so put these knobs in that one")
 
-    config = tomllib.loads(old.text)
-    config.setdefault("change", []).insert(place, {"at": at, **knobs})
     try:
-        fixed = loads(tomli_w.dumps(config))
+        fixed = loads(old.text_with_change(at, knobs))
     except ConfigError as rejection:
         error = first_error(rejection.findings)
         return NoRemedy(
-            f"as a change it would break {error.rule}. {error.message} {error.help[:-1]}"
+            f"as a change it would break {error.rule}. {error.message} {error.help.rstrip('.')}"
         )
     period = next(period for period in fixed.periods if place in period.changes)
-    return Remedy(change_block(at, knobs, old.units), at, period, place + 1 if has_later else None)
+    block = change_block(change_table(at, knobs, old.units), packed=False)
+    return Remedy(block, at, period, place + 1 if has_later else None)

@@ -1,27 +1,109 @@
-"""One tick of a contract: its date, what is left, and what comes next."""
+"""One tick of a contract: its date, what is left in real time, and an almanac of what comes."""
 
-from collections.abc import Iterator
+import heapq
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import SupportsIndex, Unpack
+from numbers import Real
+from typing import Literal, NamedTuple, SupportsFloat, SupportsIndex, Unpack
 
-from game_calendar import AbsoluteTick, GameDate, RecurringEvent, Run, RunTick
+from game_calendar import AbsoluteTick, GameClock, GameDate, RecurringEvent, Run, RunTick
 from tide.common.answer import Answer
+from tide.common.arguments import as_count, at_most_one
+from tide.common.errors import wrong_type
 from tide.config import contracts
-from tide.config.arguments import Duration, as_count, at_most_one, reading
+from tide.config.arguments import Duration, reading
+from tide.config.contracts import GameTime
 from tide.config.game_dates import parse_game_date
-from tide.config.world import GameTime, World
+from tide.config.world import World
+from tide.planning.asking.notes import Note
 from tide.planning.asking.question import Question, Seed, When, ask
-from tide.planning.contract.almanac import Entry, almanac
-from tide.planning.contract.play_time import PlayTime, Speed, needed_game, read_speed
-from tide.schedule import Time
+from tide.schedule import QuestionError, Schedule, Time
+from tide.source.values import quoted
+
+# A number, or text such as "1.5x".
+Speed = SupportsFloat | str
+
+
+class PlayTime(NamedTuple):
+    ticks_per_second: float
+    speed: Fraction
+
+    def seconds(self, ticks: int) -> Fraction:
+        return GameClock(self.ticks_per_second, self.speed).real_seconds(ticks)
+
+
+def needed_game(world: World) -> GameTime:
+    if not isinstance(world, World):
+        raise wrong_type("world", world, "what tide.load, tide.loads or tide.preset gives")
+    if world.game is None:
+        raise QuestionError(
+            "This world is on a wall clock, so it has no calendar.",
+            'Set kind = "ticks" under [clock], or try the colony preset.',
+        )
+    return world.game
+
+
+def read_speed(speed: Speed) -> Fraction:
+    if isinstance(speed, bool) or not isinstance(speed, Real | str):
+        raise wrong_type("speed", speed, "a number")
+    try:
+        number = float(speed.lower().removesuffix("x") if isinstance(speed, str) else speed)
+    except (ValueError, OverflowError):
+        number = 0
+    if not 0.001 <= number <= 1_000_000:
+        message = f"{quoted(speed)} is not a speed from 0.001 to 1,000,000."
+        raise QuestionError(message, "Write it as in 2 or 1.5x.", "speed")
+    return Fraction(str(number))
+
+
+class Entry(NamedTuple):
+    """Something that lasts from `start` up to `end`, in absolute ticks."""
+
+    kind: Literal["contract-end", "season", "month", "event", "docking"]
+    name: str
+    start: int
+    end: int
+    socket: int | None = None
+
+
+def almanac(
+    run: Run, events: Iterable[RecurringEvent], schedule: Schedule | None, start: int, stop: int
+) -> Iterator[Entry]:
+    """Lazily and in order of start, all that overlaps [start, stop)."""
+    calendar = run.calendar
+    contract_end = run.absolute(RunTick(run.contract_ticks))
+    ending = Entry("contract-end", "", contract_end, contract_end)
+    span = (AbsoluteTick(start), AbsoluteTick(stop))
+
+    def each(length: int) -> Iterator[tuple[int, int, int]]:
+        for begins in range(start - start % length, stop, length):
+            yield calendar.date_at(AbsoluteTick(begins)).month, begins, begins + length
+
+    streams: list[Iterable[Entry]] = [
+        [ending] if start <= contract_end <= stop else [],
+        (
+            Entry("season", calendar.season_of(m)[1], begins, ends)
+            for m, begins, ends in each(calendar.ticks_per_season)
+        ),
+        (
+            Entry("month", " ".join(calendar.season_of(m)), begins, ends)
+            for m, begins, ends in each(calendar.ticks_per_month)
+        ),
+        *((Entry("event", *each_time) for each_time in event.between(*span)) for event in events),
+    ]
+    if schedule is not None and stop > 0:
+        dockings = schedule.dockings(max(start, 0), stop)
+        streams.append(Entry("docking", d.land, d.start, d.end, d.socket) for d in dockings)
+    return heapq.merge(*streams, key=lambda entry: entry.start)
+
 
 USUAL_SPEEDS = (1, 2, 3)
 
 
 @dataclass(frozen=True, slots=True)
 class GameMoment(Answer):
-    """`span` is the length of the almanac, if one was asked for."""
+    """What `tide calendar` shows. `span` is the length of the almanac, if one was asked for."""
 
     question: Question
     game: GameTime
@@ -129,8 +211,10 @@ def game_moment(
     question = ask(world, seed, at, when, early=True)
     game = needed_game(question.world)
     if date is not None:
+        doubts: list[str] = []
         with reading("date"):
-            asked = parse_game_date(date, game.calendar, question.notes)
+            asked = parse_game_date(date, game.calendar, doubts)
+        question.note(*(Note("date", doubt) for doubt in doubts))
         question = replace(question, asked=asked, is_assumed=False)
     return GameMoment(
         question=question,

@@ -1,18 +1,146 @@
 """How a contract is paced, wherever the seed lands it."""
 
+import heapq
 import math
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, SupportsIndex
 
+from game_calendar import RecurringEvent
 from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
+from tide.common.wording import Keyword, Words
 from tide.config import contracts
 from tide.config.checks.pacing import PacingCheck
-from tide.config.world import GameTime, World
+from tide.config.contracts import GameTime
+from tide.config.world import World
 from tide.planning.asking.question import Question, Seed, ask
-from tide.planning.contract.landings import Landing, effort_of_one, landing_in
-from tide.planning.contract.play_time import PlayTime, Speed, needed_game, read_speed
-from tide.schedule import QuestionError
+from tide.planning.contract.moment import PlayTime, Speed, needed_game, read_speed
+from tide.schedule import QuestionError, Schedule, ScheduleError
+from tide.schedule.epochs import Epoch
+from tide.schedule.stays import Stay, stays_overlapping
+
+MOST_CLASHES_LISTED = 100
+
+
+class DockingHit(NamedTuple):
+    """A docking that is in during a threat. Its land is None if the seed is not known."""
+
+    start: int
+    end: int
+    land: str | None
+
+
+class Threat(NamedTuple):
+    """One occurrence. It starts before 0 if it is under way at the landing."""
+
+    name: str
+    start: int
+    end: int
+    dockings: tuple[DockingHit, ...]
+
+
+class Clash(NamedTuple):
+    """Two events that are both under way from `start` up to `end`."""
+
+    first: str
+    second: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Landing:
+    """The contract that one month of landing gives. Times are ticks since the landing.
+
+    `threats` counts those that start in the contract, and `first_threat` is None if none do.
+    `overlaps` counts the pairs of events that are under way together, and `clashes` lists the first
+    100. `dockings_hit` counts the dockings that are in at some tick of a threat.
+    """
+
+    month: int
+    threats: int
+    first_threat: int | None
+    longest_lull: int
+    longest_lull_start: int
+    overlaps: int
+    dockings_hit: int
+    timeline: tuple[Threat, ...]
+    clashes: tuple[Clash, ...]
+
+    @property
+    def pace(self) -> object:
+        """A key that is equal for landings paced alike, whichever lands the threats fall on."""
+        threats = tuple((*threat[:3], len(threat.dockings)) for threat in self.timeline)
+        return threats, self.clashes, self.overlaps, self.dockings_hit
+
+
+def landing_in(
+    game: GameTime, month: int, epochs: Sequence[Epoch], schedule: Schedule | None
+) -> Landing:
+    """One month's contract. `schedule` names the lands, if the seed is known."""
+    contract = contracts.contract_from(game, month)
+    landed = contract.start
+    timeline = []
+    hit: set[Stay] = set()
+    for name, start, end in contracts.occurrences(game.threats, contract):
+        during = max(start, landed), min(end, contract.stop)
+        found = list(stays_overlapping(epochs, *during)) if epochs else []
+        hit.update(found)
+        dockings = tuple(
+            DockingHit(stay.start - landed, stay.end - landed, _land(schedule, stay))
+            for stay in found
+        )
+        timeline.append(Threat(name, start - landed, end - landed, dockings))
+    starts = [threat.start for threat in timeline if threat.start >= 0]
+    lull = contracts.longest_lull(game.threats, contract)
+    overlaps, clashes = _clashes(game.events, contract)
+    return Landing(
+        month=month,
+        threats=len(starts),
+        first_threat=min(starts, default=None),
+        longest_lull=len(lull),
+        longest_lull_start=lull.start - landed,
+        overlaps=overlaps,
+        dockings_hit=len(hit),
+        timeline=tuple(timeline),
+        clashes=clashes,
+    )
+
+
+def effort_of_one(game: GameTime, epochs: Sequence[Epoch]) -> int:
+    """A bound on the occurrences and dockings that one landing looks at."""
+    effort = contracts.most_occurrences(game, (event.every for event in game.events))
+    if epochs:
+        sockets, slot = max(e.sockets for e in epochs), min(e.slot for e in epochs)
+        length = len(contracts.contract_from(game, 1))
+        for threat in game.threats:
+            each = sockets + min(threat.lasts, length) // slot
+            effort += contracts.most_occurrences(game, [threat.every]) * each
+    return effort
+
+
+def _land(schedule: Schedule | None, stay: Stay) -> str | None:
+    with suppress(ScheduleError):  # a dense deck, too far from its origin to be dealt
+        if schedule and (docking := schedule.docking(stay.index, stay.epoch)):
+            return docking.land
+    return None
+
+
+def _clashes(events: Sequence[RecurringEvent], contract: range) -> tuple[int, tuple[Clash, ...]]:
+    count, listed = 0, list[Clash]()
+    under_way: list[tuple[int, str]] = []
+    for name, begins, ends in contracts.occurrences(events, contract):
+        start, end = max(begins - contract.start, 0), min(ends, contract.stop) - contract.start
+        while under_way and under_way[0][0] <= start:
+            heapq.heappop(under_way)
+        count += len(under_way)
+        for other_end, other in heapq.nsmallest(MOST_CLASHES_LISTED - len(listed), under_way):
+            listed.append(Clash(other, name, start, min(end, other_end)))
+        heapq.heappush(under_way, (end, name))
+    return count, tuple(listed)
+
 
 FIGURES = ("threats", "first_threat", "longest_lull", "overlaps", "dockings_hit")
 MOST_LANDINGS = 10_000
@@ -116,7 +244,7 @@ class Pacing(Answer):
                 threat._asdict() | {"dockings": [each._asdict() for each in threat.dockings]}
                 for threat in landing.timeline
             ],
-            "clashes": [clash._asdict() for clash in landing.clashes],
+            "clashes": landing.clashes,
         }
 
 
@@ -155,7 +283,7 @@ def pacing(
         own_landing = game.calendar.date_at(world.run(question.seed).epoch_tick).month
     schedule = question.schedule() if epochs and question.seed is not None else None
 
-    misses = PacingCheck(game, world.targets, world.units).misses()
+    misses = tuple(miss.message for miss in PacingCheck(game, world.targets, world.units).misses())
     coming = (
         landing_in(game, month, epochs, schedule if month == own_landing else None)
         for month in game.landing_months
@@ -182,9 +310,13 @@ def pacing(
 def _refuse_too_many(months: range, effort_each: int) -> None:
     if len(months) > MOST_LANDINGS:
         message = f"There are {len(months):,} landings, and the limit is {MOST_LANDINGS:,}."
-        raise QuestionError(message, "Pick one, as with `landing=1`.")
+        raise QuestionError(message, Words("Pick one, as with ", Keyword("landing", "1"), "."))
     if (effort := len(months) * effort_each) > contracts.MOST_OCCURRENCES:
-        or_one = " Or pick one landing, as with `landing=1`." if len(months) > 1 else ""
+        or_one = (
+            Words(" Or pick one landing, as with ", Keyword("landing", "1"), ".")
+            if len(months) > 1
+            else ""
+        )
         raise QuestionError(
             f"This means looking at up to {effort:,} events and dockings, and the limit is "
             f"{contracts.MOST_OCCURRENCES:,}.",

@@ -8,27 +8,24 @@ from typing import SupportsIndex, Unpack
 
 from game_calendar import RunTick
 from tide.common.answer import Answer
-from tide.common.stopping import Progress
-from tide.config.arguments import (
-    Duration,
-    as_count,
-    as_switch,
-    at_most_one,
-    one_or_many,
-    wrong_type,
-)
-from tide.config.world import Player, World
+from tide.common.arguments import as_count, at_most_one, one_or_many
+from tide.common.stopping import Progress, as_progress
+from tide.common.wording import Keyword, Words
+from tide.config.arguments import Duration
+from tide.config.players import Player
+from tide.config.world import World
+from tide.planning.asking import notes
 from tide.planning.asking.clocks import TickClock
 from tide.planning.asking.names import find_land, find_player, find_socket
+from tide.planning.asking.notes import Note
 from tide.planning.asking.question import Players, Question, Seed, When, ask
-from tide.planning.dockings.filters import Filter
-from tide.planning.dockings.search import REMEMBERED, SearchEnd, Upcoming, Walk, slots_in
-from tide.planning.dockings.stays import docking_keys
-from tide.planning.players.hours import stretches
+from tide.planning.dockings.hours import USUAL_VISIT, stretches
+from tide.planning.dockings.search import REMEMBERED, Filter, SearchEnd, Upcoming, Walk
 from tide.schedule import Docking, QuestionError, Schedule, Time
 from tide.schedule.dealer import check_reach
 from tide.schedule.epochs import Period, periods_in
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.stays import latest_stay, slots_in
 
 _DEFAULT_DAYS = 14
 # At a few million seeds a second, trying this many takes weeks.
@@ -87,7 +84,7 @@ class Forecast(Answer):
                 break
             since, tuning = max(self.start, period.start), period.tuning
             stop = max(stop, min(since + (count - tuning.sockets) * tuning.slot, period.end))
-            count -= slots_in(self.world, since, period.end) + tuning.sockets
+            count -= slots_in(self.world.periods, since, period.end) + tuning.sockets
         return min(stop, LATEST_TIME + 1)
 
     @property
@@ -126,14 +123,14 @@ class Forecast(Answer):
         return dict(self.json_items())
 
     def json_items(self) -> Iterator[tuple[str, object]]:
-        """Internal: a search's dockings come before the keys that depend on how it ends."""
+        """Internal: its keys in turn, with a search's dockings before how the search ended."""
         keys = self.question.json_keys()
         if self.public:
             del keys["seed"]
             keys["public"] = True
         yield from keys.items()
         yield "from", self.start
-        dockings = map(_public_keys if self.public else docking_keys, self)
+        dockings = map(_public_keys if self.public else Docking.json_keys, self)
         if self._search:
             yield "dockings", dockings
         yield "to", self.stop
@@ -149,7 +146,7 @@ class Forecast(Answer):
             yield "dockings", dockings
 
     def _labels_listed(self) -> dict[str, str]:
-        """A land that is yet to be seen stays a secret too."""
+        """The labels of the lands that it lists. One that is yet to be seen stays a secret."""
         labels = self.world.labels
         unseen = wanted = labels.keys() & (self.filter.lands or self.world.lands)
         for docking in replace(self, progress=None):
@@ -172,7 +169,7 @@ def forecast(
     socket: int | str | Iterable[int | str] | None = None,
     player: str | Player | None = None,
     players: Players | None = None,
-    min_visit: Duration = "30m",
+    min_visit: Duration = USUAL_VISIT,
     public: bool = False,
     progress: Progress | None = None,
     **when: Unpack[When],
@@ -194,8 +191,6 @@ def forecast(
     """
     at_most_one(span=span, until=until)
     at_most_one(next=next, until=until)
-    if progress is not None and not callable(progress):
-        raise wrong_type("progress", progress, "a function of two numbers, done and total")
     question = ask(world, seed, at, when)
     world, known = question.world, question.players(players)
     if player is not None:
@@ -210,9 +205,9 @@ def forecast(
     stop = _stop(question, span, until)
     count = None if next is None else as_count("next", next, least=1)
     if count is not None and span is not None:
-        question.notes.append("`span=` is not used, since `next=` looks however far it must.")
-    if public := as_switch("public", public):
-        question.notes.extend(_about_secrecy(world, walk.schedule.seed))
+        question.note(notes.SPAN_BESIDE_NEXT)
+    if public := question.switch("public", public):
+        question.note(*_about_secrecy(world, walk.schedule.seed))
         question = replace(question, seed=None)
     found = Forecast(
         question,
@@ -221,8 +216,8 @@ def forecast(
         until=stop if count is None else None,
         count=count,
         filter=wanted,
-        public=bool(public),
-        progress=progress,
+        public=public,
+        progress=as_progress(progress),
         _search=None if count is None else Upcoming(walk, start, count),
     )
     _check_span(walk, start, found.least_stop)
@@ -248,38 +243,33 @@ def _until(question: Question, until: Time) -> int:
     except QuestionError as error:
         if not isinstance(until, str):
             raise
-        # The usual advice on a game clock names keywords that move the start, not the end.
-        example = question.clock.option(question.now + question.world.units.day)
-        how = f"Give an absolute tick, as in {example}." if question.world.game else error.help
-        help = f'{how} For a length of time, use `span="3d"`.'
+        help = Words(error.help, " For a length of time, use ", Keyword("span", '"3d"'), ".")
         raise QuestionError(error.message, help, "until") from None
     if stop <= question.now:
         when = question.clock.full
         message = f"{when(stop)} is not after the forecast's start, {when(question.now)}."
-        raise QuestionError(message, "Give a later time, or start earlier with `at=`.", "until")
+        raise QuestionError(
+            message, Words("Give a later time, or start earlier with ", Keyword("at"), "."), "until"
+        )
     return stop
 
 
 def _check_span(walk: Walk, start: int, stop: int) -> None:
-    """Refuses at once, rather than part of the way through, a span that is out of reach."""
+    """Refuse at once, and not part of the way through, a span that is out of reach."""
     for period in periods_in(walk.world.periods, start, stop):
         until, window = min(stop, period.end), period.tuning.dock_window
-        check_reach(period, period.place_of(walk.world.epochs[period.epoch].index_at(until - 1))[0])
+        check_reach(period, latest_stay(walk.world.epochs, until - 1).place[0])
         if walk.filter.player:
             for t in (max(start - window, period.origin), until + window):
                 stretches(walk.filter.player, t, t)
 
 
-def _about_secrecy(world: World, seed: int) -> Iterator[str]:
+def _about_secrecy(world: World, seed: int) -> Iterator[Note]:
     if min(seed, 2**64 - seed) < _HARD_TO_GUESS:
-        yield (
-            "This seed is small enough for `tide seeds` to find from the dockings, and it gives "
-            "away the whole future. To keep that secret, give the world a random seed of 18 "
-            "digits or more before it goes live."
-        )
+        yield notes.SEED_IS_SMALL
     spelt = rf"(?<![0-9])({seed}|{2**64 - seed}|0x0*{seed:x})(?![0-9])"
     if seed >= 10 and re.search(spelt, world.name or "", re.IGNORECASE):
-        yield "The world's name holds its seed, and a public forecast shows that name. Rename it."
+        yield notes.SEED_IS_IN_NAME
 
 
 def _without_seed(docking: Docking) -> Docking:

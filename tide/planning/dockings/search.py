@@ -1,17 +1,101 @@
-"""Walk the schedule for the dockings that a filter keeps."""
+"""Find the dockings that a forecast keeps, or prove that a tuning deals none of them."""
 
 from collections.abc import Iterator
 from itertools import islice, takewhile
-from typing import NamedTuple
+from math import gcd, lcm
+from typing import Literal, NamedTuple
 
 from tide.common.stopping import Progress
-from tide.config.durations import WEEK
+from tide.config.durations import DAY, WEEK
+from tide.config.players import Player
+from tide.config.times import to_datetime
 from tide.config.world import World
-from tide.planning.dockings.filters import Filter, WhyNone
-from tide.planning.players.hours import Availability, stretches
+from tide.planning.dockings.hours import Stretch, catchable_starts, catches, stretches
 from tide.schedule import Docking, Schedule
 from tide.schedule.epochs import Period, periods_in
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.hashing import socket_slots
+from tide.schedule.stays import slots_in
+
+WhyNone = Literal["not-in-pool", "no-such-socket", "fixed-rotation", "short-window", "hours"]
+
+# From 2088 on, every zone changes its clocks by a yearly rule; and any 41 years hold every
+# way in which weekdays can fall on dates. So later weeks only repeat earlier ones.
+_RULES_SETTLED = 3_723_753_600
+_EVERY_KIND_OF_YEAR = 41 * 366 * DAY
+
+
+class Filter(NamedTuple):
+    """Which dockings a forecast keeps. An empty set lets every land, or socket, through."""
+
+    lands: frozenset[str] = frozenset()
+    sockets: frozenset[int] = frozenset()
+    player: Player | None = None
+    min_visit: int = 0
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.lands or self.sockets or self.player)
+
+    def keeps(self, docking: Docking) -> bool:
+        stay = Stretch(docking.start, docking.end)
+        return self.keeps_place(docking) and (
+            self.player is None or catches(self.player, stay, self.min_visit)
+        )
+
+    def keeps_place(self, docking: Docking) -> bool:
+        """Whether it keeps a docking by its land and socket, whoever plays."""
+        return (not self.lands or docking.land in self.lands) and (
+            not self.sockets or docking.socket in self.sockets
+        )
+
+    def ruled_out(self, schedule: Schedule, period: Period) -> WhyNone | None:
+        """Why none of a period's dockings can be kept, if that is plain from its tuning."""
+        tuning = period.tuning
+        if self.lands and self.lands.isdisjoint(tuning.pool):
+            return "not-in-pool"
+        if min(self.sockets, default=0) >= tuning.sockets:
+            return "no-such-socket"
+        if self.player and self.min_visit > tuning.dock_window:
+            return "short-window"
+        if self.lands and self.sockets and not any(True for _ in self._turns(schedule, period)):
+            return "fixed-rotation"
+        return None
+
+    def never_in_hours(self, schedule: Schedule, period: Period, since: int) -> bool:
+        """Whether the period's dockings provably miss all of the player's hours from `since`.
+
+        A turn comes round at the times t + k·lap. Against the week, those are all the times
+        that equal t modulo gcd(lap, week), so each shape of evening needs one division.
+        """
+        horizon = max(since, _RULES_SETTLED) + _EVERY_KIND_OF_YEAR
+        if self.player is None or not to_datetime(horizon + 4 * WEEK):
+            return False
+        tuning = period.tuning
+        step = gcd(_lap(period) * tuning.slot, WEEK)
+        turns = {(period.origin + i * tuning.slot) % step for i in self._turns(schedule, period)}
+        evenings = stretches(self.player, since, horizon)
+        starts = (catchable_starts(each, tuning.dock_window, self.min_visit) for each in evenings)
+        shapes = {(each.start % step, len(each)) for each in starts}
+        return not any((turn - first) % step < count for first, count in shapes for turn in turns)
+
+    def _turns(self, schedule: Schedule, period: Period) -> Iterator[int]:
+        """The indexes, in one lap, at which a wanted land could be at a wanted socket."""
+        tuning = period.tuning
+        slots = socket_slots(schedule.seed, tuning.sockets)
+        is_fixed = self.lands and len(tuning.pool) <= 2
+        deck = schedule.round(period.first_round, period.epoch).deck if is_fixed else ()
+        for index in range(_lap(period)):
+            if self.sockets and slots.index(index % tuning.sockets) not in self.sockets:
+                continue
+            if not deck or deck[period.place_of(index)[1]] in self.lands:
+                yield index
+
+
+def _lap(period: Period) -> int:
+    """After this many dockings the sockets repeat, and so does a pool that only alternates."""
+    return lcm(period.tuning.sockets, 2 if len(period.tuning.pool) == 2 else 1)
+
 
 # A search keeps this many of its first dockings, so that a short one is made only once.
 REMEMBERED = 500
@@ -50,6 +134,8 @@ class SearchEnd(NamedTuple):
 
 
 class Walk(NamedTuple):
+    """A walk through a schedule, for the dockings that a filter keeps."""
+
     world: World
     schedule: Schedule
     filter: Filter
@@ -62,7 +148,7 @@ class Walk(NamedTuple):
         in_already = takewhile(lambda d: d.start < start, self.schedule.dockings(start, start + 1))
         yield from filter(self.filter.keeps, in_already)
         periods = periods_in(self.world.periods, start, stop)
-        total, done = slots_in(self.world, start, stop), 0
+        total, done = slots_in(self.world.periods, start, stop), 0
         for period in periods:
             since, until = max(start, period.start), min(stop, period.end)
             if not self.filter.ruled_out(self.schedule, period):
@@ -77,7 +163,7 @@ class Walk(NamedTuple):
             progress(total, total)
 
     def steps(self, period: Period, since: int, until: int) -> Iterator[Step]:
-        """Through a period's dockings that start from `since` up to `until`."""
+        """A step for each of a period's dockings that start from `since` up to `until`."""
         wanted = self.filter
         if wanted.player is None:
             for docking in self.schedule.dockings(since, until):
@@ -85,26 +171,25 @@ class Walk(NamedTuple):
                     yield docking if wanted.keeps_place(docking) else docking.start
             return
         # Only the dockings near a player's evenings need be dealt.
-        window, visit = period.tuning.dock_window, max(wanted.min_visit, 1)
-        epoch = self.world.epochs[period.epoch]
+        window, epoch = period.tuning.dock_window, self.world.epochs[period.epoch]
         while since < until:
             part_end = min(since + max(_HOURS_AT_A_TIME, window), until)
-            evenings = stretches(wanted.player, since, part_end + window)
-            hours = Availability(evenings, visit)
-            for start, end in evenings:
-                first, past = max(since, start + visit - window), min(end - visit + 1, part_end)
-                if end - start >= visit and first < past:
+            for evening in stretches(wanted.player, since, part_end + window):
+                starts = catchable_starts(evening, window, wanted.min_visit)
+                first, past = max(since, starts.start), min(starts.stop, part_end)
+                if starts and first < past:
                     since = past
                     if next(epoch.starting_in(first, past), None) is not None:
-                        yield from self._caught(hours, first, past)
+                        yield from self._near(first, past)
                 yield since
             yield (since := part_end)
 
-    def _caught(self, hours: Availability, first: int, past: int) -> Iterator[Step]:
+    def _near(self, first: int, past: int) -> Iterator[Step]:
+        """The steps through dockings that would be caught, unless they are cut short."""
         for docking in self.schedule.dockings(first, past):
             if docking.start >= first:
-                is_caught = hours.catches(docking.start, docking.end)
-                yield docking if is_caught and self.filter.keeps_place(docking) else docking.start
+                is_kept = self.filter.keeps if docking.cut else self.filter.keeps_place
+                yield docking if is_kept(docking) else docking.start
 
 
 class Upcoming:
@@ -174,9 +259,3 @@ class Upcoming:
         self.ended = end
         if progress:
             progress(end.found, end.wanted)
-
-
-def slots_in(world: World, start: int, stop: int) -> int:
-    """About how many dockings start in a span, without dealing any."""
-    periods = periods_in(world.periods, start, stop)
-    return sum((min(stop, p.end) - max(start, p.start)) // p.tuning.slot for p in periods)

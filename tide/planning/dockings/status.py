@@ -12,7 +12,7 @@ STATE_KEYS = ("socket", "docked", "cycle", "phase", "land", "progress", "amber",
 
 
 class SocketStatus(NamedTuple):
-    """Nothing is `coming` to a socket that a change retires."""
+    """A socket, with when its land `leaves`, and what is `coming` unless a change retires it."""
 
     state: SocketState
     leaves: int | None

@@ -1,20 +1,29 @@
-"""Which [[change]] does what is asked of a live world, with the least harm."""
+"""Which [[change]] does what is asked of a live world, with the least harm.
+
+A plan is a time and an order of the pool. Neither moves when lands dock, only which land does.
+
+1. `request` turns the wishes into needs: this land must be dealt to one of these dockings.
+2. `trials` lists the times that differ in outcome, and fits the change into the world at each.
+3. `orders` finds an order of the pool that meets a trial's needs, or proves that none does.
+4. `search` goes through the trials, nearest first, and then weighs the best as `diff` would.
+5. If no trial works, `refusal` finds the wish that is to blame, and the nearest that works.
+
+The work is limited by a count of steps. A refusal is `proved` only if that was not reached.
+"""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import SupportsIndex, Unpack
 
-from tide.common.answer import Answer
+from tide.common.arguments import as_count
 from tide.common.stopping import LongWork, Progress
-from tide.config.arguments import Duration, as_count
+from tide.common.wording import Keyword, Words
+from tide.config.arguments import Duration
 from tide.config.world import World
-from tide.planning.asking.question import Question, Seed, When, ask
-from tide.planning.dockings.stays import docking_keys
-from tide.planning.plans.doubts import doubts_about
-from tide.planning.plans.effort import MOST_STEPS, STEPS_FOR_REASONS, Effort
-from tide.planning.plans.ranking import best_few
-from tide.planning.plans.record import Arrival, Plan, arrivals, pinned, plan_of
-from tide.planning.plans.refusal import Refusal, refusal_of
+from tide.planning.asking.names import LandsAnd
+from tide.planning.asking.question import Seed, When, ask
+from tide.planning.plans.answer import Plans, arrivals, notes_on, pinned, plan_of
+from tide.planning.plans.refusal import refusal_of
 from tide.planning.plans.request import (
     Lands,
     Request,
@@ -24,69 +33,13 @@ from tide.planning.plans.request import (
     read_pins,
     read_removed,
 )
-from tide.planning.plans.search import Planner
-from tide.planning.plans.trials import Trials
-from tide.planning.seeds.reading import Wishes
-from tide.planning.waits.crossings import affordable_seeds
-from tide.planning.waits.dealing import SAMPLE_SEEDS
-from tide.schedule import Docking, QuestionError, Time
+from tide.planning.plans.search import Planner, best_few
+from tide.planning.plans.trials import MOST_STEPS, STEPS_FOR_REASONS, Effort, Trials
+from tide.planning.sampling.costs import SAMPLE_SEEDS, seeds_across_changes
+from tide.schedule import QuestionError, Time
 from tide.schedule.errors import LATEST_TIME
 
 MOST_PLANS = 20
-
-
-@dataclass(frozen=True, slots=True)
-class Plans(Answer):
-    """What `tide.plan` gives: `plans`, best first; or a `refusal`; or `already`, if the world
-    does what was asked as it is. In that case `debuts` and `pinned` say how.
-
-    `tried` has the times for the change that were looked at. `seeds` is the sample, if any.
-    """
-
-    request: Request
-    plans: tuple[Plan, ...] = ()
-    refusal: Refusal | None = None
-    already: bool = False
-    debuts: tuple[Arrival, ...] = ()
-    pinned: tuple[Docking, ...] = ()
-    tried: tuple[int, ...] = ()
-    seeds: range | None = None
-    interrupted: bool = False
-
-    @property
-    def question(self) -> Question:
-        return self.request.question
-
-    def config(self, pick: SupportsIndex = 1) -> str:
-        """The world's own text, with a plan in it. Plans count from 1."""
-        number = as_count("pick", pick)
-        if self.already:
-            return self.request.world.text
-        if not 1 <= number <= len(self.plans):
-            help = f"Pick one from 1 to {len(self.plans)}." if self.plans else "None was found."
-            raise QuestionError(f"There is no plan {number}.", help, "pick")
-        return self.plans[number - 1].world.text
-
-    def json_keys(self) -> dict[str, object]:
-        already = {
-            "debuts": [debut._asdict() for debut in self.debuts],
-            "pinned": [docking_keys(docking) for docking in self.pinned],
-        }
-        tried = self.tried
-        return self.question.json_keys() | {
-            "t": self.request.now,
-            "sampled": self.question.seed is None,
-            "seeds": len(self.seeds or ()),
-            "tried": {
-                "times": len(tried),
-                "from": min(tried, default=None),
-                "to": max(tried, default=None),
-            },
-            "plans": [each.json_keys() for each in self.plans],
-            "already": already if self.already else None,
-            "refusal": self.refusal and self.refusal.json_keys(),
-            "interrupted": self.interrupted,
-        }
 
 
 def plan(
@@ -95,8 +48,8 @@ def plan(
     add: Lands | None = None,
     remove: Lands | None = None,
     set: Mapping[str, object] | None = None,
-    docked: Wishes | None = None,
-    throughout: Wishes | None = None,
+    docked: LandsAnd | None = None,
+    throughout: LandsAnd | None = None,
     from_: Time | None = None,
     by: Time | None = None,
     lead: Duration | None = None,
@@ -136,11 +89,16 @@ def plan(
         pins=(),
         from_=read_bound(question, "from_", from_),
         by=read_bound(question, "by", by),
-        keep_order=bool(keep_order),
+        keep_order=question.switch("keep_order", keep_order),
     )
     trials = Trials(request)
     request = replace(request, pins=read_pins(request, trials.edited_today(), docked, throughout))
     _check(request)
+    return _search(request, trials, count, progress)
+
+
+def _search(request: Request, trials: Trials, count: int, progress: Progress | None) -> Plans:
+    question = request.question
     past = None if question.seed is None else question.schedule()
     work = LongWork(MOST_STEPS + STEPS_FOR_REASONS, progress)
     search = Planner(request, past, Effort(work, MOST_STEPS), trials)
@@ -150,7 +108,7 @@ def plan(
             work.total = work.done + STEPS_FOR_REASONS
             refusal = refusal_of(search, work)
     answer = _answer(search, count, work)
-    question.notes.extend(doubts_about(request, trials, answer.plans))
+    question.note(*notes_on(request, trials, answer.plans))
     return work.finish(replace(answer, refusal=refusal, interrupted=work.was_stopped))
 
 
@@ -162,7 +120,7 @@ def _answer(search: Planner, top: int, work: LongWork) -> Plans:
         return Plans(request, already=True, debuts=debuts, pinned=pinned(request, request.world))
     sample = None
     if seed is None and search.candidates:
-        sample = affordable_seeds(search.candidates[0].trial.world, SAMPLE_SEEDS)
+        sample = seeds_across_changes(search.candidates[0].trial.world, SAMPLE_SEEDS)
     seeds: Sequence[int] = sample or [seed or 0]
     weighed = best_few(request, search.candidates, seeds, top, work)
     plans = tuple(plan_of(request, search.trials, each) for each in weighed)
@@ -170,15 +128,31 @@ def _answer(search: Planner, top: int, work: LongWork) -> Plans:
 
 
 def _check(request: Request) -> None:
-    """Raises for a request that makes no sense."""
+    """Raise `QuestionError` for a request that makes no sense."""
     world, clock = request.world, request.question.clock
     if not (request.is_edit or request.pins):
         raise QuestionError(
             "Nothing is asked of the plan.",
-            "Give `add=`, `remove=`, a knob with `set=`, `docked=` or `throughout=`.",
+            Words(
+                "Give ",
+                Keyword("add"),
+                ", ",
+                Keyword("remove"),
+                ", a knob with ",
+                Keyword("set"),
+                ", ",
+                Keyword("docked"),
+                " or ",
+                Keyword("throughout"),
+                ".",
+            ),
         )
     if request.from_ is not None and request.by is not None and request.by < request.from_:
-        message = f"{clock.full(request.by)} is before `from_=`, {clock.full(request.from_)}."
+        message: str = Words(
+            f"{clock.full(request.by)} is before ",
+            Keyword("from_"),
+            f", {clock.full(request.from_)}.",
+        )
         raise QuestionError(message, "Swap them.", "by")
     if request.earliest + world.periods[-1].tuning.round_length > LATEST_TIME:
         message = "A round from then would end past the limit of t = 2^62."

@@ -1,28 +1,106 @@
-"""Try each moment for the change, and at each find the orders of the pool that are worth having."""
+"""Try each moment for the change, keep the orders worth having, and pick the few worth showing."""
 
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from tide.planning.changes.concerns import guarantees_lost, targets_passed
-from tide.planning.plans.choices import QUICK_TRIES, Choice, Choices
-from tide.planning.plans.effort import STEPS_FOR_BETTER, Effort, OutOfEffortError
-from tide.planning.plans.moments import moments, stays_cut
-from tide.planning.plans.needs import Need, is_in_pool, needs_of, pin_needs, start_of
-from tide.planning.plans.orders import Orders
-from tide.planning.plans.request import Request
-from tide.planning.plans.trials import Obstacle, Trial, Trials, acts_on_time
-from tide.planning.waits.crossings import measure_crossing
-from tide.planning.waits.dealing import rounds_looked_back
+from tide.common.stopping import LongWork
+from tide.planning.changes.edits import moved_lands
+from tide.planning.changes.harm import Impact, guarantees_lost, impact, targets_passed
+from tide.planning.plans.orders import Ordering, Orders
+from tide.planning.plans.request import Need, Request, needs_of, pin_needs
+from tide.planning.plans.trials import (
+    STEPS_FOR_BETTER,
+    Effort,
+    Obstacle,
+    OutOfEffortError,
+    Pools,
+    Trial,
+    Trials,
+    acts_on_time,
+    moments,
+    stays_cut,
+)
+from tide.planning.sampling.costs import rounds_looked_back
+from tide.planning.waits.promises import Crossing, measure_crossing, promise_at
 from tide.schedule import Schedule
 from tide.schedule.epochs import period_at
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.stays import latest_stay
+
+# Enough for every seam of a usual deck. More are tried only if no moment works without them.
+QUICK_TRIES = 200
+
+
+class Offer(NamedTuple):
+    """An ordering, with how many lands it moves and the longest `wait` across the change."""
+
+    pools: Pools
+    moved: int
+    wait: int
+    breaks_promise: bool
+
+
+class Offers:
+    """The orderings worth having at one moment: the nearest, the quickest, and one in time."""
+
+    def __init__(self, trial: Trial, past: Schedule, orders: Orders, effort: Effort) -> None:
+        self._trial, self._orders, self._effort = trial, orders, effort
+        tuning = period_at(trial.old.periods, trial.at - 1).tuning
+        staying = set(tuning.pool).intersection(trial.pools[trial.place])
+        stays = past.dockings(max(trial.old.origin, trial.at - 2 * tuning.round_length), trial.at)
+        self._last_docked = {stay.land: stay.start for stay in stays if stay.land in staying}
+        self._promised = {x: t + promise_at(trial.old, t) for x, t in self._last_docked.items()}
+
+    def of(self, found: Ordering) -> Offer:
+        returns = found.returns
+        return Offer(
+            found.pools,
+            moved=sum(self._moved(place, found.pools) for place in found.pools),
+            wait=max((returns[land] - t for land, t in self._last_docked.items()), default=0),
+            breaks_promise=any(returns[land] > t for land, t in self._promised.items()),
+        )
+
+    def with_shorter_waits(self, nearest: Ordering) -> Iterator[Offer]:
+        """Orders that move more lands, to shorten the waits."""
+        plain = self.of(nearest)
+        if plain.breaks_promise and (found := self._orders.find(self._promised, QUICK_TRIES)):
+            yield self.of(found)
+        if found := self._quickest(sorted(nearest.returns.values()), plain.wait):
+            yield self.of(found)
+
+    def _quickest(self, returns: list[int], to_beat: int) -> Ordering | None:
+        def within(wait: int) -> Ordering | None:
+            deadlines = {land: t + wait for land, t in self._last_docked.items()}
+            return self._orders.find(deadlines, QUICK_TRIES)
+
+        # At best, the lands come back in the order in which they last docked.
+        since = sorted(self._last_docked.values())
+        least = max((back - t for t, back in zip(since, returns, strict=False)), default=0)
+        if least >= to_beat:
+            return None
+        if found := within(least):
+            return found
+        self._effort.spend(len(since) * len(returns) // 8)
+        waits = sorted({back - t for t in since for back in returns if least < back - t < to_beat})
+        first = bisect_left(waits, True, key=lambda wait: within(wait) is not None)
+        return within(waits[first]) if first < len(waits) else None
+
+    def _moved(self, place: int, pools: Pools) -> int:
+        """How many lands change their order, among those that the pool had already."""
+        trial = self._trial
+        typed = trial.before.pool
+        if place != trial.place:
+            typed = trial.old.changes[trial.old_place(place)].tuning.pool
+        return len(moved_lands(typed, pools[place]))
+
 
 # A moment this many rounds from the first that works is used only if it does less harm.
 _NEAR_ROUNDS = 3
 
 
-class Standing(NamedTuple):
+class Drawbacks(NamedTuple):
     """What counts against a candidate, as far as the search can see it cheaply; the worst first."""
 
     promises: int
@@ -30,18 +108,18 @@ class Standing(NamedTuple):
     is_far: bool
     cuts_in_violet: bool
 
-    def is_last_resort_beside(self, best: "Standing") -> bool:
+    def is_last_resort_beside(self, best: "Drawbacks") -> bool:
         return (self.is_far, self.cuts_in_violet) > (best.is_far, best.cuts_in_violet)
 
 
 class Candidate(NamedTuple):
     trial: Trial
-    choice: Choice
-    standing: Standing
+    offer: Offer
+    drawbacks: Drawbacks
 
 
 class Planner:
-    """`past` is the old world's schedule, if there is a seed."""
+    """The search over every moment for the change. `past` is the old schedule, given a seed."""
 
     def __init__(
         self, request: Request, past: Schedule | None, effort: Effort, trials: Trials | None = None
@@ -93,10 +171,10 @@ class Planner:
     def _has_seen_enough(self, trial: Trial, best: Candidate) -> bool:
         if self._effort.spent > STEPS_FOR_BETTER:
             return True
-        if best.standing.cuts or not self._is_far(trial):
+        if best.drawbacks.cuts or not self._is_far(trial):
             return False
         # Targets that the knobs themselves pass are passed at any moment.
-        return best.standing.promises == self._targets_broken(best.trial)
+        return best.drawbacks.promises == self._targets_broken(best.trial)
 
     def _lawful_trials(self) -> Iterator[Trial]:
         request, world = self.request, self.request.world
@@ -117,7 +195,7 @@ class Planner:
                 yield trial
 
     def _latest(self) -> int:
-        """After every pin and scheduled change, one moment is as good as the next."""
+        """The last time worth trying: after every pin and scheduled change, all are alike."""
         request, world, past = self.request, self.request.world, self.past
         deadlines = [] if request.by is None else [request.by]
         for pin in request.pins:
@@ -140,17 +218,17 @@ class Planner:
         return all(past and need.is_met(past) for need in needs_of(request, world, t))
 
     def _try(self, trial: Trial, tries: float, any_will_do: bool) -> bool:
-        """False if it gave up."""
+        """Keep the offers that one moment has. False if the search for them gave up."""
         needs = self._open_needs(trial)
-        if not all(need.cards for need in needs):
+        if not all(need.stays for need in needs):
             return True
         cut, cut_in_violet = stays_cut(trial.old, trial.at) if trial.restarts else (0, 0)
-        floor = Standing(self._targets_broken(trial), cut, self._is_far(trial), cut_in_violet > 0)
-        if self._best and floor > self._best.standing:
+        floor = Drawbacks(self._targets_broken(trial), cut, self._is_far(trial), cut_in_violet > 0)
+        if self._best and floor > self._best.drawbacks:
             return True
         if self.past is None:
             crossing = measure_crossing(trial.world, trial.period_number, ())
-            self._keep(trial, floor, Choice({}, 0, crossing.at_most or 0, crossing.can_break))
+            self._keep(trial, floor, Offer({}, 0, crossing.at_most or 0, crossing.can_break))
             return True
 
         self._charge_for_history(trial)
@@ -159,30 +237,30 @@ class Planner:
         nearest = orders.find({}, tries)
         if nearest is None:
             return not orders.gave_up
-        choices = Choices(trial, self.past, orders, self._effort)
-        self._keep(trial, floor, choices.of(nearest))
+        offers = Offers(trial, self.past, orders, self._effort)
+        self._keep(trial, floor, offers.of(nearest))
         if trial.deals_anew(nearest.pools[trial.place]) and not (any_will_do or keep_order):
-            for choice in choices.kinder_than(nearest):
-                self._keep(trial, floor, choice)
+            for offer in offers.with_shorter_waits(nearest):
+                self._keep(trial, floor, offer)
         return True
 
-    def _keep(self, trial: Trial, standing: Standing, choice: Choice) -> None:
-        if choice.breaks_promise:
-            standing = standing._replace(promises=standing.promises + 1)
-        self.candidates.append(Candidate(trial, choice, standing))
-        if self._best is None or standing < self._best.standing:
+    def _keep(self, trial: Trial, drawbacks: Drawbacks, offer: Offer) -> None:
+        if offer.breaks_promise:
+            drawbacks = drawbacks._replace(promises=drawbacks.promises + 1)
+        self.candidates.append(Candidate(trial, offer, drawbacks))
+        if self._best is None or drawbacks < self._best.drawbacks:
             self._best = self.candidates[-1]
 
     def _open_needs(self, trial: Trial) -> list[Need]:
-        """Without those that the past meets, and with only the cards that could yet meet them."""
+        """The needs that the past does not meet, with only the stays that could yet meet them."""
         world, needs = trial.world, []
-        for land, cards in needs_of(self.request, world, trial.at):
-            self._effort.spend(4 * len(cards))
-            dealt = tuple(card for card in cards if start_of(world, card) < trial.at)
+        for land, stays in needs_of(self.request, world, trial.at):
+            self._effort.spend(4 * len(stays))
+            dealt = tuple(stay for stay in stays if stay.start < trial.at)
             if self.past is None:
                 needs.append(Need(land, ()))
             elif not Need(land, dealt).is_met(self.past):
-                able = (card for card in cards[len(dealt) :] if is_in_pool(world, land, card))
+                able = (stay for stay in stays[len(dealt) :] if land in stay.tuning.pool)
                 needs.append(Need(land, tuple(able)))
         return needs
 
@@ -198,10 +276,135 @@ class Planner:
         return abs(trial.at - first.at) > _NEAR_ROUNDS * first.before.round_length
 
     def _charge_for_history(self, trial: Trial) -> None:
-        """A dense deck's last round may have to be dealt from its first."""
-        before = period_at(trial.old.periods, trial.at - 1)
-        rounds = 4
-        if before.tuning.is_dense:
-            epoch = trial.old.epochs[before.epoch]
-            rounds = rounds_looked_back(epoch, before.place_of(epoch.index_at(trial.at - 1))[0])
-        self._effort.spend(min(4 * rounds * len(before.tuning.pool), STEPS_FOR_BETTER // 4))
+        """Count the work of dealing the last round, which a dense deck deals from its first."""
+        last = latest_stay(trial.old.epochs, trial.at - 1)
+        rounds = rounds_looked_back(last.grid, last.place[0]) if last.tuning.is_dense else 4
+        self._effort.spend(min(4 * rounds * len(last.tuning.pool), STEPS_FOR_BETTER // 4))
+
+
+# The search sees only the harm at the change itself, so a few more than are shown get weighed.
+_MOST_SPARE = 40
+
+
+class Rank(NamedTuple):
+    """Where a candidate stands; less is better. `turn` is when the search came to it."""
+
+    promises: int
+    cuts: int
+    wait: int
+    edit: int
+    turn: int
+
+
+class Weighed(NamedTuple):
+    trial: Trial
+    moved: int
+    impact: Impact
+    crossing: Crossing
+    rank: Rank
+
+
+def best_few(
+    request: Request,
+    candidates: Sequence[Candidate],
+    seeds: Sequence[int],
+    top: int,
+    work: LongWork,
+) -> list[Weighed]:
+    """The best candidate, the smallest edit with as few concerns, the smallest; then others."""
+    if not candidates:
+        return []
+    weigher = _Weigher(request, candidates, seeds, top, work)
+    picks = [
+        weigher.least(lambda rank: rank),
+        weigher.least(lambda rank: (rank.promises, rank.cuts, rank.edit, *rank)),
+        weigher.least(lambda rank: (rank.edit, *rank)),
+    ]
+    chosen = list({each.rank: each for each in picks if each}.values())[:top]
+    while len(chosen) < top:
+        other = weigher.least(lambda rank: rank, but_at={each.trial.at for each in chosen})
+        if other is None:
+            break
+        chosen.append(other)
+    return sorted(chosen, key=lambda each: each.rank)
+
+
+class _Weigher:
+    """Weighs candidates as `diff` would, but only those that might be shown."""
+
+    def __init__(
+        self,
+        request: Request,
+        candidates: Sequence[Candidate],
+        seeds: Sequence[int],
+        top: int,
+        work: LongWork,
+    ) -> None:
+        self._request, self._seeds = request, seeds
+        self._is_sampled = request.question.seed is None
+        world = request.world
+        self._steps = 8 * len(seeds) * (len(world.lands) + 40) * len(world.periods)
+        self._most = top + min(_MOST_SPARE, STEPS_FOR_BETTER // self._steps // 2)
+        self._work = work
+        work.total = work.done + self._most * self._steps
+        self._weighed: dict[int, Weighed] = {}
+        best = min(each.drawbacks for each in candidates)
+        distinct = {(each.trial.at, *each.offer.pools.values()): each for each in candidates}
+        self._guessed = [
+            (_guess(each, turn), each)
+            for turn, each in enumerate(distinct.values())
+            if not each.drawbacks.is_last_resort_beside(best)
+        ]
+
+    def least(
+        self, key: Callable[[Rank], tuple[int, ...]], but_at: set[int] | None = None
+    ) -> Weighed | None:
+        """The best by a key, weighing in the order of the search's guess until none can win."""
+        best = None
+        for guess, candidate in sorted(self._guessed, key=lambda pair: key(pair[0])):
+            if but_at and candidate.trial.at in but_at:
+                continue
+            if best and key(best.rank) <= key(guess):
+                break
+            if guess.turn not in self._weighed:
+                if best and len(self._weighed) >= self._most:
+                    continue
+                self._weighed[guess.turn] = self._weigh(candidate, guess)
+            if best is None or key(self._weighed[guess.turn].rank) < key(best.rank):
+                best = self._weighed[guess.turn]
+        return best
+
+    def _weigh(self, candidate: Candidate, guess: Rank) -> Weighed:
+        request, trial = self._request, candidate.trial.reordered(candidate.offer.pools)
+        found = impact(
+            trial.old,
+            trial.world,
+            request.now,
+            self._seeds,
+            clock=request.question.clock,
+            sampled=self._is_sampled,
+        )
+        self._work.advance(min(self._steps, self._work.total - self._work.done))
+        crossing = next(each for each in found.crossings if each.after.start == trial.at)
+        # A sample's longest wait is luck, so there the guess stands: the proved limit.
+        wait = guess.wait
+        if crossing.longest and not self._is_sampled and trial.deals_anew(trial.pools[trial.place]):
+            wait = crossing.longest.wait
+        cuts = {concern.change for concern in found.concerns if concern.kind == "cut"}
+        promises = sum(concern.kind != "cut" for concern in found.concerns)
+        rank = guess._replace(promises=promises, cuts=_unwarned(trial, cuts), wait=wait)
+        return Weighed(trial, candidate.offer.moved, found, crossing, rank)
+
+
+def _guess(candidate: Candidate, turn: int) -> Rank:
+    """A candidate's rank as the search saw it. An edit is lands moved, and pools retyped."""
+    trial, offer, drawbacks = candidate
+    edit = offer.moved + len(trial.later_pools(offer.pools))
+    wait = offer.wait if trial.deals_anew({**trial.pools, **offer.pools}[trial.place]) else 0
+    return Rank(drawbacks.promises, drawbacks.cuts, wait, edit, turn)
+
+
+def _unwarned(trial: Trial, changes: set[int | None]) -> int:
+    """How many stays these changes cut before their violet."""
+    starts = (each.start for each in trial.world.periods[1:] if each.changes[-1] in changes)
+    return sum(stays_cut(trial.world, start)[0] for start in starts)

@@ -1,24 +1,55 @@
-"""The world with the asked change fitted in at one moment, before any land is moved."""
+"""The moments at which a change could take effect, and the world with it fitted in at each."""
 
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import tomli_w
 
-from tide.config.loading import loads
-from tide.config.rewriting import with_change
-from tide.config.world import World
-from tide.config.writing import changed_knobs, knobs_of
-from tide.planning.plans.effort import Effort
+from tide.common.stopping import LongWork
+from tide.config.durations import WALL_UNITS
+from tide.config.editing import changed_knobs, tide_table
+from tide.config.what_if import with_keys_set
+from tide.config.world import World, loads
 from tide.planning.plans.request import Request
 from tide.schedule import Change, QuestionError, Tuning
 from tide.schedule.deck import Deck
 from tide.schedule.epochs import Period, period_at, periods_in
+from tide.schedule.stays import epoch_at, stays_at
 from tide.source import ConfigError
 from tide.source.findings import first_error
+
+# A step is about one card dealt or seated.
+MOST_STEPS = 8_000_000
+# Once there is a plan, the search for a better one ends here.
+STEPS_FOR_BETTER = 500_000
+# For the smaller searches that explain a refusal.
+STEPS_FOR_REASONS = 3_000_000
+
+
+class OutOfEffortError(Exception):
+    pass
+
+
+class Effort:
+    """How much work a search may do: counted, not timed, so that every machine agrees."""
+
+    def __init__(self, work: LongWork, steps: int) -> None:
+        self._work = work
+        self._stop = work.done + steps
+        self._start = work.done
+
+    @property
+    def spent(self) -> int:
+        return self._work.done - self._start
+
+    def spend(self, steps: int) -> None:
+        """Count work that is about to be done, so that what is far too long is never begun."""
+        if self._work.done + steps > self._stop:
+            raise OutOfEffortError
+        self._work.advance(steps)
+
 
 # A pool for each change that lists one, by its place among the trial's changes.
 Pools = Mapping[int, Deck]
@@ -36,9 +67,10 @@ class Obstacle(NamedTuple):
 
 @dataclass(frozen=True)
 class Trial:
-    """The change is `world.changes[place]`. If it `joins`, that one was scheduled already.
+    """The world with the asked change fitted in at one moment, before any land is moved.
 
-    `before` is the tuning that it edits. `pools` has its own pool, and each later one.
+    The change is `world.changes[place]`. If it `joins`, that one was scheduled already. `before` is
+    the tuning that it edits. `pools` has its own pool, and each later one.
     """
 
     old: World
@@ -71,11 +103,11 @@ class Trial:
         return self.world.changes[self.place].tuning == self.before
 
     def deals_anew(self, pool: Deck) -> bool:
-        """If not, the same lands dock at the same times, so no wait is the change's doing."""
+        """Whether other lands then dock, or at other times, so that the change can cause a wait."""
         return self.restarts or pool != self.before.pool
 
     def old_place(self, place: int) -> int:
-        """Of a change that follows this one."""
+        """The place in the old config of a change that follows this one."""
         return place if self.joins else place - 1
 
     def reordered(self, pools: Pools) -> "Trial":
@@ -90,13 +122,13 @@ class Trial:
         return changed_knobs(self.before, self.world.changes[self.place].tuning, self.old.units)
 
     def later_pools(self, reordered: Pools | None = None) -> dict[int, Deck]:
-        """Those that must be retyped, by their places in the old config."""
+        """The later pools that must be retyped, by their places in the old config."""
         pools = {**self.pools, **(reordered or {})}
         later = {self.old_place(n): pool for n, pool in pools.items() if n != self.place}
         return {n: pool for n, pool in later.items() if pool != self.old.changes[n].tuning.pool}
 
     def text(self) -> str:
-        return with_change(self.old, self.at, self.knobs(), self.later_pools())
+        return self.old.text_with_change(self.at, self.knobs(), self.later_pools())
 
 
 class Trials:
@@ -105,7 +137,7 @@ class Trials:
     def __init__(self, request: Request) -> None:
         self._request = request
         self._world = request.world
-        self._config = tomllib.loads(self._world.text)
+        self._config = self._world.config_data()
         self._retuned: dict[Tuning, Tuning | Obstacle] = {}
         self._carried: dict[tuple[int, bool], tuple[list[Change], Pools]] = {}
         self._checked: dict[object, Obstacle | None] = {}
@@ -119,7 +151,7 @@ class Trials:
         return self._world.changes[count - 1].tuning if count else self._world.periods[0].tuning
 
     def retuned(self, before: Tuning) -> Tuning | Obstacle:
-        """Raises `QuestionError` for a knob that no world could have."""
+        """A tuning with the edit. Raises `QuestionError` for a knob that no world could have."""
         if before not in self._retuned:
             self._retuned[before] = self._retune(before)
         return self._retuned[before]
@@ -130,7 +162,7 @@ class Trials:
         return after if isinstance(after, Tuning) else None
 
     def at(self, t: int) -> Trial | Obstacle:
-        """Its config may still be rejected: `check` says."""
+        """The trial at a time, whose config may still be rejected: `check` says."""
         old = self._world
         place = sum(change.at < t for change in old.changes)
         joins = place < len(old.changes) and old.changes[place].at == t
@@ -167,7 +199,7 @@ class Trials:
         return self._checked[merging]
 
     def _retune(self, before: Tuning) -> Tuning | Obstacle:
-        """The reader of configs reads the knobs, as those of a world with no changes."""
+        """A tuning with the edit, as the reader of configs reads it in a world with no changes."""
         pool = self._request.edited(before.pool)
         if not pool:
             return Obstacle("deck-too-small", "The pool would have no lands left.")
@@ -176,13 +208,11 @@ class Trials:
         config: dict[str, Any] = {
             key: self._config[key] for key in ("clock", "calendar") if key in self._config
         }
-        config["tide"] = knobs_of(replace(before, pool=pool), self._world.units)
+        config["tide"] = tide_table(replace(before, pool=pool), self._world.units)
         try:
             text = tomli_w.dumps(config)
             if self._request.knobs:
-                from tide.config.what_if import edited
-
-                text = edited(text, {f"tide.{k}": v for k, v in self._request.knobs.items()}, "")
+                text = with_keys_set(text, self._request.knobs, "", table="tide")
             after = loads(text).periods[0].tuning
         except ConfigError as rejection:
             error = first_error(rejection.findings)
@@ -192,7 +222,7 @@ class Trials:
             return after
         if error.rule not in _MISFITS:
             keyword = "add" if error.key.startswith("tide.pool") else "set"
-            raise QuestionError(error.message.removeprefix("tide."), error.help, keyword)
+            raise QuestionError(error.message, error.help, keyword)
         return Obstacle(error.rule, f"{error.message} {error.help}")
 
     def _carry(
@@ -233,3 +263,96 @@ def acts_on_time(trial: Trial) -> bool:
         return [(period.start, period.changes) for period in periods]
 
     return trial.period.start == trial.at and so_far(trial.world) == so_far(trial.old)
+
+
+def moments(
+    request: Request, trials: Trials, first: int, last: int, *, backwards: bool
+) -> Iterator[int]:
+    """The times from `first` to `last` at which a change could take effect, one for each outcome.
+
+    Most changes wait for a round to begin. A new number of sockets acts at any instant, but two
+    instants are alike unless a stay begins, turns violet or ends between them, in the old world, or
+    one of the new epoch's stays slides past a time that was asked about. A scheduled change's own
+    time is one of them.
+    """
+    world, step = request.world, -1 if backwards else 1
+    scheduled = [change.at for change in world.changes]
+    gaps = zip([world.origin, *scheduled], [*scheduled, last + 1], strict=True)
+    for count, (after, before) in list(enumerate(gaps))[::step]:
+        between = range(max(after + 1, first), min(before, last + 1))
+        if backwards and first <= before <= last:
+            yield before
+        if between:
+            asked = trials.asked(count)
+            retuned = trials.retuned(asked)
+            if isinstance(retuned, Obstacle):
+                yield between[0]
+            elif retuned.sockets == asked.sockets:
+                yield from _round_starts(world, between, step)
+            else:
+                for start in between[:: asked.cycle][::step]:
+                    cycle = range(start, min(start + asked.cycle, between.stop))
+                    instants = _instants(request, trials, cycle)
+                    yield from reversed(list(instants)) if backwards else instants
+        if not backwards and first <= before <= last:
+            yield before
+
+
+def stays_cut(world: World, t: int) -> tuple[int, int]:
+    """How many stays an epoch that began at t would cut before their violet, and in it."""
+    cut = [stay for stay in stays_at(world.epochs, t - 1) if t < stay.due_to_leave]
+    unwarned = sum(t <= stay.violet_due for stay in cut)
+    return unwarned, len(cut) - unwarned
+
+
+def _round_starts(world: World, between: range, step: int) -> Iterator[int]:
+    for period in periods_in(world.periods, between.start, between.stop)[::step]:
+        _, first = period.round_boundary_from(max(between.start, period.start))
+        yield from range(first, min(between.stop, period.end), period.tuning.round_length)[::step]
+
+
+def _instants(request: Request, trials: Trials, span: range) -> Iterator[int]:
+    world = request.world
+    asked_about = [t for pin in request.pins for t in {pin.start, pin.stop - 1}]
+    if request.add and request.by is not None:
+        asked_about.append(request.by)
+    t = span.start
+    while t < span.stop:
+        epoch = epoch_at(world.epochs, t - 1)
+        next_docks = min(epoch.due(epoch.index_at(t - 1) + 1), epoch.end)
+        turns = [span.stop, next_docks + 1]
+        for stay in stays_at(world.epochs, t - 1):
+            turns += (stay.violet_due + 1, stay.due_to_leave, stay.due_to_leave + 1)
+        if isinstance(trial := trials.at(t), Trial):
+            turns += (t + slide for slide in _slides(trial, asked_about))
+        until = min(turn for turn in turns if turn > t)
+        yield _roundest(world, t, until)
+        t = until
+
+
+def _slides(trial: Trial, asked_about: Sequence[int]) -> Iterator[int]:
+    """How much later the trial's epoch would have to begin, for each thing to come out otherwise.
+
+    All that follows it slides with it, up to the next change of sockets.
+    """
+    world, sockets = trial.world, trial.period.tuning.sockets
+    instants = [t for t in asked_about if t >= trial.at]
+    for change in world.changes[trial.place + 1 :]:
+        if change.tuning.sockets != sockets:
+            instants = [t for t in instants if t < change.at] + [change.at - 1]
+            break
+        period = period_at(world.periods, change.at - 1)
+        _, next_round = period.round_boundary_from(change.at)
+        yield change.at - (next_round - period.tuning.round_length)
+    for t in instants:
+        epoch = epoch_at(world.epochs, t)
+        latest = epoch.index_at(t)
+        ends = (epoch.end_of(index) for index in range(latest - sockets, latest + 1))
+        yield t + 1 - max([epoch.due(latest), *(end for end in ends if end <= t)])
+
+
+def _roundest(world: World, start: int, stop: int) -> int:
+    for unit in (world.units.hour, 60 if world.units is WALL_UNITS else 1):
+        if (t := -(-start // unit) * unit) < stop:
+            return t
+    return start

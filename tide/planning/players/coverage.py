@@ -5,37 +5,47 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import cached_property
 from itertools import repeat
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from tide.common.answer import Answer
 from tide.common.stopping import LongWork, Progress
+from tide.common.wording import Keyword, Words
 from tide.config.arguments import Duration
 from tide.config.world import World
 from tide.planning.asking.question import Players, Question, Seed, When, ask
-from tide.planning.players import sessions as logs
-from tide.planning.players.hours import Stretch, stretches
-from tide.planning.players.records import (
-    LARGEST_GROUP,
+from tide.planning.dockings.hours import USUAL_VISIT, Stretch
+from tide.planning.players.audience import Catches, ReplayedLog, share_keys
+from tide.planning.players.survey import (
     Cohort,
     CrowdWaits,
     Group,
     LivedWait,
     PlayerCoverage,
+    Survey,
     Visits,
-    share_keys,
 )
-from tide.planning.players.stays import check_span
 from tide.planning.players.week import Week, find_lock
+from tide.planning.players.who import (
+    USUAL_REGULAR,
+    Columns,
+    Sessions,
+    Who,
+    audience_of,
+    longest_window,
+)
 from tide.schedule import QuestionError, Time
 from tide.schedule.epochs import Period, periods_in
-from tide.source.values import likeness, quoted
-
-if TYPE_CHECKING:
-    from tide.planning.players.replay import ReplayedLog
-    from tide.planning.players.shares import Audience
-    from tide.planning.players.survey import Survey
 
 _SAMPLE_SEED = 1
+
+_HOW_TO_GIVE_PLAYERS = Words(
+    'Add [[player]] tables, each with a name, a timezone and plays = ["Mon-Thu 19:00-22:00"], ',
+    "or name a file of them with ",
+    Keyword("players", "FILE"),
+    ", or a log of play with ",
+    Keyword("sessions", "FILE"),
+    ".",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,11 +56,10 @@ class Coverage(Answer):
     start: int
     stop: int
     min_visit: int
-    replay: "ReplayedLog | None"
+    replay: ReplayedLog | None
     by: str | None
     interrupted: bool
-    _cohort_of: tuple[str, ...] = field(repr=False)
-    _survey: "Survey" = field(repr=False)
+    _survey: Survey = field(repr=False)
 
     @property
     def total(self) -> int:
@@ -58,12 +67,12 @@ class Coverage(Answer):
         return len(self._survey.dockings)
 
     @property
-    def audience(self) -> "Audience":
-        return self._survey.audience
+    def audience(self) -> Catches:
+        return self._survey.catches
 
     @property
     def is_crowd(self) -> bool:
-        return self.replay is not None or self.audience.players > LARGEST_GROUP
+        return self._survey.audience.is_crowd
 
     @cached_property
     def players(self) -> tuple[PlayerCoverage, ...]:
@@ -71,11 +80,11 @@ class Coverage(Answer):
 
     def player_rows(self) -> Iterator[tuple[Any, ...]]:
         """Internal: `players` as plain tuples, which are far cheaper to stream."""
-        return self._survey.players(self._cohort_of, self.question.seed is not None)
+        return self._survey.players(self.question.seed is not None)
 
     @cached_property
     def cohorts(self) -> tuple[Cohort, ...]:
-        return tuple(self._survey.cohorts(self._cohort_of))
+        return tuple(self._survey.cohorts())
 
     @cached_property
     def group(self) -> Group:
@@ -87,7 +96,7 @@ class Coverage(Answer):
 
     @cached_property
     def lived_wait(self) -> CrowdWaits:
-        """If the world has no seed, these are on a sample one."""
+        """The regulars' waits from catch to catch. With no seed, they are a sample seed's."""
         return self._survey.waits.of_regulars(self._survey.seed)
 
     def waits_of(self, player: int) -> tuple[LivedWait, ...]:
@@ -108,7 +117,7 @@ class Coverage(Answer):
 
     @property
     def promise(self) -> int:
-        return max(period.tuning.worst_case for period in self.periods)
+        return max(period.tuning.longest_wait for period in self.periods)
 
     @cached_property
     def week(self) -> Week:
@@ -125,15 +134,15 @@ class Coverage(Answer):
             "from": self.start,
             "to": self.stop,
             "min_visit": self.min_visit,
-            "worst_case": self.promise,
-            "log": self.replay and self.replay.json_keys(),
+            "worst_case": max(period.tuning.worst_case for period in self.periods),
+            "log": self.replay,
             "audience": self.audience.json_keys()
             | {"histogram": self.audience.histogram, "lived_wait": self.lived_wait._asdict()}
             | self.visits._asdict(),
             "by": self.by,
             "cohorts": [c._asdict() | {"share": share_keys(c.share)} for c in self.cohorts],
             "players": self._player_keys(),
-            "group": self.group._asdict(),
+            "group": self.group,
             "locks": [
                 {"from": p.start, **lock._asdict()} for p in self.periods if (lock := find_lock(p))
             ],
@@ -157,12 +166,12 @@ def coverage(
     seed: Seed | None = None,
     at: Time | None = None,
     span: Duration | None = None,
-    min_visit: Duration = "30m",
+    min_visit: Duration = USUAL_VISIT,
     players: Players | None = None,
-    sessions: logs.Sessions | None = None,
-    columns: logs.Columns | None = None,
+    sessions: Sessions | None = None,
+    columns: Columns | None = None,
     date_order: str | None = None,
-    regular: Duration = "14d",
+    regular: Duration = USUAL_REGULAR,
     by: str | None = None,
     progress: Progress | None = None,
     **when: Unpack[When],
@@ -179,75 +188,32 @@ def coverage(
     >>> tide.coverage(mvp, players="examples/players.toml", at="2027-01-04").players[0].caught
     16
     """
-    from tide.planning.players.survey import Survey
-
-    logs.refuse_strays(sessions, players, columns=columns, date_order=date_order)
-    if sessions is not None:
-        when = logs.needing_no_time(when, world, at)
-    question = ask(world, seed, at, when, samples=True)
+    who = Who(players, sessions, columns, date_order, regular, min_visit, span, by)
+    question = ask(world, seed, at, who.with_own_dates(when, world, at), samples=True)
     question.need_wall_clock("Players' hours")
-    world = question.world
+    world, now = question.world, question.now
+    work = LongWork(0, progress)
+    audience = audience_of(
+        question,
+        who,
+        start=now,
+        usual_span="12w",
+        overhang=longest_window(world, start=now),
+        progress=progress,
+        work=work,
+    )
+    if audience is None:
+        raise QuestionError("This world has no players.", _HOW_TO_GIVE_PLAYERS)
     # When lands are in is the same for every seed; only which land it is differs.
-    dealt_by = _SAMPLE_SEED if question.seed is None else question.seed
-    visit = question.duration("min_visit", min_visit, least=0)
-    if sessions is not None:
-        logs.note_unused_span(question, span)
-        replay = logs.replay(
-            question,
-            sessions,
-            columns=columns,
-            date_order=date_order,
-            regular=regular,
-            by=by,
-            progress=progress,
-        )
-        survey = Survey(world, dealt_by, replay.span, visit, of_log=True)
-        survey.take_log(replay)
-        return Coverage(
-            question,
-            *replay.span,
-            min_visit=visit,
-            replay=replay,
-            by=replay.log.by,
-            interrupted=False,
-            _cohort_of=replay.log.cohorts,
-            _survey=survey,
-        )
-
-    everyone = question.players(players)
-    _check_players(len(everyone), by)
-    weeks = Stretch(question.now, question.span_end("12w" if span is None else span))
-    survey = Survey(world, dealt_by, weeks, visit, of_log=False)
-    check_span((), survey.reach)
-    hours = []
-    with LongWork(len(everyone), progress) as work:
-        for player in everyone:
-            hours.append(stretches(player, *survey.reach))
-            work.advance()
-    everyone = everyone[: len(hours)]
-    survey.take_players(everyone, hours)
+    survey = Survey(world, _SAMPLE_SEED if question.seed is None else question.seed, audience)
     return work.finish(
         Coverage(
             question,
-            *weeks,
-            min_visit=visit,
-            replay=None,
-            by=by and "timezone",
+            *audience.span,
+            min_visit=audience.min_visit,
+            replay=audience.replay,
+            by=audience.by,
             interrupted=work.was_stopped,
-            _cohort_of=tuple(str(player.zone) for player in everyone) if by else (),
             _survey=survey,
         )
     )
-
-
-def _check_players(players: int, by: str | None) -> None:
-    if not players:
-        raise QuestionError(
-            "This world has no players.",
-            'Add [[player]] tables, each with a name, a timezone and plays = ["Mon-Thu '
-            '19:00-22:00"], or name a file of them with `players=FILE`, or a log of play with '
-            "`sessions=FILE`.",
-        )
-    if by is not None and likeness(str(by)) not in ("timezone", "zone", "tz"):
-        message = f"[[player]] tables have no column {quoted(by)}."
-        raise QuestionError(message, 'Split them with `by="timezone"`, or use a log of play.', "by")

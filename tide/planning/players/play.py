@@ -4,26 +4,40 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tide.planning.players.arrays import (
-    Flags,
-    Floats,
-    Integers,
-    opens_group,
-    places_among,
-    read_only,
-)
-from tide.planning.players.hours import Stretch
+from tide.planning.dockings.hours import Stretch, least_overlap
+from tide.planning.sampling.draws import Flags
+
+Integers = NDArray[np.int64]
+Floats = NDArray[np.float64]
+Texts = NDArray[np.bytes_]
+
+_Array = TypeVar("_Array", bound=NDArray[Any])
+
+
+def read_only(array: _Array) -> _Array:
+    array.flags.writeable = False
+    return array
+
+
+def opens_group(owners: Integers) -> Flags:
+    """Whether each value differs from the one before it."""
+    opens = np.ones(len(owners), bool)
+    np.not_equal(owners[1:], owners[:-1], out=opens[1:])
+    return opens
+
 
 # Beyond any date, and yet two of them add up within 64 bits.
-_FAR = 1 << 61
+FAR = 1 << 61
 
 
 @dataclass(frozen=True, eq=False)
 class Play:
-    """An entry for each stretch, by player and then by time. One player's never touch."""
+    """Stretches of play, by player and then by time. One player's never touch."""
 
     player: Integers
     start: Integers
@@ -42,7 +56,7 @@ class Play:
 
     @cached_property
     def edges(self) -> Integers:
-        """Player n has the entries from `edges[n]` up to `edges[n + 1]`."""
+        """Where each player's stretches lie: from `edges[n]` up to `edges[n + 1]`."""
         return np.searchsorted(self.player, np.arange(self.players + 1))
 
     @cached_property
@@ -60,13 +74,32 @@ class Play:
         return Play(self.player[kept], self.start[kept], self.end[kept], self.players)
 
     def of_players(self, kept: Flags) -> "Play":
-        """Only these players, numbered afresh."""
+        """The play of only these players, numbered afresh."""
         some = self.where(kept[self.player])
         return Play((np.cumsum(kept) - 1)[some.player], some.start, some.end, int(kept.sum()))
 
     def lasting(self, least: int) -> "Play":
-        long_enough = self.end - self.start >= min(max(least, 1), _FAR)
+        long_enough = self.end - self.start >= min(least_overlap(least), FAR)
         return self if long_enough.all() else self.where(long_enough)
+
+    def within(self, span: Stretch) -> "Play":
+        """The parts of it that lie in a span."""
+        some = self.where((self.end > span.start) & (self.start < span.end))
+        start, end = np.maximum(some.start, span.start), np.minimum(some.end, span.end)
+        return Play(some.player, start, end, self.players)
+
+    def next_visit(self, times: Integers, least: int) -> Integers:
+        """The first moment from each time at which its one player has `least` of a stretch left."""
+        stretch = np.searchsorted(self.end, times + least)
+        visits: Integers = np.maximum(times, np.append(self.start, FAR)[stretch])
+        return visits
+
+    def played_by(self, times: Integers) -> Integers:
+        """How long its one player has played by each time."""
+        stretch = np.searchsorted(self.end, times)
+        before = np.append(0, (self.end - self.start).cumsum())[stretch]
+        played: Integers = before + np.maximum(times - np.append(self.start, FAR)[stretch], 0)
+        return played
 
     def sum_by_player(self, values: Integers | Flags) -> Integers:
         sums, has_played = np.zeros(self.players, np.int64), np.diff(self.edges) > 0
@@ -98,7 +131,7 @@ def seconds_until(
 
 
 def merged(player: Integers, start: Integers, end: Integers, players: int) -> Play:
-    """Rows in any order, with those of one player that overlap or touch joined into one."""
+    """The play in rows of any order, with those of one player that overlap or touch joined."""
     # With each player on a time line of their own, one sort orders all. Starts and ends may be
     # sorted apart: play pauses just where the nth end comes before the next start.
     earliest = int(start.min())
@@ -126,7 +159,7 @@ class Stays:
     """
 
     def __init__(self, starts: Sequence[int], ends: Sequence[int], min_visit: int) -> None:
-        self.least = min(max(min_visit, 1), _FAR)
+        self.least = min(least_overlap(min_visit), FAR)
         self.starts, self.ends = _times(starts), _times(ends)
         order = np.argsort(self.starts, kind="stable")
         self._queues = _in_leaving_order(
@@ -165,29 +198,29 @@ class Stays:
     def are_all_away(self, play: Play) -> Flags:
         """For each stretch, whether no stay overlaps it. One of no length is an instant."""
         order = np.argsort(self.starts)
-        all_gone = np.append(-_FAR, np.maximum.accumulate(self.ends[order]))
-        come = places_among(self.starts[order], play.end + (play.end == play.start), "left")
+        all_gone = np.append(-FAR, np.maximum.accumulate(self.ends[order]))
+        come = np.searchsorted(self.starts[order], play.end + (play.end == play.start), "left")
         away: Flags = all_gone[come] <= play.start
         return away
 
     def _fresh_ranges(self, play: Play) -> Iterator[tuple[Integers, Integers, Integers]]:
         """For each stretch, the stays of a queue that it is its player's first to catch."""
         for queue in self._queues:
-            first = places_among(self.ends[queue] - self.least, play.start, "left")
-            stop = places_among(self.starts[queue] + self.least, play.end, "right")
+            first = np.searchsorted(self.ends[queue] - self.least, play.start, "left")
+            stop = np.searchsorted(self.starts[queue] + self.least, play.end, "right")
             np.maximum(first[1:], stop[:-1], out=first[1:], where=~opens_group(play.player)[1:])
             yield queue, np.minimum(first, stop, out=first), stop
 
 
 def _times(times: Sequence[int]) -> Integers:
     try:
-        return np.minimum(np.array(times, np.int64), _FAR)
+        return np.minimum(np.array(times, np.int64), FAR)
     except OverflowError:
-        return np.array([min(t, _FAR) for t in times], np.int64)
+        return np.array([min(t, FAR) for t in times], np.int64)
 
 
 def _in_leaving_order(order: Integers, stays: Stays) -> list[Integers]:
-    """One queue, unless a change shortens the window so that a later land leaves first."""
+    """The stays as queues: one, unless a shorter window lets a later land leave first."""
     queues = []
     while True:
         ends = stays.ends[order]

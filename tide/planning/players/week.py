@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from tide.config.durations import DAY, HOUR, WEEK
 from tide.config.times import to_datetime
-from tide.planning.players.hours import Stretch
+from tide.planning.dockings.hours import Stretch
 from tide.schedule.epochs import Period
 
 _FEW_TIMES = 4
@@ -18,7 +18,7 @@ Week = tuple[tuple[float | None, ...], ...]
 
 
 class Lock(NamedTuple):
-    """Lands dock and leave only at these times, in seconds since midnight, or Monday, UTC."""
+    """The only times at which lands dock and leave, in seconds since midnight, or Monday, UTC."""
 
     to: Literal["day", "week"]
     docks: tuple[int, ...]
@@ -59,6 +59,6 @@ def by_hour(
 
 
 def busiest_hour(week: Week) -> int | None:
-    """In seconds since Monday began; None if nobody is ever there."""
+    """The hour with the most, in seconds since Monday began; None if nobody is ever there."""
     means = [mean or 0 for day in week for mean in day]
     return means.index(max(means)) * HOUR if any(means) else None

@@ -1,30 +1,95 @@
-"""Which seeds meet every condition."""
+"""Which seeds meet every condition, and how far that narrows them down."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import NamedTuple, SupportsIndex, Unpack
 
 from tide.common.answer import Answer
+from tide.common.arguments import as_count, as_jobs, at_most_one, one_or_many
 from tide.common.stopping import LongWork, Progress
-from tide.config.arguments import (
-    Duration,
-    as_count,
-    as_jobs,
-    as_switch,
-    at_most_one,
-    one_or_many,
-    reading,
-)
-from tide.config.seeds import read_seed
+from tide.common.wording import Keyword, Words
+from tide.config.arguments import Duration, reading
 from tide.config.world import World
+from tide.planning.asking.names import LandsAnd
 from tide.planning.asking.question import Question, Seed, When, ask
 from tide.planning.asking.ranges import parse_seed_range
-from tide.planning.seeds.certainty import Certainty, certainty
-from tide.planning.seeds.impossible import why_impossible
-from tide.planning.seeds.reading import Wishes, read_conditions
+from tide.planning.seeds.conditions import Condition, Sightings, read_conditions, why_impossible
 from tide.schedule import QuestionError, Time
+from tide.schedule.stays import Stay
+from tide.source.values import read_seed
+
+EVERY_SEED = 1 << 64
+
+# Fewer finds than this say little about how rare they are.
+_ENOUGH_TO_MEASURE = 5
+# A seed is settled once another is this unlikely to fit by chance.
+_DOUBT = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Certainty:
+    """How far a search narrows the seeds: `fit` of the `range` meet the conditions.
+
+    That is exact if they were all `counted`. Each further sighting, of a land at a socket in
+    another round, keeps one seed in `lands`.
+    """
+
+    range: int
+    fit: int
+    counted: bool
+    fit_anywhere: int
+    more_sightings: int
+    more_sightings_anywhere: int
+    lands: int
+
+
+def certainty(
+    world: World, conditions: Sequence[Condition], *, found: int, scanned: int, total: int
+) -> Certainty:
+    """The certainty that comes of `found` seeds among `scanned`, in a range of `total`."""
+    share = found / scanned
+    if found < _ENOUGH_TO_MEASURE:
+        # One of the few may be the game's own seed, which is there by no chance.
+        share = min(_share_by_chance(conditions), _ENOUGH_TO_MEASURE / scanned)
+    fit = found + round(share * (total - scanned))
+    lands = len(world.periods[-1].tuning.pool)
+
+    def sightings_to_settle(others: float) -> int:
+        return math.ceil(math.log(max(others / _DOUBT, 1), max(lands, 2)))
+
+    fit_anywhere = fit + round(share * (EVERY_SEED - total))
+    return Certainty(
+        range=total,
+        fit=fit,
+        counted=scanned == total,
+        fit_anywhere=fit_anywhere,
+        more_sightings=sightings_to_settle(max(fit - 1, 0) + (share * total if fit < 2 else 0)),
+        more_sightings_anywhere=sightings_to_settle(max(fit_anywhere - 1, 0)),
+        lands=lands,
+    )
+
+
+def _share_by_chance(conditions: Sequence[Condition]) -> float:
+    """The share of seeds that would fit, with fair decks and sightings in different rounds."""
+    sightings = {s for each in conditions if isinstance(each, Sightings) for s in each.all_of}
+    share = 1.0
+    placed: dict[tuple[int, int], int] = {}
+    seen: set[tuple[str, tuple[Stay, ...]]] = set()
+    for land, stays, socket in sightings:
+        epoch = stays[0].grid
+        if (land, stays) not in seen:
+            seen.add((land, stays))
+            lands = len(stays[0].tuning.pool)
+            share *= min((len(stays) if socket is None else 1) / lands, 1)
+        if socket is not None:
+            # A socket keeps its turn, so only its strictest sighting tells on the sockets' order.
+            place = (epoch.sockets, socket)
+            placed[place] = min(len(stays), placed.get(place, epoch.sockets))
+    return share * math.prod(turns / sockets for (sockets, _), turns in placed.items())
+
 
 DEFAULT_RANGE = "0..10000000"
 DEFAULT_LIMIT = 10
@@ -53,7 +118,7 @@ class FoundSeeds(Answer):
         return self.question.json_keys() | {
             "t": self.question.now,
             "tried": self.tried,
-            "conditions": [rate._asdict() for rate in self.conditions],
+            "conditions": self.conditions,
             "certainty": self._certainty_keys(),
             "interrupted": self.interrupted,
             "seeds": map(str, self.seeds),
@@ -72,9 +137,9 @@ def find_seeds(
     *,
     at: Time | None = None,
     opens_with: str | Iterable[str] | None = None,
-    docked: Wishes | None = None,
-    throughout: Wishes | None = None,
-    within: Wishes | None = None,
+    docked: LandsAnd | None = None,
+    throughout: LandsAnd | None = None,
+    within: LandsAnd | None = None,
     max_wait: Duration | None = None,
     span: Duration = "84d",
     range: str | Iterable[Seed] | None = None,
@@ -97,15 +162,17 @@ def find_seeds(
     >>> [next(tide.forecast(mvp, seed=s, at="2027-01-01").dockings).land for s in found.seeds]
     ['salt-flats', 'salt-flats']
     """
-    from tide.planning.seeds.search import search
-
-    at_most_one(limit=limit, all=as_switch("all", all) or None)
-    question = replace(ask(world, None, at, when, samples=True), seed=None)
-    world = question.world
+    question = ask(world, None, at, when, samples=True, every_seed=True)
+    world, all = question.world, question.switch("all", all)
+    at_most_one(limit=limit, all=all or None)
     if world.game and world.game.landing_month is None and at is None:
         raise QuestionError(
             "Each seed lands in a month of its own here, so the landing is no one moment.",
-            "Give an absolute tick with `at=@N`, or name a landing under [calendar].",
+            Words(
+                "Give an absolute tick with ",
+                Keyword("at", "@N"),
+                ", or name a landing under [calendar].",
+            ),
         )
     wanted = list(
         read_conditions(
@@ -119,14 +186,48 @@ def find_seeds(
         )
     )
     if not wanted:
-        help = "Give `opens_with=`, `docked=`, `throughout=`, `within=` or `max_wait=`."
+        help = Words(
+            "Give ",
+            Keyword("opens_with"),
+            ", ",
+            Keyword("docked"),
+            ", ",
+            Keyword("throughout"),
+            ", ",
+            Keyword("within"),
+            " or ",
+            Keyword("max_wait"),
+            ".",
+        )
         raise QuestionError("There is nothing to search for.", help)
     if reason := why_impossible(world, question.clock, wanted):
         raise QuestionError(reason, "No seed was tried. Change a condition, or the time.")
     pool = _seeds_to_try(DEFAULT_RANGE if range is None else range)
     most = None if all else as_count("limit", DEFAULT_LIMIT if limit is None else limit, least=1)
-    jobs = as_jobs(jobs)
+    return _find(
+        question,
+        wanted,
+        pool,
+        most,
+        is_recovery=bool(docked),
+        jobs=as_jobs(jobs),
+        progress=progress,
+    )
 
+
+def _find(
+    question: Question,
+    wanted: Sequence[Condition],
+    pool: Sequence[Sequence[int]],
+    most: int | None,
+    *,
+    is_recovery: bool,
+    jobs: int | None,
+    progress: Progress | None,
+) -> FoundSeeds:
+    from tide.planning.seeds.search import search
+
+    world = question.world
     seeds, tried, found = list[int](), 0, 0
     passed, sampled = Counter[int](), Counter[int]()
     with (
@@ -155,7 +256,7 @@ def find_seeds(
             tried=tried,
             conditions=rates,
             certainty=narrowed,
-            is_recovery=bool(docked),
+            is_recovery=is_recovery,
             hit_limit=len(seeds) == most,
             interrupted=work.was_stopped,
         )

@@ -10,16 +10,10 @@ import numpy as np
 
 from tide.common.pool import in_order
 from tide.config.world import World
-from tide.planning.batch import (
-    BatchDealer,
-    Cards,
-    Flags,
-    Hashes,
-    chunk_size,
-    keep_freed_memory,
-    socket_slots,
-)
-from tide.planning.seeds.conditions import Card, Condition, MaxWait, Sightings, place_of
+from tide.planning.sampling.batch import BatchDealer, chunk_size, keep_freed_memory
+from tide.planning.sampling.draws import Cards, Flags, Hashes, socket_slots
+from tide.planning.seeds.conditions import Condition, MaxWait, Sightings
+from tide.schedule.stays import Stay
 
 _FIRST_CHUNK = 1 << 15
 _LARGE_CHUNK = 1 << 17
@@ -46,8 +40,8 @@ class Searched(NamedTuple):
 def search(
     world: World, conditions: Sequence[Condition], seeds: Iterable[Sequence[int]], jobs: int | None
 ) -> Generator[Searched, None, None]:
-    """`seeds` are ranges or lists of unsigned seeds; results keep their order."""
-    walked = max((len(c.cards) for c in conditions if isinstance(c, MaxWait)), default=0)
+    """The result of each chunk of some ranges or lists of unsigned seeds, in their order."""
+    walked = max((len(c.stays) for c in conditions if isinstance(c, MaxWait)), default=0)
     size = min(
         chunk_size([period.tuning for period in world.periods]), _CARDS_IN_CHUNK // (walked + 1)
     )
@@ -63,7 +57,7 @@ def search(
 
 
 def _batches(chunks: Iterator[Sequence[int]], most: int) -> Iterator[_Batch]:
-    """They start small and grow, so that a short search does little that is not needed."""
+    """Groups of chunks, which start small and grow, so that a short search wastes little."""
     for number in count():
         if not (some := list(islice(chunks, min(max(number - 1, 1), most)))):
             return
@@ -71,7 +65,7 @@ def _batches(chunks: Iterator[Sequence[int]], most: int) -> Iterator[_Batch]:
 
 
 def _chunks(seeds: Sequence[int], size: int) -> Iterator[Sequence[int]]:
-    """The first is small, since most searches end in it."""
+    """The seeds in chunks. The first is small, since most searches end in it."""
     first, length = 0, min(size, _FIRST_CHUNK)
     while chunk := seeds[first : first + length]:
         yield chunk
@@ -111,7 +105,7 @@ def meets(world: World, condition: Condition, seeds: Hashes) -> Flags:
 
 
 def _might_be_seen(world: World, condition: Sightings, seeds: Hashes) -> Flags:
-    """A cheap sieve that never drops a seed which passes."""
+    """Which seeds get through a cheap sieve, that never drops one which passes."""
     possible = np.ones(len(seeds), np.bool_)
     for (epoch, number), wanted in _pinned_by_round(world, condition).items():
         for first in range(0, len(seeds), _LARGE_CHUNK):  # so much fits the processor's cache
@@ -127,54 +121,54 @@ def _pinned_by_round(
 ) -> dict[tuple[int, int], list[tuple[int, int]]]:
     """For each epoch and round, the (position, land) that a sighting leaves no choice about."""
     pinned: dict[tuple[int, int], list[tuple[int, int]]] = {}
-    for land, cards, _ in condition.all_of:
-        if len(cards) == 1:
-            number, position = place_of(world, cards[0])
-            wanted = pinned.setdefault((cards[0].epoch, number), [])
+    for land, stays, _ in condition.all_of:
+        if len(stays) == 1:
+            number, position = stays[0].place
+            wanted = pinned.setdefault((stays[0].epoch, number), [])
             wanted.append((position, world.lands.index(land)))
     return pinned
 
 
 def _is_seen(world: World, condition: Sightings, seeds: Hashes) -> Flags:
-    needed = sorted({card for sighting in condition.all_of for card in sighting.cards})
+    needed = sorted({stay for sighting in condition.all_of for stay in sighting.stays})
     dealt = dict(_deal(world, needed, seeds))
     verdicts = np.ones(len(seeds), np.bool_)
-    for land, cards, socket in condition.all_of:
+    for land, stays, socket in condition.all_of:
         seen = np.zeros(len(seeds), np.bool_)
-        for card in cards:
-            seen |= (dealt[card] == world.lands.index(land)) & _is_at(world, card, socket, seeds)
+        for stay in stays:
+            seen |= (dealt[stay] == world.lands.index(land)) & _is_at(stay, socket, seeds)
         verdicts &= seen
     return verdicts
 
 
-def _is_at(world: World, card: Card, socket: int | None, seeds: Hashes) -> Flags | bool:
-    sockets = world.epochs[card.epoch].sockets
+def _is_at(stay: Stay, socket: int | None, seeds: Hashes) -> Flags | bool:
+    sockets = stay.grid.sockets
     if socket is None or socket >= sockets:
         return socket is None
-    in_turn: Flags = socket_slots(seeds, sockets)[socket] == card.docking % sockets
+    in_turn: Flags = socket_slots(seeds, sockets)[socket] == stay.index % sockets
     return in_turn
 
 
 def _waits_within(world: World, condition: MaxWait, seeds: Hashes) -> Flags:
-    starts = [world.epochs[epoch].start_of(index) for epoch, index in condition.cards]
+    starts = [stay.start for stay in condition.stays]
     columns = np.arange(len(seeds))
     last_docked = np.full((len(world.lands), len(seeds)), np.iinfo(np.int64).max)
     verdicts = np.ones(len(seeds), np.bool_)
-    for start, (_, lands) in zip(starts, _deal(world, condition.cards, seeds), strict=True):
+    for start, (_, lands) in zip(starts, _deal(world, condition.stays, seeds), strict=True):
         verdicts &= last_docked[lands, columns] >= start - condition.longest
         last_docked[lands, columns] = start
     return verdicts
 
 
-def _deal(world: World, cards: Sequence[Card], seeds: Hashes) -> Iterator[tuple[Card, Cards]]:
-    """Each card with its land under every seed. The cards must be in order."""
-    for epoch, in_epoch in groupby(cards, key=lambda card: card.epoch):
+def _deal(world: World, stays: Sequence[Stay], seeds: Hashes) -> Iterator[tuple[Stay, Cards]]:
+    """Each stay with its land under every seed. The stays must be in order."""
+    for epoch, in_epoch in groupby(stays, key=lambda stay: stay.epoch):
         dealer = BatchDealer(seeds, world.epochs[epoch], world.lands)
-        places = [(card, *place_of(world, card)) for card in in_epoch]
+        places = [(stay, *stay.place) for stay in in_epoch]
         rounds, decks = range(0), iter(list[Cards]())
         for number, in_round in groupby(places, key=lambda place: place[1]):
             if not rounds or number != rounds.start:
                 rounds = range(number, places[-1][1] + 1)
                 decks = dealer.decks(rounds)
             deck, rounds = next(decks), rounds[1:]
-            yield from ((card, deck[position]) for card, _, position in in_round)
+            yield from ((stay, deck[position]) for stay, _, position in in_round)

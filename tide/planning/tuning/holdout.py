@@ -11,14 +11,10 @@ import numpy as np
 
 from tide.common.stopping import LongWork
 from tide.config.durations import WEEK
-from tide.planning.players.arrays import Floats
-from tide.planning.players.hours import Stretch
-from tide.planning.players.play import Play
-from tide.planning.players.replay import ReplayedLog
-from tide.planning.players.stays import check_span, overlapping
-from tide.planning.tuning.judging import Catch, LogJudge
-from tide.planning.tuning.ranking import best_trade_offs
-from tide.planning.tuning.scoring import Candidate
+from tide.planning.dockings.hours import Stretch
+from tide.planning.players.audience import Audience, ReplayedLog
+from tide.planning.players.play import Floats, Integers, Stays
+from tide.planning.tuning.scoring import Candidate, Catch, best_trade_offs
 from tide.schedule.epochs import Epoch
 
 _STRETCHES_TO_SHORTLIST_ON = 20_000
@@ -31,32 +27,31 @@ _PERCENTILES = {"worst": 0, "p10": 10, "median": 50}
 
 
 class Holdout:
-    """Half of the regulars' logins come before `split`. `rough` is a sample of `picking`."""
+    """A log's regulars, split in time to pick on one half and check on the other.
+
+    Half of their logins come before `split`. `rough` is a sample of `picking`, to shortlist on.
+    """
 
     def __init__(self, replay: ReplayedLog, min_visit: int, score: str) -> None:
-        play = replay.play.of_players(replay.is_regular)
-        self.span = Stretch(int(play.start.min()), int(play.end.max()))
+        regulars = Audience.of_log(replay, min_visit).among(replay.is_regular)
+        play = regulars.play
+        span = Stretch(int(play.start.min()), int(play.end.max()))
         self.split = int(np.median(play.start))
-        earlier, later = Stretch(self.span.start, self.split), Stretch(self.split, self.span.end)
-        self.whole = LogJudge(play, play.spans, min_visit)
-        self.picking, self.checking = (
-            LogJudge(_within(play, part), _within(play.spans, part), min_visit)
-            for part in (earlier, later)
-        )
-        share = _STRETCHES_TO_SHORTLIST_ON / max(len(self.picking.play.start), 1)
-        players = int(share * len(self.picking.spans.player))
-        self.rough = (
-            self.picking if share >= 1 else self.picking.sample(max(players, _LEAST_SAMPLE))
-        )
-
-        self._replay = replay
+        later = Stretch(self.split, span.end)
+        self.whole = replace(regulars, span=span)
+        self.picking = self.whole.within(Stretch(span.start, self.split))
+        self.checking = self.whole.within(later)
+        share = _STRETCHES_TO_SHORTLIST_ON / max(len(self.picking.visits.start), 1)
+        players = max(int(share * len(_judged(self.picking))), _LEAST_SAMPLE)
+        self.rough = _sample(self.picking, players)
+        self.replay = replay
         self._score = score
-        self._resampled = self.checking.sample(_PLAYERS_TO_RESAMPLE)
+        self._resampled = _sample(self.checking, _PLAYERS_TO_RESAMPLE)
         self._parts = _weeks_of(later)
         draws = np.random.RandomState(0)  # the one whose stream numpy never changes
         self._part_draws, self._player_draws = (
             draws.multinomial(count, np.full(count, 1 / count), _RESAMPLES).astype(float)
-            for count in (len(self._parts) + 1, max(len(self._resampled.spans.player), 1))
+            for count in (len(self._parts) + 1, max(len(_judged(self._resampled)), 1))
         )
 
     @property
@@ -64,7 +59,7 @@ class Holdout:
         return None if self.rough is self.picking else self.rough.play.players
 
     def judge(self, epochs: Sequence[Epoch]) -> Catch:
-        return Catch(self.rough.share(*self._stays(epochs)))
+        return Catch(self.rough.caught_of(self._stays(epochs)).share)
 
     def check(
         self,
@@ -81,46 +76,45 @@ class Holdout:
             work.total += len(shortlist) + 1
             picked = []
             for row in (today, *shortlist):
-                share = self.picking.share(*self._stays(epochs_of(row)))
+                share = self.picking.caught_of(self._stays(epochs_of(row))).share
                 picked.append(
                     replace(row, share=share, picked_score=getattr(share, self._score, 0))
                 )
                 work.advance()
             today, rows = picked[0], best_trade_offs(picked[1:])
         work.total += len(rows) + 1
-        todays, checked = self._rescored(*self._stays(epochs_of(today))), []
+        todays, checked = self._rescored(self._stays(epochs_of(today))), []
         for row in (today, *rows):
             stays = self._stays(epochs_of(row))
             checked.append(
                 replace(
                     row,
-                    share=self.whole.share(*stays),
-                    score=getattr(self.checking.share(*stays), self._score, None),
-                    noise=_noise_between(self._rescored(*stays), todays),
+                    share=self.whole.caught_of(stays).share,
+                    score=getattr(self.checking.caught_of(stays).share, self._score, None),
+                    noise=_noise_between(self._rescored(stays), todays),
                 )
             )
             work.advance()
         return checked
 
-    def _stays(self, epochs: Sequence[Epoch]) -> tuple[list[int], list[int]]:
-        """Another origin can move the log by a week. Moving the dockings back is cheaper."""
-        lag = self._replay.lag_for(epochs[0].origin)
-        span = Stretch(self.span.start + lag, self.span.end + lag)
-        check_span(epochs, span)
-        starts, ends = overlapping(epochs, span)
-        return [t - lag for t in starts], [t - lag for t in ends]
+    def _stays(self, epochs: Sequence[Epoch]) -> Stays:
+        """A candidate's stays. Where its origin would move the log, they move back instead."""
+        times = self.whole.times(epochs, lag=self.replay.lag_for(epochs[0].origin))
+        return Stays(*times, self.whole.min_visit)
 
-    def _rescored(self, starts: list[int], ends: list[int]) -> Floats | None:
+    def _rescored(self, stays: Stays) -> Floats | None:
         """The second half's score, over and over, with its players and weeks drawn afresh.
 
         Weeks are drawn too because friends play together, so that one lucky evening lifts them
         all. Every candidate gets the same draws. None if there are too few players to draw from.
         """
-        players = self._resampled.spans.player
+        players = _judged(self._resampled)
         if len(players) < _FEWEST_PLAYERS:
             return None
+        starts, ends = stays.starts.tolist(), stays.ends.tolist()
         cuts = [0, *(bisect_left(starts, t) for t in self._parts), len(starts)]
-        by_part = [self._resampled.counts(starts[a:b], ends[a:b]) for a, b in pairwise(cuts)]
+        parts = (Stays(starts[a:b], ends[a:b], stays.least) for a, b in pairwise(cuts))
+        by_part = [(each.total, each.caught) for each in map(self._resampled.caught_of, parts)]
         total, caught = self._part_draws @ np.array(by_part).swapaxes(0, 1)[:, :, players]
         shares, weights = caught / np.maximum(total, 1), self._player_draws * (total > 0)
         if self._score == "mean":
@@ -132,15 +126,23 @@ class Holdout:
         return np.asarray(shares[draw, order[draw, (100 * so_far >= wanted).argmax(1)]])
 
 
+def _judged(audience: Audience) -> Integers:
+    """The players of a log whose own span could hold a visit."""
+    return (audience.judged_spans or audience.play.spans).player
+
+
+def _sample(audience: Audience, players: int) -> Audience:
+    """So many of a log's players, the same ones every time; or all, if there are no more."""
+    if players >= len(judged := _judged(audience)):
+        return audience
+    kept = np.zeros(audience.play.players, bool)
+    kept[np.random.RandomState(0).choice(judged, players, replace=False)] = True
+    return audience.among(kept)
+
+
 def _noise_between(one: Floats | None, other: Floats | None) -> float | None:
     """Two standard errors of the difference between two candidates' scores."""
     return None if one is None or other is None else round(2 * float(np.std(one - other)), 9)
-
-
-def _within(play: Play, part: Stretch) -> Play:
-    some = play.where((play.end > part.start) & (play.start < part.end))
-    start, end = np.maximum(some.start, part.start), np.minimum(some.end, part.end)
-    return Play(some.player, start, end, play.players)
 
 
 def _weeks_of(span: Stretch) -> Sequence[int]:

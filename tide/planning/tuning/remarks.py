@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from tide.common.wording import counted, some
+from tide.common.wording import Keyword, Words, counted, some
 from tide.config.durations import WALL_UNITS
+from tide.config.players import Player
 from tide.config.times import time_of_day
-from tide.config.world import Player
 from tide.planning.asking.question import Question
-from tide.planning.tuning.ranking import blame
-from tide.planning.tuning.scoring import Candidate, Rejected
+from tide.planning.tuning.scoring import Candidate, Rejected, blame
 
 _KNOBS = {
     "window": "window",
@@ -20,7 +19,7 @@ _KNOBS = {
 }
 
 
-class Fates:
+class ValuesTried:
     """What became of each value of the knobs that were asked for."""
 
     def __init__(self, question: Question, knobs: Sequence[str]) -> None:
@@ -76,22 +75,28 @@ def about_today(today: Candidate, rows: Sequence[Candidate], has_players: bool) 
 def about_zero(
     too_brief: Sequence[int], players: Sequence[Player], score: str, min_visit: int
 ) -> str:
-    """`too_brief` numbers those who never stay for the minimum visit. A log has no `players`."""
+    """Why every row scores nothing.
+
+    `too_brief` numbers those who never stay for the minimum visit. A log has no `players`.
+    """
     tie = "Every row scores 0%" if players else "Every row scores 0% on the log's first half"
     others = "mean" if score == "median" else "median"
-    other_score = "" if score == "mean" else f', or rank by another figure: `score="{others}"`'
+    or_rank = Words(", or rank by another figure: ", Keyword("score", f'"{others}"'))
+    lower = Words(Keyword("min_visit"), "" if score == "mean" else or_rank, ".")
     visit = WALL_UNITS.spell(min_visit)
     if not too_brief:
-        return (
-            f"{tie}, since in each some players catch no docking for {visit}. "
-            f"Try longer windows or a lower `min_visit=`{other_score}."
+        return Words(
+            f"{tie}, since in each some players catch no docking for {visit}. ",
+            "Try longer windows or a lower ",
+            lower,
         )
     who = some([players[n].name for n in too_brief], 3) if players else None
     within = "" if players else " in that half"
-    return (
+    return Words(
         f"{tie}. {who or counted(len(too_brief), 'regular')} never "
         f"{'plays' if len(too_brief) == 1 else 'play'} for {visit} at a time{within}, and so can "
-        f"catch nothing under any tuning. Lower `min_visit=`{other_score}."
+        "catch nothing under any tuning. Lower ",
+        lower,
     )
 
 

@@ -1,26 +1,41 @@
-"""Score candidate tunings against the linter, the targets and the players."""
+"""Score candidate tunings against the linter, the targets and the players, and rank them."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
 
-from tide.config import rules
 from tide.config.durations import DAY
-from tide.config.lint import TuningAsRead, lint
+from tide.config.rules import TuningAsRead, lint
+from tide.config.targets import MIN_GAP, MIN_WINDOW, TIDE_TARGETS
 from tide.config.world import World
-from tide.planning.players.records import Shares
-from tide.planning.tuning.sweep import Sweep, floors
+from tide.planning.tuning.sweep import Sweep, with_floors
 from tide.schedule import Change, Tuning
 from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
 
 if TYPE_CHECKING:
-    from tide.planning.tuning.judging import Catch
+    from tide.planning.players.audience import Audience, Shares
 
-Judge = Callable[[Sequence[Epoch]], "Catch"]
 
-_TARGET_RULES = {
-    rule.name for rule in (rules.ROUND_TOO_LONG, rules.WORST_CASE_TOO_LONG, rules.VIOLET_TOO_SHORT)
-}
+class Catch(NamedTuple):
+    """What an audience catches. `total` and each player's `caught` are only for weekly hours."""
+
+    share: "Shares | None"
+    total: int | None = None
+    caught: tuple[int, ...] = ()
+
+
+Judge = Callable[[Sequence[Epoch]], Catch]
+
+
+def weekly_catch(audience: "Audience", epochs: Sequence[Epoch]) -> Catch:
+    """What weekly hours catch. With no docking to catch, a candidate scores nothing."""
+    catches = audience.caught(epochs)
+    total = int(catches.total[0])
+    share = (catches if total else replace(catches, total=catches.total + 1)).share
+    return Catch(share, total, tuple(catches.caught.tolist()))
+
+
 _CANDIDATE = ("candidate",)
 
 
@@ -40,7 +55,7 @@ class Candidate:
     distance: float
     total: int | None = None
     caught: tuple[int, ...] = ()
-    share: Shares | None = None
+    share: "Shares | None" = None
     picked_score: float | None = None
     score: float | None = None
     noise: float | None = None
@@ -55,8 +70,8 @@ class Candidate:
 
     @property
     def costs(self) -> tuple[float, int, float]:
-        """Lower is better in each."""
-        return -(self.picked_score or 0), self.tuning.worst_case, self.distance
+        """Its score, wait and distance, each turned so that lower is better."""
+        return -(self.picked_score or 0), self.tuning.longest_wait, self.distance
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,13 +84,14 @@ class Rejected:
 
 
 class Tuner:
-    """With `effective`, each candidate is a change made then."""
+    """Judges candidate tunings of a world. With `effective`, each is a change made then."""
 
     def __init__(
         self, world: World, *, judge: Judge | None, score: str, effective: int | None
     ) -> None:
         self.today = world.periods[-1].tuning
         self._world = world
+        self._targets = with_floors(world.targets, self.today)
         self._judge = judge
         self._score = score
         self._effective = effective
@@ -121,7 +137,9 @@ class Tuner:
         return group_epochs(self._periods(candidate.tuning, candidate.origin))
 
     def broken_by(self, tuning: Tuning) -> frozenset[str]:
-        """Warnings that the config ignores do not count, but its targets always do."""
+        """The rules that a tuning breaks. Warnings that the config ignores count only if they are
+        targets.
+        """
         world = self._world
         if self._effective is None:
             tunings = [TuningAsRead(world.origin, tuning, frozenset(), _CANDIDATE, {})]
@@ -132,12 +150,10 @@ class Tuner:
             ]
         problems = lint(tunings, world.targets, world.units)
         broken = {problem.rule.name for problem in problems if problem.key[:1] == _CANDIDATE}
-        least_window, least_gap = floors(world, self.today)
-        if tuning.dock_window < least_window:
-            broken.add("min_window")
-        if tuning.gap < least_gap:
-            broken.add("min_gap")
-        return frozenset(broken - (world.ignored_rules - _TARGET_RULES))
+        missed = self._targets.missed_by(tuning)
+        floors_missed = {target.rule for target in missed if target in (MIN_WINDOW, MIN_GAP)}
+        ignored = world.ignored_rules - {target.rule for target in TIDE_TARGETS}
+        return frozenset(broken - ignored | floors_missed)
 
     def _periods(self, tuning: Tuning, origin: int) -> Sequence[Period]:
         world = self._world
@@ -160,3 +176,28 @@ class Tuner:
         )
         # Rounded, so that equal distances compare equal however they were summed.
         return round(sum(abs(move) / whole for move, whole in moves), 9)
+
+
+def best_trade_offs(candidates: Iterable[Candidate]) -> list[Candidate]:
+    """The candidates that no other matches in score, wait and distance; the best first."""
+    rows: list[Candidate] = []
+    kept: list[tuple[int, float]] = []
+    for candidate in sorted(candidates, key=lambda c: (c.costs, -c.share.mean if c.share else 0)):
+        _, wait, distance = candidate.costs
+        if not any(other_wait <= wait and other <= distance for other_wait, other in kept):
+            rows.append(candidate)
+            kept.append((wait, distance))
+    if rows and rows[0].picked_score is not None:
+        rows.sort(key=lambda candidate: (candidate.costs[0], candidate.distance))
+    return rows
+
+
+def blame(rejections: Mapping[frozenset[str], int]) -> str:
+    """The constraint that alone stops the most candidates, or else that stops the most."""
+    alone, at_all = Counter[str](), Counter[str]()
+    for constraints, count in rejections.items():
+        for name in constraints:
+            at_all[name] += count
+            alone[name] += count * (len(constraints) == 1)
+    stops_all = [name for name in at_all if at_all[name] == sum(rejections.values())]
+    return max(sorted(stops_all or at_all), key=lambda name: (alone[name], at_all[name]))

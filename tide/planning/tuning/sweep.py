@@ -9,7 +9,10 @@ from math import prod
 from tide.config.arguments import reading
 from tide.config.durations import DAY, HOUR
 from tide.config.keys import MOST_LANDS, MOST_SOCKETS
+from tide.config.targets import Targets
 from tide.config.world import World
+from tide.planning.asking import notes
+from tide.planning.asking.notes import Note
 from tide.planning.asking.question import Question
 from tide.planning.asking.ranges import Values, read_values, whole_number
 from tide.schedule import QuestionError, Tuning
@@ -22,6 +25,8 @@ _STEPS_ACROSS_RANGE = 12
 
 @dataclass(frozen=True, slots=True)
 class Sweep:
+    """The values to try for each knob."""
+
     windows: Sequence[int]
     gaps: Sequence[int]
     sockets: Sequence[int]
@@ -33,7 +38,9 @@ class Sweep:
         return prod(map(len, (self.windows, self.gaps, self.sockets, self.decks, self.origins)))
 
     def tunings(self, world: World, today: Tuning) -> Iterator[Tuning]:
-        """A smaller deck drops the last lands, and a larger one gets placeholders."""
+        """Each mix of them. A smaller deck drops the last lands, and a larger one gets
+        placeholders.
+        """
         taken = set(map(likeness, world.lands))
         names = (name for n in count(1) if (name := f"new-land-{n}") not in taken)
         lands = (*today.pool, *islice(names, max(self.decks)))
@@ -50,23 +57,24 @@ class Sweep:
             )
 
 
-def floors(world: World, today: Tuning) -> tuple[int, int]:
-    """The least window and gap that may be proposed: the targets, or else half of today's."""
-    window, gap = world.targets.min_window, world.targets.min_gap
-    return (
-        -(-today.dock_window // 2) if window is None else window,
-        -(-today.gap // 2) if gap is None else gap,
+def with_floors(targets: Targets, today: Tuning) -> Targets:
+    """The targets, with a least window and gap of half of today's where they name none."""
+    window, gap = targets.min_window, targets.min_gap
+    return replace(
+        targets,
+        min_window=-(-today.dock_window // 2) if window is None else window,
+        min_gap=-(-today.gap // 2) if gap is None else gap,
     )
 
 
 def default_sweep(world: World, today: Tuning, move_origin: bool) -> Sweep:
-    """Window and gap share a step and include today's, so some candidates keep the cycle."""
+    """The values around today's. Window and gap share a step, so some candidates keep the cycle."""
     step = default_step(world, today)
-    least_window, least_gap = floors(world, today)
+    floors = with_floors(world.targets, today)
     hours = range(0, 24, 3) if move_origin else ()
     return Sweep(
-        windows=_around(today.dock_window, least_window, step),
-        gaps=_around(today.gap, least_gap, step),
+        windows=_around(today.dock_window, floors.min_window or 0, step),
+        gaps=_around(today.gap, floors.min_gap or 0, step),
         sockets=range(max(today.sockets - 1, 1), min(today.sockets + 1, MOST_SOCKETS) + 1),
         decks=range(len(today.pool), min(len(today.pool) + 2, MOST_LANDS) + 1),
         origins=tuple(sorted({world.origin, *(origin_at_hour(world, hour) for hour in hours)})),
@@ -74,7 +82,7 @@ def default_sweep(world: World, today: Tuning, move_origin: bool) -> Sweep:
 
 
 def narrowed(sweep: Sweep, question: Question, asked: Mapping[str, Values | None]) -> Sweep:
-    """With the values that were asked for in place of the default ones."""
+    """The sweep with the values that were asked for in place of the default ones."""
     world = question.world
     step = default_step(world, world.periods[-1].tuning)
     for name, keyword, read, stride in (
@@ -87,7 +95,7 @@ def narrowed(sweep: Sweep, question: Question, asked: Mapping[str, Values | None
         if (given := asked[keyword]) is not None:
             with reading(keyword):
                 values = read_values(given, read, stride, MOST_CANDIDATES)
-            question.notes.extend(_ends_passed_over(keyword, given, values, read))
+            question.note(*_ends_passed_over(keyword, given, values, read))
             if name == "origins":
                 question.need_wall_clock("Origins")
                 values = [origin_at_hour(world, hour) for hour in values]
@@ -110,7 +118,7 @@ def default_step(world: World, today: Tuning) -> int:
 
 
 def origin_at_hour(world: World, hour: int) -> int:
-    """On the origin's own date, in UTC."""
+    """An origin at this hour, UTC, on the date of the world's own."""
     return world.origin - world.origin % DAY + hour * HOUR
 
 
@@ -130,11 +138,8 @@ def _socket_names(today: Tuning, sockets: int) -> tuple[str, ...]:
 
 def _ends_passed_over(
     keyword: str, given: Values, values: list[int], read: Callable[[str], int]
-) -> Iterator[str]:
+) -> Iterator[Note]:
     for item in given.split(",") if isinstance(given, str) else ():
         last = item.partition(":")[0].partition("..")[2].strip()
         if last and read(last) not in values:
-            yield (
-                f"`{keyword}=`: The steps of {item.strip()} pass over {last}, so it is not tried. "
-                f"Add it after a comma, or give a step that reaches it, as in A..B:STEP."
-            )
+            yield notes.end_passed_over(keyword, item.strip(), last)

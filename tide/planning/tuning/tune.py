@@ -1,34 +1,179 @@
 """Sweep the knobs, and keep the best trade-offs."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TYPE_CHECKING, SupportsIndex, Unpack
 
+from tide.common.answer import Answer
+from tide.common.arguments import as_count
 from tide.common.stopping import LongWork, Progress
-from tide.config.arguments import Duration, as_count, reading
+from tide.common.wording import Keyword, Words
+from tide.config.arguments import Duration, reading
 from tide.config.durations import DAY
-from tide.config.world import Player, World
+from tide.config.editing import changed_knobs, edit
+from tide.config.players import Player
+from tide.config.times import to_datetime
+from tide.config.world import World, loads
 from tide.planning.asking.question import Players, Question, Seed, When, ask
 from tide.planning.asking.ranges import Values
-from tide.planning.players import sessions as logs
-from tide.planning.players.hours import Stretch
-from tide.planning.tuning.ranking import best_trade_offs
-from tide.planning.tuning.remarks import Fates, about_today, about_zero
-from tide.planning.tuning.scoring import Candidate, Tuner
+from tide.planning.dockings.hours import USUAL_VISIT
+from tide.planning.players.who import (
+    USUAL_REGULAR,
+    Columns,
+    Sessions,
+    Who,
+    audience_of,
+    longest_window,
+)
+from tide.planning.tuning.remarks import ValuesTried, about_today, about_zero
+from tide.planning.tuning.scoring import Candidate, Tuner, best_trade_offs, blame, weekly_catch
 from tide.planning.tuning.sweep import Sweep, default_sweep, narrowed
-from tide.planning.tuning.tuned import Tuned
 from tide.schedule import QuestionError, Time
 from tide.source.values import read_choice
 
 if TYPE_CHECKING:
-    from tide.planning.players.replay import ReplayedLog
+    from tide.planning.players.audience import Audience, ReplayedLog
     from tide.planning.tuning.holdout import Holdout
-    from tide.planning.tuning.judging import WeeklyJudge
 
-__all__ = ["SCORES", "Tuned", "tune"]
+
+@dataclass(frozen=True, slots=True)
+class Tuned(Answer):
+    """What `tide.tune` gives: `rows` are the candidates that no other beats, best first.
+
+    `shown` are the `top` ones. `remarks` say why rows tie at zero, a row is today's, or a value
+    asked for is in no row. With a log (`replay`), rows are picked on the play before `split`, and
+    scored on the rest; `shortlisted_on` is the size of the sample of regulars that narrowed them
+    down, if one did.
+    """
+
+    question: Question = field(repr=False)
+    players: tuple[Player, ...] = field(repr=False)
+    sweep: Sweep
+    effective: int | None
+    score: str
+    top: int
+    today: Candidate
+    todays_faults: frozenset[str]
+    rows: tuple[Candidate, ...]
+    passed: int
+    rejected: tuple[tuple[frozenset[str], int], ...]
+    remarks: tuple[str, ...]
+    replay: "ReplayedLog | None"
+    split: int | None
+    shortlisted_on: int | None
+    interrupted: bool
+
+    @property
+    def shown(self) -> tuple[Candidate, ...]:
+        return self.rows[: self.top]
+
+    @property
+    def tried(self) -> int:
+        return self.passed + sum(count for _, count in self.rejected)
+
+    @property
+    def culprit(self) -> str | None:
+        return blame(dict(self.rejected)) if self.rejected and not self.rows else None
+
+    def gain(self, row: Candidate) -> float | None:
+        """A row's score less today's."""
+        if row.score is None or self.today.score is None:
+            return None
+        return row.score - self.today.score
+
+    def is_within_noise(self, row: Candidate) -> bool | None:
+        """Whether a row's gain or loss may be luck. None with no log: weekly hours have no luck."""
+        if self.replay is None:
+            return None
+        gain = self.gain(row)
+        return gain is None or row.noise is None or abs(gain) <= row.noise
+
+    def is_surely_better(self, row: Candidate) -> bool:
+        return (self.gain(row) or 0) > 0 and not self.is_within_noise(row)
+
+    def json_keys(self) -> dict[str, object]:
+        replay = self.replay
+        return self.question.json_keys() | {
+            "t": self.question.now,
+            "effective": self.effective,
+            "players": [player.name for player in self.players],
+            "score": self.score,
+            "log": replay
+            and replay.json_keys() | {"split": self.split, "shortlisted_on": self.shortlisted_on},
+            "audience": replay and replay.audience_keys(self.today.share),
+            "tried": self.tried,
+            "passed": self.passed,
+            "rejected": dict(self.stopped_by()),
+            "blame": self.culprit,
+            "today": self.row_keys(0, self.today),
+            "rows": [self.row_keys(number, row) for number, row in enumerate(self.rows, 1)],
+            "remarks": self.remarks,
+            "interrupted": self.interrupted,
+        }
+
+    def row_keys(self, number: int, row: Candidate) -> dict[str, object]:
+        tuning = row.tuning
+        return {
+            "row": number,
+            "dock_window": tuning.dock_window,
+            "gap": tuning.gap,
+            "sockets": tuning.sockets,
+            "deck_size": len(tuning.pool),
+            "origin": row.origin,
+            "takes_effect": row.takes_effect,
+            "worst_share": row.worst_share,
+            "worst_case": tuning.worst_case,
+            "distance": row.distance,
+            "empty_share": row.empty_share,
+            "total": row.total,
+            "caught": row.caught,
+            "share": row.share,
+            "score": row.score,
+            "picked_score": row.picked_score,
+            "gain": self.gain(row),
+            "noise": row.noise,
+            "within_noise": self.is_within_noise(row),
+        }
+
+    def stopped_by(self) -> list[tuple[str, int]]:
+        counts: Counter[str] = Counter()
+        for constraints, count in self.rejected:
+            counts.update(dict.fromkeys(sorted(constraints), count))
+        return counts.most_common()
+
+    def config(self, pick: SupportsIndex = 1) -> str:
+        """The world's own text, retuned as a row says. Rows count from 1."""
+        if not 1 <= (row := as_count("pick", pick)) <= len(self.rows):
+            help = f"Pick one from 1 to {len(self.rows)}." if self.rows else "No candidate passed."
+            raise QuestionError(f"There is no row {row}.", help, "pick")
+        world, chosen = self.question.world, self.rows[row - 1]
+        knobs = changed_knobs(self.today.tuning, chosen.tuning, world.units)
+        if self.effective is None:
+            config = world.config_data()
+            config["tide"].update(knobs)
+            if (origin := chosen.origin) != world.origin:
+                config.setdefault("clock", {})["origin"] = to_datetime(origin) or origin
+            text = edit(world.text, config)
+        else:
+            text = world.text_with_change(self.effective, knobs) if knobs else world.text
+        return loads(text, f"row {row}").text  # never give what would be rejected
+
 
 SCORES = ("worst", "p10", "median", "mean")
+
+
+@dataclass(frozen=True, slots=True)
+class _Asked:
+    """The keywords, read and checked. `knobs` are those whose values were given."""
+
+    question: Question
+    sweep: Sweep
+    knobs: list[str]
+    effective: int | None
+    audience: "Audience | None"
+    score: str
+    top: int
 
 
 def tune(
@@ -42,13 +187,13 @@ def tune(
     deck: Values | None = None,
     origin_hour: Values | None = None,
     players: Players | None = None,
-    sessions: logs.Sessions | None = None,
-    columns: logs.Columns | None = None,
+    sessions: Sessions | None = None,
+    columns: Columns | None = None,
     date_order: str | None = None,
-    regular: Duration = "14d",
+    regular: Duration = USUAL_REGULAR,
     score: str | None = None,
     span: Duration | None = None,
-    min_visit: Duration = "30m",
+    min_visit: Duration = USUAL_VISIT,
     effective: Time | None = None,
     top: SupportsIndex = 12,
     progress: Progress | None = None,
@@ -67,55 +212,39 @@ def tune(
     >>> round(tuned.today.score, 2), tuned.rows[0].score
     (0.43, 0.75)
     """
-    logs.refuse_strays(sessions, players, columns=columns, date_order=date_order)
-    has_log = sessions is not None
-    if has_log:
-        when = logs.needing_no_time(when, world, at)
-    question = ask(world, seed, at, when, samples=True)
-    world, everyone = question.world, () if has_log else question.players(players)
-    has_players, shown = has_log or bool(everyone), as_count("top", top, least=1)
-    if score is not None and not has_players:
-        message = "There are no players to score."
-        raise QuestionError(message, "Add `players=FILE` or `sessions=FILE`.", "score")
-    with reading("score"):
-        score = ("median" if has_log else "worst") if score is None else read_choice(score, SCORES)
+    who = Who(players, sessions, columns, date_order, regular, min_visit, span)
+    question = ask(world, seed, at, who.with_own_dates(when, world, at), samples=True)
+    world, shown = question.world, as_count("top", top, least=1)
+    if sessions is None:
+        who = replace(who, players=question.players(players) or None)
+    has_players = sessions is not None or who.players is not None
+    score = _read_score(score, has_players=has_players, has_log=sessions is not None)
     change_at = _change_time(question, effective)
     if change_at is not None and origin_hour is not None:
-        message = "A change cannot move a live world's origin."
-        raise QuestionError(message, "Leave out `origin_hour=`.")
-    asked = {"window": window, "gap": gap, "sockets": sockets, "deck": deck}
-    asked["origin_hour"] = origin_hour
+        help = Words("Leave out ", Keyword("origin_hour"), ".")
+        raise QuestionError("A change cannot move a live world's origin.", help)
+    given = {"window": window, "gap": gap, "sockets": sockets, "deck": deck}
+    given["origin_hour"] = origin_hour
     sweep = default_sweep(world, world.periods[-1].tuning, has_players and change_at is None)
-    sweep = narrowed(sweep, question, asked)
-    visit = question.duration("min_visit", min_visit, least=0) if has_players else 0
+    sweep = narrowed(sweep, question, given)
+    knobs = [knob for knob, values in given.items() if values is not None]
+    audience = _audience(question, who, sweep, change_at, reading_progress) if has_players else None
+    return _try_all(_Asked(question, sweep, knobs, change_at, audience, score, shown), progress)
 
-    replay = holdout = weekly = None
-    if sessions is not None:
-        logs.note_unused_span(question, span)
-        replay = logs.replay(
-            question,
-            sessions,
-            columns=columns,
-            date_order=date_order,
-            regular=regular,
-            progress=reading_progress,
-        )
-        replay, holdout = _hold_out(question, replay, change_at, min_visit=visit, score=score)
-    else:
-        start = question.asked if change_at is None else change_at
-        scored = Stretch(start, start + question.duration("span", "84d" if span is None else span))
-        weekly = _weekly_judge(world, everyone, scored, sweep, visit) if everyone else None
-    judge = holdout.judge if holdout else weekly.judge if weekly else None
-    tuner = Tuner(world, judge=judge, score=score, effective=change_at)
 
-    today = tuner.candidate(tuner.today, world.origin)
+def _try_all(asked: _Asked, progress: Progress | None) -> Tuned:
+    question, audience = asked.question, asked.audience
+    holdout = _hold_out(asked)
+    judge = holdout.judge if holdout else partial(weekly_catch, audience) if audience else None
+    tuner = Tuner(question.world, judge=judge, score=asked.score, effective=asked.effective)
+    today = tuner.candidate(tuner.today, question.world.origin)
     passed: list[Candidate] = []
     rejected: Counter[frozenset[str]] = Counter()
-    fates = Fates(question, [knob for knob, values in asked.items() if values is not None])
+    values = ValuesTried(question, asked.knobs)
     checked = None
-    with LongWork(sweep.size, progress) as work:
-        for result in tuner.sweep(sweep):
-            fates.add(result)
+    with LongWork(asked.sweep.size, progress) as work:
+        for result in tuner.sweep(asked.sweep):
+            values.add(result)
             if isinstance(result, Candidate):
                 passed.append(result)
                 work.advance()
@@ -128,24 +257,29 @@ def tune(
     if holdout and not checked:
         today, *rows = (replace(row, share=None, score=None) for row in (today, *rows))
 
-    remarks = [*about_today(today, rows[:shown], has_players), *fates.remarks(rows, has_players)]
-    if (exact := holdout.picking if holdout else weekly) and rows and not rows[0].picked_score:
-        remarks.insert(0, about_zero(exact.too_brief(), everyone, score, visit))
+    has_players = audience is not None
+    remarks = [
+        *about_today(today, rows[: asked.top], has_players),
+        *values.remarks(rows, has_players),
+    ]
+    if audience and rows and not rows[0].picked_score:
+        too_brief = (holdout.picking if holdout else audience).too_brief()
+        remarks.insert(0, about_zero(too_brief, audience.weekly, asked.score, audience.min_visit))
     return work.finish(
         Tuned(
             question,
-            players=everyone,
-            sweep=sweep,
-            effective=change_at,
-            score=score,
-            top=shown,
+            players=audience.weekly if audience else (),
+            sweep=asked.sweep,
+            effective=asked.effective,
+            score=asked.score,
+            top=asked.top,
             today=today,
             todays_faults=tuner.broken_by(today.tuning),
             rows=tuple(rows),
             passed=len(passed),
             rejected=tuple(rejected.items()),
             remarks=() if work.was_stopped else tuple(remarks),
-            replay=replay,
+            replay=holdout.replay if holdout else None,
             split=holdout.split if holdout else None,
             shortlisted_on=holdout.shortlisted_on if holdout else None,
             interrupted=work.was_stopped,
@@ -153,37 +287,52 @@ def tune(
     )
 
 
-def _weekly_judge(
-    world: World, players: Sequence[Player], span: Stretch, sweep: Sweep, min_visit: int
-) -> "WeeklyJudge":
-    from tide.planning.tuning.judging import WeeklyJudge
+def _read_score(score: str | None, *, has_players: bool, has_log: bool) -> str:
+    if score is None:
+        return "median" if has_log else "worst"
+    if not has_players:
+        help = Words("Add ", Keyword("players", "FILE"), " or ", Keyword("sessions", "FILE"), ".")
+        raise QuestionError("There are no players to score.", help, "score")
+    with reading("score"):
+        return read_choice(score, SCORES)
 
-    longest = max(*sweep.windows, *(period.tuning.dock_window for period in world.periods))
+
+def _audience(
+    question: Question, who: Who, sweep: Sweep, change_at: int | None, progress: Progress | None
+) -> "Audience | None":
+    world = question.world
+    longest = max(*sweep.windows, longest_window(world, start=world.origin))
     # A candidate's origin may lie up to a day either side of today's.
-    start = max(span.start, world.origin - DAY)
-    reach = Stretch(start, start + span.end - span.start + longest + 2 * DAY)
-    return WeeklyJudge(players, span, reach, min_visit)
+    start = max(question.asked if change_at is None else change_at, world.origin - DAY)
+    return audience_of(
+        question, who, start=start, usual_span="84d", overhang=longest + 2 * DAY, progress=progress
+    )
 
 
-def _hold_out(
-    question: Question, replay: "ReplayedLog", change_at: int | None, *, min_visit: int, score: str
-) -> tuple["ReplayedLog", "Holdout"]:
+def _hold_out(asked: _Asked) -> "Holdout | None":
+    """The two halves of a log, if the audience is one."""
+    if not (asked.audience and (replay := asked.audience.replay)):
+        return None
     from tide.planning.tuning.holdout import Holdout
 
     if not replay.regulars:
         raise QuestionError(
-            f"No player of this log stays {question.world.units.spell(replay.regular)} or more "
-            "from first login to last logout, so there are no regulars to score.",
-            'Count shorter stays, as in `regular="3d"`, or use a longer log.',
+            f"No player of this log stays {asked.question.world.units.spell(replay.regular)} or "
+            "more from first login to last logout, so there are no regulars to score.",
+            Words(
+                "Count shorter stays, as in ", Keyword("regular", '"3d"'), ", or use a longer log."
+            ),
         )
     # Play that comes before a change could say nothing of it.
-    if change_at is not None and replay.span.start < change_at:
+    if (change_at := asked.effective) is not None and replay.span.start < change_at:
         replay = replay.of(replay.log, replay.regular, origin=change_at, move_to=change_at)
-    return replay, Holdout(replay, min_visit, score)
+    return Holdout(replay, asked.audience.min_visit, asked.score)
 
 
 def _change_time(question: Question, effective: Time | None) -> int | None:
-    """A world that already has changes is live, and can only be retuned by one more."""
+    """When the retune is to be made as a change, if it is. A world with changes is live, so must
+    be.
+    """
     changes = question.world.changes
     earliest = max([question.now, *(change.at for change in changes)]) + 1
     if effective is None:
@@ -191,7 +340,10 @@ def _change_time(question: Question, effective: Time | None) -> int | None:
     at = question.time("effective", effective)
     if at < earliest:
         raise QuestionError(
-            "`effective=` must be later than now, and than every change in the config.",
+            Words(
+                Keyword("effective"),
+                " must be later than now, and than every change in the config.",
+            ),
             f"Use {question.clock.option(earliest)} or later, leaving time to reach players.",
         )
     return at

@@ -6,33 +6,35 @@ from dataclasses import dataclass, replace
 from typing import SupportsIndex, Unpack
 
 from tide.common.answer import Answer
+from tide.common.arguments import as_count, as_jobs, at_most_one
 from tide.common.stopping import LongWork, Progress
-from tide.config.arguments import as_count, as_jobs, at_most_one
 from tide.config.world import World
 from tide.planning.asking.question import Question, Seed, When, ask
-from tide.planning.dockings.rounds import round_in_flight
-from tide.planning.waits.counts import WaitCounts
-from tide.planning.waits.crossings import (
+from tide.planning.dockings.deck import round_in_flight
+from tide.planning.sampling.costs import (
+    MOST_SEEDS,
+    SAMPLE_ROUNDS,
+    SAMPLE_SEEDS,
+    fresh_epoch,
+    last_round_in_reach,
+    seeds_across_changes,
+)
+from tide.planning.sampling.waits import Observed, Sample, WaitCounts, observe
+from tide.planning.waits.promises import (
     Crossing,
-    affordable_seeds,
     best_case_if_cut,
     bounds_keys,
     measure_crossings,
     periods_keys,
 )
-from tide.planning.waits.dealing import MOST_SEEDS, SAMPLE_SEEDS, fresh_epoch, last_round_in_reach
-from tide.planning.waits.observed import Observed, Sample, observe
 from tide.schedule import Time
 from tide.schedule.dealer import check_reach
 from tide.schedule.epochs import NEVER, Period
 from tide.schedule.errors import LATEST_TIME
 
-SAMPLE_ROUNDS = 1000
 MOST_ROUNDS = 10_000_000
 
 _MOST_SEEDS_ACROSS_A_CHANGE = 1000
-_EFFORT_OF_A_DEFAULT_SAMPLE = 2_500_000
-_SMALLER_SIZES = (1000, 500, 200, 100, 50, 20, 10, 5, 2, 1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,18 +67,18 @@ class Recurrence(Answer):
 
     @property
     def crossings_ahead(self) -> tuple[Crossing, ...]:
-        """Those that are still to come, or that a land may still be waiting across."""
+        """The changes that are still to come, or that a land may still be waiting across."""
         return tuple(each for each in self.crossings if each.over_by > self.question.now)
 
     @property
     def longest_ahead(self) -> int:
-        """Proved: no land that stays in the pool waits longer, from now on."""
+        """The proved longest wait from now on, of any land that stays in the pool."""
         periods = (p for p in self.question.world.periods if p.end > self.question.now)
         across = (crossing.at_most or 0 for crossing in self.crossings_ahead)
-        return max([*(period.tuning.worst_case for period in periods), *across])
+        return max([*(period.tuning.longest_wait for period in periods), *across])
 
     def best_case_if_cut(self, period: Period) -> int | None:
-        """None also for the lands that were in at Unix 0, once they are long gone."""
+        """The shortest wait of a land that is in as a period opens, unless that was in 1970."""
         world = self.question.world
         is_history = period.start == 0 and self.question.now >= period.tuning.round_length
         return None if is_history and not world.game else best_case_if_cut(period)
@@ -93,14 +95,14 @@ class Recurrence(Answer):
                 "rounds": observed.rounds,
                 "seeds": len(observed.seeds),
                 "reduced": self.is_reduced,
-                "longest": observed.longest and observed.longest.json_keys(),
+                "longest": observed.longest,
                 "lands": {
                     land: counts.json_keys() | {"from": period.start}
                     for land, period, counts in self.lands
                 },
             },
             "periods": periods_keys(self.question.world),
-            "crossings": [crossing.json_keys() for crossing in self.crossings],
+            "crossings": self.crossings,
             "interrupted": self.interrupted,
         }
 
@@ -140,11 +142,24 @@ def recurrence(
         asked = SAMPLE_SEEDS if question.seed is None else range(question.seed, question.seed + 1)
 
     samples = list(_samples(question, asked, rounds or SAMPLE_ROUNDS))
-    usual, across = samples[0], asked
-    if seeds is None and rounds is None:
+    may_reduce = seeds is None and rounds is None
+    return _measure(question, samples, may_reduce=may_reduce, jobs=jobs, progress=progress)
+
+
+def _measure(
+    question: Question,
+    samples: list[Sample],
+    *,
+    may_reduce: bool,
+    jobs: int | None,
+    progress: Progress | None,
+) -> Recurrence:
+    world, usual = question.world, samples[0]
+    across = asked = usual.seeds
+    if may_reduce:
         later = samples[1:]
-        samples = [_reduced(usual, among=1), *(_reduced(each, len(later)) for each in later)]
-        across = affordable_seeds(world, asked)
+        samples = [usual.reduced(among=1), *(each.reduced(len(later)) for each in later)]
+        across = seeds_across_changes(world, asked)
     check_reach(usual.period, samples[0].rounds[-1])
     is_reduced = samples[0] != usual or across != asked
     across = across[:_MOST_SEEDS_ACROSS_A_CHANGE]
@@ -174,7 +189,7 @@ def recurrence(
 
 
 def _samples(question: Question, seeds: range, rounds: int) -> Iterator[Sample]:
-    """From the round under way; then from the start of each period that adds a land."""
+    """The rounds to measure: from the one under way, and from each period that adds a land."""
     world = question.world
     in_force, first, _ = round_in_flight(world, question.now)
     yield Sample.of(world, in_force, seeds, range(first, first + rounds))
@@ -190,21 +205,3 @@ def _samples(question: Question, seeds: range, rounds: int) -> Iterator[Sample]:
             else:
                 first = max(period.first_round, 0)
                 yield Sample.of(world, period, seeds, range(first, first + rounds))
-
-
-def _reduced(sample: Sample, among: int) -> Sample:
-    """The largest part of it that is quick to deal, or else its first seed."""
-    reach = last_round_in_reach(sample.epoch.periods[-1]) - sample.rounds.start + 1
-    sample = sample._replace(rounds=sample.rounds[: max(reach, 2)])
-    parts = (
-        sample._replace(seeds=sample.seeds[:seeds], rounds=sample.rounds[:rounds])
-        for seeds in _SMALLER_SIZES
-        for rounds in _SMALLER_SIZES
-        if rounds >= 50
-    )
-    least = sample.rounds[: max(SAMPLE_ROUNDS // among, 2)]
-    return max(
-        (part for part in parts if part.effort * among <= _EFFORT_OF_A_DEFAULT_SAMPLE),
-        key=lambda part: len(part.seeds) * len(part.rounds),
-        default=sample._replace(seeds=sample.seeds[:1], rounds=least),
-    )

@@ -7,7 +7,7 @@ from tide_cli.commands.archive.play import play
 from tide_cli.commands.archive.replay import replay
 from tide_cli.commands.archive.simulate import simulate
 from tide_cli.commands.archive.validate import validate
-from tide_cli.inputs.groups import with_groups
+from tide_cli.inputs.options import with_groups
 
 __all__ = ["app"]
 

@@ -6,7 +6,7 @@ from tide_cli.commands.archive.options import DEFAULT_FILE
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.output.console import tell, write_out
-from tide_cli.output.files import STANDARD_STREAM, refuse_to_replace, write_file
+from tide_cli.output.files import STANDARD_STREAM, claim
 from tide_cli.render.shell import command_line
 
 
@@ -30,8 +30,7 @@ def init(
         return
     if path.lower().endswith(".json"):
         raise CommandError(f"{path} is named as JSON, and this writes TOML.", "End it in .toml.")
-    refuse_to_replace(path, force)
-    write_file(path, [preset_text()])
+    claim(path, "", force=force).write([preset_text()])
     tell(f"Wrote {path}. Edit it, then:")
     tell(f"  {command_line(['tide', 'archive', 'validate', path])}")
     tell(f"  {command_line(['tide', 'archive', 'simulate', '--vs', path])}")

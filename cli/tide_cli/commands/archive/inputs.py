@@ -10,11 +10,11 @@ from tide.archive.bots.player import PolicyName
 from tide.archive.forecast.simulation import ExpectedWins
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.logs.log import Log
-from tide.archive.logs.reading import read_log, read_seed
+from tide.archive.logs.reading import read_log
 from tide.archive.reading.shipped import PRESET
 from tide.common.wording import some
 from tide.config.arguments import reading
-from tide.source.values import number_meant, quoted, read_choice
+from tide.source.values import number_meant, quoted, read_choice, read_seed
 from tide_cli.commands.archive.options import POLICIES
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs.files import read_input
@@ -50,7 +50,7 @@ def open_log(path: str, opened: Opened, ignore_changes: bool = False) -> tuple[L
 
 def parse_seed(text: str) -> int:
     with reading("seed"):
-        return read_seed(text)
+        return read_seed(text, bits=32)
 
 
 def seeds_from(first: int, games: int) -> range:

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from tide.archive import limits
-from tide.config.arguments import at_most_one
+from tide.common.arguments import at_most_one
 from tide_cli.commands.archive import options as archive_options
 from tide_cli.errors import INTERRUPTED, CommandError
 from tide_cli.inputs import options
@@ -46,8 +46,7 @@ def play(
     from tide.archive.logs.log import Log
     from tide.archive.logs.replay import replay
     from tide_cli.commands.archive import inputs, worlds
-    from tide_cli.commands.archive.dialogue import converse
-    from tide_cli.commands.archive.saved_game import SavedGame, choose_log_path
+    from tide_cli.commands.archive.playing import SavedGame, claim_log, converse
     from tide_cli.reports.archive.replay import fault_error
 
     worlds.refuse_both(source, world)
@@ -74,8 +73,8 @@ def play(
     # A trace's states, or a game that a bot takes over, must not be written over.
     own_log = None if log.annotated or bot else resume
     spared = worlds.world_files(choices, world)
-    path = choose_log_path(log_path, own_log, seed=log.seed, force=force, spared=spared)
-    saved = SavedGame(opened, log, so_far, path)
+    file = claim_log(log_path, own_log, seed=log.seed, force=force, spared=spared)
+    saved = SavedGame(opened, log, so_far, file)
     try:
         if bot:
             saved.watch(bot, mistakes=share_of_mistakes, cap=action_cap)

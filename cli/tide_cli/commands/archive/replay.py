@@ -4,7 +4,6 @@ from typer import Argument, Option
 
 from tide_cli.commands.archive import options as archive_options
 from tide_cli.inputs import options
-from tide_cli.output.destination import choose_output
 
 
 def replay(
@@ -17,8 +16,7 @@ def replay(
     ignore_changes: Annotated[
         bool, Option("--ignore-changes", help="Replay even if the world has changed since.")
     ] = False,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Show a logged game turn by turn, and check its states.
 
@@ -35,7 +33,7 @@ def replay(
     from tide_cli.commands.archive.worlds import WorldOpener, world_files
     from tide_cli.reports.archive.replay import ReplayReport, fault_error
 
-    output = choose_output(format, output_path, inputs=[path, *world_files(choices, world)])
+    output = to.choose(path, *world_files(choices, world))
     opened = WorldOpener(choices).open(world)
     log, opened = open_log(path, opened, ignore_changes)
     game = replay_log(opened.world, log)

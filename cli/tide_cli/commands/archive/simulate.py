@@ -4,12 +4,12 @@ from typing import Annotated, Any, TypeVar
 from typer import Argument, Option
 
 from tide.archive import limits
+from tide.common.arguments import at_most_one
 from tide.common.stopping import Progress
-from tide.config.arguments import at_most_one
 from tide_cli.commands.archive import options as archive_options
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.output.destination import Output, choose_output
+from tide_cli.output.destination import Output
 from tide_cli.output.progress import work_and_show
 from tide_cli.render.blocks import Report
 
@@ -72,8 +72,7 @@ def simulate(
     ] = False,
     action_cap: archive_options.ActionCap = limits.DEFAULT_ACTION_CAP,
     jobs: options.Jobs = None,
-    format: options.Format = None,
-    output_path: options.OutputPath = None,
+    to: options.OutputOptions,
 ) -> None:
     """Forecast how a world plays, from many games by a bot.
 
@@ -111,7 +110,7 @@ def simulate(
             f"--vs, --no-passive and --worth start from one world, and {len(paths)} are named."
         )
         raise CommandError(message, "Name one, and give each of the others its own --vs.")
-    output = choose_output(format, output_path, inputs=worlds.world_files(choices, *paths, *versus))
+    output = to.choose(*worlds.world_files(choices, *paths, *versus))
     player, share = inputs.parse_policy(policy or "greedy"), inputs.parse_mistakes(mistakes)
     expected = None if expect_wins is None else inputs.parse_expected_wins(expect_wins)
     usual = limits.DEFAULT_SEARCH_GAMES if player == "search" else limits.DEFAULT_GAMES

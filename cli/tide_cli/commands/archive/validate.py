@@ -7,8 +7,7 @@ from tide_cli.commands.archive import options as archive_options
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.output.console import tell_error
-from tide_cli.output.destination import choose_output
-from tide_cli.output.formats import FINDING_FORMATS
+from tide_cli.output.destination import FINDING_FORMATS, choose_output
 
 
 def validate(
@@ -42,7 +41,7 @@ def validate(
     """
     from tide.archive.rules import RULES_IN_FORCE
     from tide_cli.commands.archive import worlds
-    from tide_cli.commands.archive.checking import check_paths
+    from tide_cli.commands.archive.worlds import check_paths
     from tide_cli.reports.findings import FindingsReport
 
     paths = worlds.worlds_named([*(paths or []), *([world] if world is not None else [])])

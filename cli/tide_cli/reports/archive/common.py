@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from tide.archive.bots.playing import Loop, Stall
 from tide.archive.engine.state import LossCause
-from tide.archive.forecast.statistics import Estimate
 from tide.archive.forecast.summary import Forecast
 from tide.archive.limits import PILE_CARDS
 from tide.archive.reading.shipped import PRESET
 from tide.archive.world import World
-from tide.common.wording import counted, listed
+from tide.common.statistics import Estimate
+from tide.common.wording import counted, listed, percent
 from tide_cli.render.blocks import Column
 
 _POLICIES = {
@@ -78,10 +78,7 @@ def numbers(*titles: str) -> list[Column]:
 
 
 def share(rate: float) -> str:
-    """To a tenth of a percent, but never "0.0%" for some or "100.0%" for not quite all."""
-    if 0 < rate < 0.0005:
-        return "<0.1%"
-    return ">99.9%" if 0.9995 <= rate < 1 else f"{rate:.1%}"
+    return percent(rate, decimals=1)
 
 
 def interval(rate: Estimate) -> str:

@@ -9,8 +9,8 @@ from tide.archive.engine.game import Step
 from tide.archive.engine.outlook import event_as_seen
 from tide.archive.engine.state import State
 from tide.archive.logs.replay import Replay
-from tide.archive.misuse import unknown_case
 from tide.archive.world import World
+from tide.common.errors import unknown_case
 from tide.common.wording import counted, listed
 from tide_cli.render.blocks import Text
 from tide_cli.reports.archive.common import LOSS_CAUSES, act_name

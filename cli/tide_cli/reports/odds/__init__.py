@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.common.wording import counted
-from tide.planning.waits.chances.answer import Odds
-from tide.planning.waits.chances.records import Chance, Lengths
+from tide.planning.waits.odds.answer import Chance, Lengths, Odds
 from tide.schedule.epochs import NEVER
 from tide_cli.render.blocks import Block, Facts, Heading, Text
 from tide_cli.reports.audience import log_facts

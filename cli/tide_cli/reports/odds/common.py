@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from tide.common.wording import counted
-from tide.planning.waits.chances.answer import Odds
-from tide.planning.waits.chances.records import Chance, Lengths, Percentile
+from tide.common.wording import counted, percent
+from tide.planning.waits.odds.answer import Chance, Lengths, Odds, Percentile
 from tide_cli.render.blocks import Bin, Block, Column, Histogram, Table, Text
 from tide_cli.reports.bars import bars, round_edges
 from tide_cli.reports.context import Context
@@ -14,21 +13,14 @@ _MOST_BARS = 10
 _MOST_EXACT_BARS = 15
 
 
-def share(part: float, decimals: int = 1) -> str:
-    """Never "0%" for some, or "100%" for not quite all."""
-    if part <= 0 or part >= 1:
-        return "0%" if part <= 0 else "100%"
-    if part < 1e-6:
-        return "<0.0001%"
-    if 100 * part < 10 ** (1 - decimals):
-        return f"{100 * part:.2g}%"
-    return f"{min(100 * part, 100 - 10**-decimals):.{decimals}f}%"
+def share(part: float) -> str:
+    return percent(part, decimals=1)
 
 
 def interval(chance: Chance) -> str:
     if chance.fair in (0, 1):
         return "proved"
-    return f"{share(chance.low, 2)} to {share(chance.high, 2)}"
+    return f"{percent(chance.low, decimals=2)} to {percent(chance.high, decimals=2)}"
 
 
 @dataclass(frozen=True)
@@ -70,7 +62,7 @@ class Part:
         if any(chance.fair is not None for _, chance in shown):
             titles.append("Fair shuffle")
         cells = [
-            (name, share(chance.measured or 0, 2), interval(chance), _fair(chance))[
+            (name, percent(chance.measured or 0, decimals=2), interval(chance), _fair(chance))[
                 : len(titles) + 1
             ]
             for name, chance in shown
@@ -151,5 +143,5 @@ class Part:
 def _fair(chance: Chance) -> str:
     if chance.fair is None:
         return ""
-    fair = share(float(chance.fair), 2)
+    fair = percent(float(chance.fair), decimals=2)
     return fair if chance.fair in (0, 1) else f"{fair} ({chance.fair})"

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
-from tide.common.wording import counted, some
-from tide.planning.waits.chances.records import Fairness, LandChance, UnevenPlace
+from tide.common.wording import counted, percent, some
+from tide.planning.waits.odds.answer import Fairness, LandChance, UnevenPlace
 from tide_cli.render.blocks import Bin, Block, Column, Heading, Histogram, Note, Table, Text
 from tide_cli.reports.odds.common import Part, interval, share
 
@@ -87,7 +87,12 @@ class FairnessPart(Part):
         yield Histogram(
             "Place",
             [
-                Bin(label, size, share(size / total), share(round(so_far / total, 9)))
+                Bin(
+                    label,
+                    size,
+                    share(size / total),
+                    percent(round(so_far / total, 9), decimals=1),
+                )
                 for label, size, so_far in zip(labels, sizes, accumulate(sizes), strict=True)
             ],
         )
@@ -104,7 +109,7 @@ class FairnessPart(Part):
         by_chance = " Among so many lands, chance alone widens that range." if many else ""
         return (
             f"{same} The chance of one over {self.spell(fairness.longer_than)} is "
-            f"{share(float(fair))} with a fair shuffle. Measured, it runs from "
+            f"{percent(float(fair), decimals=1)} with a fair shuffle. Measured, it runs from "
             f"{self._chance(fairness.luckiest)} to {self._chance(fairness.unluckiest)}.{by_chance}"
         )
 

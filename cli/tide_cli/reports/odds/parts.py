@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tide.common.wording import some
-from tide.planning.waits.chances.records import PairOdds, SetOdds, WaitOdds
+from tide.common.wording import percent, some
+from tide.planning.waits.odds.answer import PairOdds, SetOdds, WaitOdds
 from tide_cli.render.blocks import Block, Text
 from tide_cli.reports.odds.common import Part, share
 
@@ -42,7 +42,11 @@ class WaitPart(Part):
         else:
             told = f"The chance is {share(chance.measured)} that {event}."
             if self.odds.request.is_overview and chance.fair:
-                fair = chance.fair if chance.fair.denominator < 1000 else share(float(chance.fair))
+                fair = (
+                    chance.fair
+                    if chance.fair.denominator < 1000
+                    else percent(float(chance.fair), decimals=1)
+                )
                 told += f" A perfectly fair shuffle gives {fair}."
         return told + self.within_contract(wait.within_contract, "there is such a wait")
 

@@ -1,0 +1,279 @@
+"""What `tide.diff` answers with, and its verdict: as a sentence, and as findings on the edited
+lines.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tide.common.answer import Answer
+from tide.common.wording import counted, some
+from tide.config.targets import RHYTHM
+from tide.config.world import World
+from tide.planning.asking.clocks import Clock
+from tide.planning.asking.question import Question
+from tide.planning.changes.catches import CoverageChange
+from tide.planning.changes.concerns import BREAKING, CONCERNS, Concern, not_breaking
+from tide.planning.changes.debuts import Debut, taken_out
+from tide.planning.changes.edits import KnobChange, PoolEdit, Redated, edited_keys, likeliest
+from tide.planning.changes.harm import Impact, guarantees, misses_a_target
+from tide.planning.changes.remedy import NoRemedy, Remedy
+from tide.planning.changes.runs import PacingChange, RunChange
+from tide.planning.changes.timelines import Comparison
+from tide.planning.waits.promises import Crossing, bounds_keys, periods_keys
+from tide.schedule.epochs import period_at
+from tide.source import Finding, Problem
+from tide.source.findings import place_findings
+
+Status = Literal["breaking", "concerns", "same", "safe"]
+
+
+@dataclass(frozen=True, slots=True)
+class Diff(Answer):
+    """What `tide.diff` gives. Its question is about the old world, with the lead added.
+
+    `sample` holds the seeds that stood in for a missing one. `is_what_if` is whether a seed or
+    a landing was given in place of the configs' own, so that the verdict is for that one only.
+    `new_clock` shows the new world's times, whose run days may not be the old one's.
+    """
+
+    question: Question
+    new: World
+    lead: int
+    sample: range | None
+    is_what_if: bool
+    knobs: tuple[KnobChange, ...]
+    pool_edits: tuple[PoolEdit, ...]
+    redated: tuple[Redated, ...]
+    comparison: Comparison
+    concerns: tuple[Concern, ...]
+    cautions: tuple[str, ...]
+    impact: Impact
+    crossings: tuple[Crossing, ...]
+    new_clock: Clock
+    run: RunChange | None
+    pacing: PacingChange | None
+    coverage: CoverageChange | None
+    remedy: Remedy | NoRemedy | None
+
+    @property
+    def breaking(self) -> bool:
+        return self.comparison.breaking
+
+    @property
+    def status(self) -> Status:
+        """The verdict in a word: "breaking", "concerns", "same" or "safe"."""
+        if self.breaking:
+            return "breaking"
+        if self.concerns:
+            return "concerns"
+        differs = self.knobs or self.comparison.first_parting or self.first_difference is not None
+        return "safe" if differs else "same"
+
+    @property
+    def verdict(self) -> str:
+        """The sentences with which `tide diff` opens."""
+        match self.status:
+            case "breaking":
+                return (
+                    "Breaking: this edit alters dockings that have begun, or the round under way."
+                )
+            case "concerns":
+                return not_breaking(self.concerns)
+            case "same":
+                return "No difference: the two configs mean the same."
+            case "safe":
+                return " ".join((f"Safe{_as_given(self)}:", *_why_safe(self), *_caveats(self)))
+
+    @property
+    def is_qualified(self) -> bool:
+        """Internal: whether its "Safe" comes with words that one for several worlds would lose."""
+        return self.is_what_if or any(_caveats(self))
+
+    def findings(self, path: str) -> list[Finding]:
+        """Internal: the verdict as findings on the edited lines of the new config, at `path`."""
+        edited = edited_keys(self.question.world, self.new)
+        problems = [
+            CONCERNS[concern.kind].rule.at(
+                likeliest(edited, concern.keys, concern.change),
+                concern.message,
+                CONCERNS[concern.kind].help,
+            )
+            for concern in self.concerns
+        ]
+        if self.breaking:
+            keys = ("kind", "seed", "origin", *RHYTHM, "at", "calendar")
+            problems.insert(
+                0, BREAKING.at(likeliest(edited, keys, _to_blame(self)), *_broken(self))
+            )
+        return list(place_findings(path, self.new.text, _on_lines(self.new.text, problems)))
+
+    @property
+    def debuts(self) -> tuple[Debut, ...]:
+        return self.impact.debuts
+
+    @property
+    def first_difference(self) -> int | None:
+        """When the dockings first differ, from now on; on a game clock, by run day too."""
+        by_run_day = self.run.dockings_part(self.question.asked) if self.run else None
+        times = (self.comparison.first_difference, by_run_day)
+        return min((t for t in times if t is not None), default=None)
+
+    @property
+    def lands_taken_out(self) -> list[str]:
+        """Internal: the lands of today's pool that the edit takes out, for good or for a while."""
+        return taken_out(self.question.world, self.new, self.question.asked)
+
+    @property
+    def misses_a_target(self) -> bool:
+        """Internal: whether the new world does, from now on, through this edit or not."""
+        is_paced_badly = self.pacing is not None and bool(self.pacing.new.misses)
+        return is_paced_badly or misses_a_target(self.new, self.question.asked)
+
+    @property
+    def guarantees_lost_and_gained(self) -> tuple[list[str], list[str]]:
+        """Internal: what only the old world's last tuning guarantees, and only the new one's."""
+        old = self.question.world
+        # The two floors are left out of these lists. Only a concern tells of those.
+        targets = replace(old.targets, min_window=None, min_gap=None)
+        sides = [
+            (
+                set(guarantees(world.periods[-1].tuning, targets)) if world.tuning else set(),
+                world.units,
+            )
+            for world in (old, self.new)
+        ]
+        lost, gained = (
+            sorted(each.words(units) for each in ours - theirs)
+            for (ours, units), (theirs, _) in (sides, sides[::-1])
+        )
+        return lost, gained
+
+    def json_keys(self) -> dict[str, object]:
+        old, new, result = self.question.world, self.new, self.comparison
+        lost, gained = self.guarantees_lost_and_gained
+        return self.question.json_keys() | {
+            "seed": str(result.seeds[0]),
+            "new_seed": str(result.seeds[1]),
+            "sampled": self.sample is not None,
+            "seeds": len(self.sample) if self.sample else 1,
+            "t": self.question.asked,
+            "live": result.is_live,
+            "breaking": result.breaking,
+            "verdict": self.verdict,
+            "concerns": self.concerns,
+            "first_difference": self.first_difference,
+            "cautions": list(self.cautions),
+            "knobs": self.knobs,
+            "pool_edits": self.pool_edits,
+            "before": last_bounds(old),
+            "after": last_bounds(new),
+            "old_periods": periods_keys(old) if old.tuning else [],
+            "periods": periods_keys(new) if new.tuning else [],
+            "crossings": self.crossings,
+            "debuts": self.debuts,
+            "guarantees_lost": lost,
+            "guarantees_gained": gained,
+            "cut_short": self.impact.cut_short,
+            "first_altered": result.first_altered,
+            "first_docking": result.first_parting,
+            "run": self.run,
+            "pacing": self.pacing,
+            "coverage": self.coverage,
+            "safe_change": self.remedy.json_keys() if isinstance(self.remedy, Remedy) else None,
+            "no_safe_change": self.remedy.reason if isinstance(self.remedy, NoRemedy) else None,
+        }
+
+
+def last_bounds(world: World) -> dict[str, object] | None:
+    return bounds_keys(world.periods[-1].tuning) if world.tuning else None
+
+
+def _as_given(diff: Diff) -> str:
+    if not diff.is_what_if:
+        return ""
+    return " with this seed and landing" if diff.new.game else " with this seed"
+
+
+def _why_safe(diff: Diff) -> Iterator[str]:
+    result = diff.comparison
+    parts = result.first_difference
+    if parts is None and result.first_parting:
+        parts = result.first_parting.start
+    if parts is None:
+        is_other_run = diff.run and diff.run.first_day is not None
+        yield "no docking moves." if is_other_run else "no docking changes from now on."
+    else:
+        if result.is_live:
+            yield "only a scheduled change alters what docks."
+        elif diff.question.world.tuning is None:
+            yield "the old world has no dockings to rewrite."
+        else:
+            yield "the old world is not live yet."
+        when = diff.question.clock.full(parts)
+        if diff.sample:
+            yield f"In the sampled seeds, the schedules part at {when} or later."
+        else:
+            yield f"The schedules part at {when}."
+
+
+def _caveats(diff: Diff) -> Iterator[str]:
+    if labels := [diff.question.world.label(land) for land in diff.lands_taken_out]:
+        yield f"It takes {some(labels)} out of the pool."
+    if run := diff.run:
+        was, now = run.old.contract_days, run.new.contract_days
+        if was != now:
+            yield f"The contract goes from {counted(was, 'day')} to {now:,}."
+        if run.events:
+            yield f"The run has other times for {some([event.name for event in run.events])}."
+    if diff.coverage and diff.coverage.falls:
+        yield "Some players catch a smaller share of the dockings."
+    if diff.knobs and diff.misses_a_target:
+        yield "The world still misses a target, as it did before this edit."
+
+
+def _to_blame(diff: Diff) -> int | None:
+    """The change in the new world, if any, under which the first docking is rewritten."""
+    altered = diff.comparison.first_altered
+    if altered is None:
+        return None
+    t = altered.start
+    if altered.old and altered.new and altered.old.end != altered.new.end:
+        t = min(altered.old.end, altered.new.end)
+    in_force = (period_at(world.periods, t) for world in (diff.question.world, diff.new))
+    return max((place for period in in_force for place in period.changes), default=None)
+
+
+def _broken(diff: Diff) -> tuple[str, str]:
+    message = "This edit alters dockings that have begun, or the round under way."
+    if altered := diff.comparison.first_altered:
+        message += f" The first docks {diff.question.clock.full(altered.start)}."
+    if isinstance(diff.remedy, Remedy):
+        return message, f"{remedy_words(diff, diff.remedy)}\n{diff.remedy.block.rstrip()}"
+    return message, no_remedy_words(diff.remedy) if diff.remedy else ""
+
+
+def remedy_words(diff: Diff, remedy: Remedy) -> str:
+    where = f"before change {remedy.before}" if remedy.before else "at the end"
+    how = (
+        "and restarts the schedule, which sends away any land that is in"
+        if remedy.period.opens_epoch
+        else "as the next round begins"
+    )
+    return (
+        f"Undo it, and add this block {where}. It takes effect "
+        f"{diff.question.clock.full(remedy.period.start)}, {how}. It must reach players by then."
+    )
+
+
+def no_remedy_words(remedy: NoRemedy) -> str:
+    return f"There is no safe change for this edit: {remedy.reason}."
+
+
+def _on_lines(text: str, problems: list[Problem]) -> list[Problem]:
+    if not problems:
+        return []
+    from tide.source.positions import Positions
+
+    positions = Positions(text)
+    return [replace(problem, span=positions.find(problem.key, False)) for problem in problems]

@@ -1,0 +1,342 @@
+"""What `tide.plan` answers with: each plan, what it brings about, and the remarks on it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, SupportsIndex
+
+from tide.common.answer import Answer
+from tide.common.arguments import as_count
+from tide.common.wording import listed, some
+from tide.config.editing import change_block, change_table, changed_knobs, pair_line
+from tide.config.world import World, loads
+from tide.planning.asking import notes
+from tide.planning.asking.notes import Note
+from tide.planning.asking.question import Question
+from tide.planning.changes.concerns import Concern
+from tide.planning.changes.debuts import debuts
+from tide.planning.plans.refusal import Refusal
+from tide.planning.plans.request import Request, in_pool_since, latest_debut
+from tide.planning.plans.search import Weighed
+from tide.planning.plans.trials import Trial, Trials
+from tide.planning.waits.promises import Crossing
+from tide.schedule import Docking, QuestionError, Tuning
+from tide.schedule.epochs import NEVER, period_at, periods_in
+
+
+class Arrival(NamedTuple):
+    """When a new land first docks: `start` under the one seed, and `by` under every seed."""
+
+    land: str
+    start: int | None
+    by: int | None
+
+
+class LaterEdit(NamedTuple):
+    """A pool that the scheduled change at this place, from 0, must list instead."""
+
+    change: int
+    toml: str
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """One [[change]], as `toml`, with what it brings about. It takes effect at its own `at`.
+
+    It goes `before` the scheduled change at that place, counted from 0, or `into` it, if that one
+    has the same time.
+    """
+
+    at: int
+    new_epoch: bool
+    toml: str
+    before: int | None
+    into: int | None
+    later_edits: tuple[LaterEdit, ...]
+    moved: int
+    debuts: tuple[Arrival, ...]
+    pinned: tuple[Docking, ...]
+    last_stays: tuple[Docking, ...]
+    concerns: tuple[Concern, ...]
+    crossing: Crossing
+    cut_short: tuple[Docking, ...]
+    remarks: tuple[str, ...]
+    _trial: Trial = field(repr=False, compare=False)
+
+    @property
+    def world(self) -> World:
+        """The world with this plan in it. Its `text` is the config, with its comments."""
+        return loads(self._trial.text(), "the planned config")
+
+    def json_keys(self) -> dict[str, object]:
+        return {
+            "at": self.at,
+            "takes_effect": self.at,
+            "new_epoch": self.new_epoch,
+            "toml": self.toml,
+            "before_change": self.before,
+            "into_change": self.into,
+            "later_edits": self.later_edits,
+            "moved": self.moved,
+            "debuts": self.debuts,
+            "pinned": self.pinned,
+            "last_stays": self.last_stays,
+            "concerns": self.concerns,
+            "crossing": self.crossing,
+            "cut_short": self.cut_short,
+            "remarks": self.remarks,
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Plans(Answer):
+    """What `tide.plan` gives: `plans`, best first; or a `refusal`; or `already`, if the world
+    does what was asked as it is. In that case `debuts` and `pinned` say how.
+
+    `tried` has the times for the change that were looked at. `seeds` is the sample, if any.
+    """
+
+    request: Request
+    plans: tuple[Plan, ...] = ()
+    refusal: Refusal | None = None
+    already: bool = False
+    debuts: tuple[Arrival, ...] = ()
+    pinned: tuple[Docking, ...] = ()
+    tried: tuple[int, ...] = ()
+    seeds: range | None = None
+    interrupted: bool = False
+
+    @property
+    def question(self) -> Question:
+        return self.request.question
+
+    def config(self, pick: SupportsIndex = 1) -> str:
+        """The world's own text, with a plan in it. Plans count from 1."""
+        number = as_count("pick", pick)
+        if self.already:
+            return self.request.world.text
+        if not 1 <= number <= len(self.plans):
+            help = f"Pick one from 1 to {len(self.plans)}." if self.plans else "None was found."
+            raise QuestionError(f"There is no plan {number}.", help, "pick")
+        return self.plans[number - 1].world.text
+
+    def json_keys(self) -> dict[str, object]:
+        already = {
+            "debuts": self.debuts,
+            "pinned": self.pinned,
+        }
+        tried = self.tried
+        return self.question.json_keys() | {
+            "t": self.request.now,
+            "sampled": self.question.seed is None,
+            "seeds": len(self.seeds or ()),
+            "tried": {
+                "times": len(tried),
+                "from": min(tried, default=None),
+                "to": max(tried, default=None),
+            },
+            "plans": self.plans,
+            "already": already if self.already else None,
+            "refusal": self.refusal,
+            "interrupted": self.interrupted,
+        }
+
+
+def plan_of(request: Request, trials: Trials, weighed: Weighed) -> Plan:
+    trial, seed = weighed.trial, request.question.seed
+    has_later = not trial.joins and trial.place < len(trial.old.changes)
+    return Plan(
+        at=trial.at,
+        new_epoch=trial.period.opens_epoch,
+        toml=change_block(change_table(trial.at, trial.knobs(), trial.old.units)),
+        before=trial.place if has_later else None,
+        into=trial.place if trial.joins else None,
+        later_edits=tuple(
+            LaterEdit(place, pair_line("pool", list(pool), packed=True))
+            for place, pool in trial.later_pools().items()
+        ),
+        moved=weighed.moved,
+        debuts=arrivals(request, trial.world, trial.at),
+        pinned=pinned(request, trial.world),
+        last_stays=_last_stays(request, trial),
+        concerns=weighed.impact.concerns,
+        crossing=weighed.crossing,
+        cut_short=() if seed is None else weighed.impact.cut_short,
+        remarks=(
+            *_haste(request, trial),
+            *(_needless_restart(request, trial) or _certain_cut(trial)),
+            *_moved_changes(request, trial),
+            *_undone_later(request, trials, trial),
+        ),
+        _trial=trial,
+    )
+
+
+def arrivals(request: Request, world: World, at: int) -> tuple[Arrival, ...]:
+    """When each added land that is not in the pool today first docks, soonest first."""
+    seed = request.question.seed
+    schedules = [] if seed is None else [world.schedule(seed)]
+    entering: dict[int, list[str]] = {}
+    for land in request.add:
+        if (since := in_pool_since(world, land, at)) > max(request.now, world.origin):
+            entering.setdefault(since, []).append(land)
+    found = []
+    for since, lands in entering.items():
+        for debut in debuts(world, schedules, lands, since):
+            by = latest_debut(world, debut.land, since)
+            found.append(Arrival(debut.land, debut.start, None if by == NEVER else by))
+    return tuple(sorted(found, key=lambda each: NEVER if each.start is None else each.start))
+
+
+def pinned(request: Request, world: World) -> tuple[Docking, ...]:
+    if not request.pins:
+        return ()
+    schedule = world.schedule(request.question.needed_seed())
+    stays = (
+        docking
+        for pin in request.pins
+        for docking in schedule.dockings(pin.start, pin.stop)
+        if docking.land == pin.land
+    )
+    return tuple(sorted(set(stays), key=lambda docking: (docking.start, docking.socket)))
+
+
+def _last_stays(request: Request, trial: Trial) -> tuple[Docking, ...]:
+    """The last docking of each land that is removed."""
+    if not request.remove or request.question.seed is None:
+        return ()
+    reach = 2 * period_at(trial.world.periods, trial.at - 1).tuning.round_length
+    since = max(trial.at - reach, trial.world.origin)
+    stays = trial.world.schedule(request.question.seed).dockings(since, trial.at)
+    last = {stay.land: stay for stay in stays if stay.land in request.remove}
+    return tuple(sorted(last.values(), key=lambda stay: stay.start))
+
+
+def _haste(request: Request, trial: Trial) -> Iterator[str]:
+    left, world = trial.at - request.question.asked, request.world
+    if not world.game and request.now == request.question.asked and left < world.units.day:
+        yield f"This leaves only {world.units.spell(left)} for the config to reach players."
+
+
+def _needless_restart(request: Request, trial: Trial) -> list[str]:
+    """A remark if a new window moves the cycle, which the gap could have held."""
+    old, new = period_at(trial.old.periods, trial.at - 1).tuning, trial.period.tuning
+    is_alone = len(request.knobs.keys() & {"dock_window", "gap", "cycle"}) == 1
+    if not (trial.restarts and is_alone and new.sockets == old.sockets):
+        return []
+    knob, other = ("gap", "dock_window") if "gap" in request.knobs else ("dock_window", "gap")
+    rest, spell = old.cycle - getattr(new, knob), trial.old.units.spell
+    if rest <= 0 or knob not in request.knobs:
+        return []
+    return [
+        f"The schedule restarts because the cycle (window + gap) becomes {spell(new.cycle)}. "
+        f'To keep it at {spell(old.cycle)}, set {other} = "{spell(rest)}" too.'
+    ]
+
+
+def _certain_cut(trial: Trial) -> Iterator[str]:
+    tuning = period_at(trial.old.periods, trial.at - 1).tuning
+    if trial.restarts and tuning.dock_window - max(int(tuning.visible_violet), 1) >= tuning.slot:
+        yield (
+            "With these knobs, some land is always in and not yet violet. To cut no stay, first "
+            f"shorten the window to {trial.old.units.spell(tuning.slot)} with the cycle held."
+        )
+
+
+def _moved_changes(request: Request, trial: Trial) -> Iterator[str]:
+    """A remark for each scheduled change that the plan merges with, or moves in time."""
+    full = request.question.clock.full
+    was = {place: period.start for period in trial.old.periods for place in period.changes}
+    for period in trial.world.periods[trial.period_number :]:
+        for place in period.changes:
+            old_place = place if place <= trial.place else trial.old_place(place)
+            if place == trial.place and not trial.joins:
+                continue
+            if was[old_place] != period.start:
+                yield (
+                    f"Change {old_place + 1} then takes effect {full(period.start)}, and not "
+                    f"{full(was[old_place])}."
+                )
+            elif place < trial.place:
+                yield f"It takes effect together with change {old_place + 1}."
+
+
+def _undone_later(request: Request, trials: Trials, trial: Trial) -> Iterator[str]:
+    """A remark for each part of the plan that a later change undoes on purpose."""
+    standing = {knob for knob in trial.knobs() if knob != "pool"}
+    added, removed = list(request.add), list(request.remove)
+    planned = trial.world.changes[trial.place].tuning
+    for place, change in enumerate(trial.world.changes[trial.place + 1 :], trial.place + 1):
+        number, pool = trial.old_place(place) + 1, change.tuning.pool
+        own = sorted(standing & trials.keys_of(number - 1))
+        if knobs := [k for k in own if getattr(change.tuning, k) != getattr(planned, k)]:
+            yield f"Change {number} sets {listed(knobs)} again, so this holds only until then."
+        if gone := [land for land in added if land not in pool]:
+            yield f"Change {number} takes out {_labels(trial.old, gone)} again."
+        if back := [land for land in removed if land in pool]:
+            yield f"Change {number} brings back {_labels(trial.old, back)}."
+        standing.difference_update(knobs)
+        added = [land for land in added if land in pool]
+        removed = [land for land in removed if land not in pool]
+
+
+def _labels(world: World, lands: Sequence[str]) -> str:
+    return some([world.label(land) for land in lands])
+
+
+# How alike a new id and an old one must be for a slip: about one letter wrong in ten.
+_SLIP = 0.88
+
+
+def notes_on(request: Request, trials: Trials, plans: Sequence[Plan]) -> Iterator[Note]:
+    """Warnings about a request that can be answered, but may not say what was meant."""
+    world, seed = request.world, request.question.seed
+    if world.game and world.game.landing_month is None and seed is None:
+        yield notes.LANDING_IS_ASSUMED
+    if world.seed not in (None, seed):
+        yield notes.other_seed(world.seed)
+    if request.now < world.origin and not world.game:
+        yield notes.NOT_LIVE_YET
+    yield from _about_added(request)
+    yield from _about_scheduled(request, trials)
+    if plans:
+        before = trials.asked(sum(change.at <= plans[0].at for change in world.changes))
+        after = trials.retuned(before)
+        if isinstance(after, Tuning) and before.socket_names and not after.socket_names:
+            more = (f"Socket {number}" for number in range(before.sockets, after.sockets))
+            yield notes.socket_names_dropped([*before.socket_names, *more][: after.sockets])
+
+
+def _about_added(request: Request) -> Iterator[Note]:
+    from difflib import get_close_matches
+
+    world = request.world
+    pool = period_at(world.periods, request.earliest).tuning.pool
+    if there := [land for land in request.add if land in pool]:
+        yield notes.in_pool_already([world.label(land) for land in there])
+    to_come = periods_in(world.periods, request.earliest, NEVER)
+    for land in there:
+        if gone := next((each for each in to_come if land not in each.tuning.pool), None):
+            yield notes.due_to_go(world.label(land), gone.start, request.question.clock)
+    # An id with a digit in it is one of a series, and meant to be like the others.
+    old = set(world.lands).difference(request.remove)
+    for land in (land for land in request.add if land not in world.lands):
+        if not any(map(str.isdigit, land)) and (like := get_close_matches(land, old, 1, _SLIP)):
+            yield notes.like_an_old_land(land, like[0])
+
+
+def _about_scheduled(request: Request, trials: Trials) -> Iterator[Note]:
+    world = request.world
+    today, *to_come = periods_in(world.periods, max(request.now, world.origin), NEVER)
+    after = trials.retuned(today.tuning)
+    if not isinstance(after, Tuning):
+        return
+    knobs = changed_knobs(today.tuning, after, world.units).keys() - {"pool"}
+
+    def has_edit(tuning: Tuning) -> bool:
+        has_knobs = all(getattr(tuning, knob) == getattr(after, knob) for knob in knobs)
+        return has_knobs and request.edited(tuning.pool) == tuning.pool
+
+    period = next((each for each in to_come if has_edit(each.tuning)), None)
+    if period and not has_edit(today.tuning):
+        when = request.question.clock.full(period.start)
+        yield notes.scheduled_already(period.changes[-1] + 1, when)

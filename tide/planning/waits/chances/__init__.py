@@ -1,1 +1,0 @@
-"""The parts of `tide.odds`: what is exact, what is measured, and the records that hold both."""
