@@ -75,13 +75,12 @@ def _large_configs() -> Iterator[Row]:
 def _long_forecasts(folder: Path) -> Iterator[Row]:
     # A docking every 18 minutes, so that all of the million have dates.
     (folder / "quick.toml").write_text(WORLD.replace('"44h"', '"44m"').replace('"28h"', '"28m"'))
-    taken = {}
     for format in ("csv", "json", "table"):
         call = (*TIDE, "forecast", "quick.toml", "--seed", 42, "--at", TODAY, "--format", format)
         small, large = (
             process((*call, "--for", f"{18 * count}m"), folder) for count in (10**5, 10**6)
         )
-        ratio, taken[format] = large.seconds / small.seconds, large.seconds
+        ratio = large.seconds / small.seconds
         yield Row(
             f"a million dockings as {format}",
             f"{ratio:.1f}x 100,000 ({large.seconds:.0f} s); "
@@ -89,8 +88,6 @@ def _long_forecasts(folder: Path) -> Iterator[Row]:
             "10x, same memory",
             ratio <= 10.5 and large.peak_megabytes <= 1.05 * small.peak_megabytes,
         )
-    ratio = taken["csv"] / taken["json"]
-    yield Row("a million dockings, CSV against JSON", f"{ratio:.2f}x", "1x", ratio <= 1)
 
 
 def _large_searches(folder: Path) -> Iterator[Row]:

@@ -11,7 +11,7 @@ _FLAGS = {"span": "--for", "from_": "--from"}
 
 
 class CommandError(Exception):
-    """`message` names the cause, and `help` the fix."""
+    """A call that cannot be carried out. `message` names the cause, and `help` the fix."""
 
     def __init__(self, message: str, help: str = "", status: int = WRONG_CALL) -> None:
         super().__init__(message, help, status)

@@ -8,8 +8,7 @@ from tests.archive.toys import THREAT, TRACES, edited, game_files, only, write_f
 from tide import archive
 from tide.archive.events import PlayerDiscardRecalled
 from tide.archive.logs.fingerprint import fingerprint
-from tide.archive.logs.log import Log, log_text
-from tide.archive.logs.reading import read_log
+from tide.archive.logs.log import Log, log_text, read_log
 from tide.archive.logs.replay import Diverged, Miscounted, Mismatch, replay
 from tide.archive.reading.loading import check_bytes
 from tide.archive.records import state_data

@@ -7,9 +7,8 @@ from itertools import count
 from pathlib import Path
 
 from tide import archive
-from tide.archive.engine.cards import Hazard, PlayerCard
 from tide.archive.engine.dice import seeded
-from tide.archive.engine.state import State
+from tide.archive.engine.state import Hazard, PlayerCard, State
 from tide.archive.reading.shipped import preset_text
 from tide.archive.world import HazardTemplate, PlayerTemplate
 

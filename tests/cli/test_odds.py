@@ -7,7 +7,7 @@ import pytest
 
 import tide
 from tests.worlds import DAY, EXAMPLES, TIER1, config, lands
-from tide_cli.reports.archive.common import share
+from tide.common.wording import share
 
 ASK = ("odds", "--at", "2027-01-01", "--seeds", 200)
 PAIR = ("--together", "tin-highlands,ash-reef")

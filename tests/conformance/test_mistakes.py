@@ -2,7 +2,7 @@ import pytest
 
 from tests.conformance.engine import fill
 from tests.conformance.worlds import CHANGES, COLONY, MVP, PORTS, TIER1, WITH_ORIGIN
-from tide.conformance.diagnosis import LOW_PRECISION, ROUNDED_ANSWER
+from tide.conformance.checking import LOW_PRECISION, ROUNDED_ANSWER
 from tide.conformance.mistakes import MISTAKES
 
 # The engine's mistake, its world, the layer that shows it, and the cause if that has another name.

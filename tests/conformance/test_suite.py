@@ -9,7 +9,7 @@ from tests.conformance.engine import fill
 from tests.conformance.mutation.bench import Bench, questions_in, watch_over
 from tests.conformance.mutation.misreadings import MISREADINGS
 from tests.conformance.mutation.mutants import mechanical, misread
-from tide.conformance.comparing import agrees
+from tide.conformance.answers import agrees
 from tide.conformance.suite import suite
 
 # For each, a world that is there to catch it.

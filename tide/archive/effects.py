@@ -276,7 +276,7 @@ def is_world_pile(dest: Destination) -> bool:
 
 
 def damage(steps: Iterable[Effect]) -> int:
-    """A scaled step is taken to count one card."""
+    """The hp that an effect takes. A scaled step is taken to count one card."""
     return sum(
         step.amount if isinstance(step, Damage) else step.base + step.amount
         for step in steps

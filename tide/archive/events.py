@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tide.archive.effects import Destination, RecallPolicy
-from tide.archive.engine.cards import Card, Hazard, PlayerCard
-from tide.archive.engine.state import LossCause, Status
+from tide.archive.engine.state import Card, Hazard, LossCause, PlayerCard, Status
 from tide.archive.world import PlayerTemplate, Trigger
 
 # Events are not frozen: no game reads one back, and freezing them slows every simulation.
@@ -106,7 +105,7 @@ class WorldCardsReturned:
 
 @dataclass(slots=True, unsafe_hash=True)
 class PlayerDiscardRecalled:
-    """`cards` left the discard pile for the top of the deck, the first uppermost."""
+    """The tide: `cards` left the discard pile for the top of the deck, the first uppermost."""
 
     cards: tuple[PlayerCard, ...]
     source: RecallSource

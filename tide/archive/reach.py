@@ -1,14 +1,25 @@
-"""What can ever happen in a world. It errs one way: what it rules out cannot happen."""
+"""What can ever happen in a world, and which cards are rewards.
+
+It errs one way: what it rules out cannot happen.
+"""
 
 from collections.abc import Iterator
 from math import inf
 
 from tide.archive import effects as fx
-from tide.archive.world import HAND_SIZE, HazardTemplate, Hook, PlayerTemplate, Template, World
+from tide.archive.world import (
+    HAND_SIZE,
+    HazardTemplate,
+    Hook,
+    PlayerTemplate,
+    Template,
+    Trigger,
+    World,
+)
 
 
 class Reach:
-    """`cards` are the ids that can come into a game, and `steps` the effects that can run."""
+    """What can happen: the `cards` that can come into a game, and the `steps` that can run."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -95,3 +106,19 @@ class Reach:
         if isinstance(step, fx.AddThreatToWorldDeck) and self._world.threat:
             return (self._world.threat,)
         return self._world.boon_sets.get(step.set_id, ()) if isinstance(step, fx.OfferBoon) else ()
+
+
+def is_reward(effect: fx.AddsCard, trigger: Trigger) -> bool:
+    """A card that the player earns, unlike one that a hazard presses on them."""
+    return trigger in ("onCleared", "played") and not fx.is_world_pile(effect.dest)
+
+
+def rewards_of(world: World) -> list[str]:
+    """The boons, and then the cards that are given outright."""
+    boons = [boon for boons in world.boon_sets.values() for boon in boons]
+    given = [
+        effect.template
+        for trigger, effect in world.effects()
+        if isinstance(effect, fx.AddsCard) and is_reward(effect, trigger)
+    ]
+    return list(dict.fromkeys(boons + sorted(given)))

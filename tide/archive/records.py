@@ -6,9 +6,8 @@ from typing import Any
 
 from tide.archive.effects import Bonus, Effect, KeywordInHand, game_name, kind_of
 from tide.archive.engine.actions import Action
-from tide.archive.engine.cards import Card
 from tide.archive.engine.legal import count_legal
-from tide.archive.engine.state import State
+from tide.archive.engine.state import Card, State
 from tide.archive.events import Event, Origin
 
 Data = dict[str, Any]

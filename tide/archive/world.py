@@ -69,7 +69,7 @@ class HazardTemplate:
 
     @cached_property
     def light_needed(self) -> float:
-        """With less light than this, the hazard is concealed."""
+        """The least light in which the hazard is not concealed."""
         if not self.can_be_concealed:
             return 0
         named = (keyword.partition(":") for keyword in self.keywords)
@@ -174,7 +174,7 @@ class World:
         return tuple(t for t in templates if isinstance(t, HazardTemplate) and t.light_needed > 0)
 
     def without_concealment(self) -> "World":
-        """With Concealed as only a label, which is how tide 1.0 played every world."""
+        """This world with Concealed as only a label, which is how tide 1.0 played every world."""
         labelled = {each.id: replace(each, can_be_concealed=False) for each in self.concealable}
         return replace(self, templates={**self.templates, **labelled})
 

@@ -26,7 +26,9 @@ _CHUNKS_AHEAD_FOR_EACH_WORKER = 4
 def in_order(
     work: Callable[[Chunk], Result], chunks: Iterable[Chunk], jobs: int | None
 ) -> Generator[Result, None, None]:
-    """`work` and the chunks must pickle. With `jobs` None, every core is used.
+    """The result of `work` for each chunk, in order, from several processes.
+
+    `work` and the chunks must pickle. With `jobs` None, every core is used.
 
     The first chunk runs here, since it is often all that is needed. Close the generator
     (`contextlib.closing`) to stop the workers. Raises `WorkerLostError` if one dies.

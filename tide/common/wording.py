@@ -1,6 +1,6 @@
 """Small pieces of English that findings and reports share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Self
 
 
@@ -15,7 +15,7 @@ class Keyword(NamedTuple):
 
 
 class Words(str):
-    """A message that names arguments, and keeps them apart from its text.
+    """A message that keeps the arguments and the times that it names apart from its text.
 
     It reads as it would to a Python caller. The command line has it `spelt_with` flags.
     """
@@ -28,11 +28,24 @@ class Words(str):
         return words
 
 
+class SpeltTime(str):
+    """A time as a sentence has it. In `Words`, a page can show it in its reader's own zone."""
+
+    iso: str
+
+
+def parts_of(message: str | Keyword) -> Iterator[str | Keyword]:
+    """The pieces of a message, in order."""
+    if isinstance(message, Words):
+        for part in message._parts:
+            yield from parts_of(part)
+    else:
+        yield message
+
+
 def spelt_with(spell: Callable[[Keyword], str], message: str | Keyword) -> str:
     """A message with each argument that it names as `spell` writes it."""
-    if isinstance(message, Words):
-        return "".join(spelt_with(spell, part) for part in message._parts)
-    return spell(message) if isinstance(message, Keyword) else message
+    return "".join(spell(p) if isinstance(p, Keyword) else p for p in parts_of(message))
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -58,6 +71,11 @@ def percent(part: float, whole: float = 1, decimals: int = 0) -> str:
     if points < 9.5 / 10**decimals:
         return f"{points:.2g}%" if points >= 1e-4 else "<0.0001%"
     return f"{min(points, 100 - 10**-decimals):.{decimals}f}%"
+
+
+def share(rate: float) -> str:
+    """A sampled share as text, to a tenth of a point."""
+    return percent(rate, decimals=1)
 
 
 def some(items: Sequence[str], most: int = 6) -> str:

@@ -71,7 +71,7 @@ def as_tick(keyword: str, value: object) -> int:
 
 
 def as_duration(keyword: str, value: object, units: Units) -> int:
-    """Only on a game clock may text be a bare number."""
+    """A duration, in seconds or ticks. Only on a game clock may text be a bare number."""
     with reading(keyword):
         if isinstance(value, str):
             ticks = None if units is WALL_UNITS else parse_t(value)

@@ -71,7 +71,7 @@ def most_occurrences(game: GameTime, periods: Iterable[int]) -> int:
 
 
 def occurrences(events: Iterable[RecurringEvent], contract: range) -> Iterator[Occurrence]:
-    """In order of start, with any that is under way at the landing."""
+    """The occurrences in a contract, in order of start, with any under way at the landing."""
     each_event = (event.between(*_ends(contract)) for event in events)
     return heapq.merge(*each_event, key=attrgetter("start"))
 

@@ -38,7 +38,7 @@ class Small(int):
 
 
 def spelt(value: Json) -> Json:
-    """With each 64-bit integer as a string, since most JSON readers would round it."""
+    """A value with each 64-bit integer as a string, since most JSON readers would round it."""
     match value:
         case bool() | Small():
             return value
@@ -69,7 +69,10 @@ def calendar_of(game: GameTime) -> dict[str, Json]:
 
 
 def landing_tick(world: World, seed: int | None) -> int | None:
-    """None on a wall clock, and where the landing is drawn from a seed that is not known."""
+    """The absolute tick of the landing.
+
+    None on a wall clock, and where the landing is drawn from a seed that is not known.
+    """
     if world.game is None or (seed is None and world.game.landing_month is None):
         return None
     return world.run(seed).epoch_tick

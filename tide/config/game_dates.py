@@ -22,21 +22,24 @@ _EXAMPLE = 'Write it as in "Y1 M12 D3 6h", "1-12-3" or "year 1, late winter, day
 
 
 def spell_game_date(calendar: GameCalendar, tick: int) -> str:
-    """In full: "late winter, year 1, month 12, day 3, hour 6"."""
+    """A date in full: "late winter, year 1, month 12, day 3, hour 6"."""
     date = calendar.date_at(AbsoluteTick(tick))
     day = f"{date.part} {date.season}, year {date.year}, month {date.month}, day {date.day}"
     return f"{day}, hour {date.hour}" + (f", tick {date.tick}" if date.tick else "")
 
 
 def short_game_date(calendar: GameCalendar, tick: int) -> str:
-    """For a column: "Y1 M12 D3 6h+20"."""
+    """A date for a column: "Y1 M12 D3 6h+20"."""
     date = calendar.date_at(AbsoluteTick(tick))
     past = f"+{date.tick}" if date.tick else ""
     return f"Y{date.year} M{date.month} D{date.day} {date.hour}h{past}"
 
 
 def month_doubt(calendar: GameCalendar, name: object) -> str | None:
-    """A long season has several months that are called "mid"."""
+    """A warning, if a date's words fit several months.
+
+    A long season has several months that are called "mid".
+    """
     try:
         first = calendar.month_named(name) if isinstance(name, str) else None
     except ValueError:

@@ -20,7 +20,9 @@ MOST_CHANGES = 1000
 
 
 class Key(NamedTuple):
-    """Defaults are as a config would write them. `wall_default` wins on a wall clock.
+    """One key of a config.
+
+    Defaults are as a config would write them. `wall_default` wins on a wall clock.
 
     A key that must be given has an example in `required`.
     """

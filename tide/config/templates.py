@@ -47,7 +47,10 @@ def json_schema() -> dict[str, Any]:
 
 
 def _open(**properties: object) -> dict[str, Any]:
-    """Other keys are allowed by default, but the tombi editor plug-in needs to be told."""
+    """An object's schema that allows other keys.
+
+    Other keys are allowed by default, but the tombi editor plug-in needs to be told.
+    """
     return {"properties": properties, "additionalProperties": True}
 
 

@@ -38,7 +38,7 @@ def to_seconds(moment: datetime) -> int:
 
 
 def to_datetime(t: int, zone: tzinfo = UTC) -> datetime | None:
-    """None outside the years 1 to 9999."""
+    """A time as a date in a zone; None outside the years 1 to 9999."""
     try:
         return (UNIX_ZERO + timedelta(seconds=t)).astimezone(zone)
     except (OverflowError, ValueError):

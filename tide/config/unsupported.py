@@ -7,9 +7,11 @@ from tide.source import Section
 from tide.source.findings import BAD_VALUE, UNKNOWN_KEY
 
 
-class Wish(NamedTuple):
-    """It shows in one of `tables` as a key like `stray`, or as one of `singles` given several
-    values. `stray` is matched without case or underscores.
+class MissingFeature(NamedTuple):
+    """A feature that a config may ask for, and tide lacks.
+
+    It shows in one of `tables` as a key like `stray`, or as one of `singles` given several values.
+    `stray` is matched without case or underscores.
     """
 
     tables: tuple[str, ...]
@@ -20,8 +22,8 @@ class Wish(NamedTuple):
 
 
 _TUNINGS = ("tide", "change")
-_WISHES = (
-    Wish(
+_MISSING_FEATURES = (
+    MissingFeature(
         ("", "calendar"),
         "Months cannot differ in length: each is one orbit, so a date is plain division.",
         "Give days_per_month one number. A short festival can be a [[calendar.event]] with "
@@ -29,7 +31,7 @@ _WISHES = (
         stray="month(lengths?|days)|intercalary.*",
         singles=("days_per_month",),
     ),
-    Wish(
+    MissingFeature(
         ("calendar",),
         "Seasons cannot differ in length, so that every date is plain division.",
         "Give months_per_season one number, and seasons a list of names. For a long winter, list "
@@ -37,44 +39,44 @@ _WISHES = (
         stray="seasonlengths?",
         singles=("months_per_season", "seasons"),
     ),
-    Wish(
+    MissingFeature(
         ("calendar",),
         "Every day is alike, in its length and its daylight, whatever the season.",
         "Give one value for the whole year. A dark spell can be a [[calendar.event]].",
         singles=("ticks_per_hour", "hours_per_day", "daylight"),
     ),
-    Wish(
+    MissingFeature(
         ("calendar",),
         "A year has no length of its own: it is the seasons, each of months_per_season months.",
         "Set seasons and months_per_season so that they multiply to the months that you want.",
         stray="months?(peryear|inyear|count)|(days|ticks)(per|in)year|yearlength",
     ),
-    Wish(
+    MissingFeature(
         ("calendar",),
         "This is worked out from the other units, so that they always divide evenly.",
         "Set ticks_per_hour, hours_per_day, days_per_month, months_per_season and seasons.",
         stray="(days|ticks|hours)perseason|(ticks|hours)permonth|seasonsperyear",
     ),
-    Wish(
+    MissingFeature(
         ("calendar",),
         "There are no leap days: every year is as long as the last, so a date is plain division.",
         'Something that comes every few years can be a [[calendar.event]] with every = "4 years".',
         stray="leap.*",
     ),
-    Wish(
+    MissingFeature(
         ("calendar",),
         "The calendar has no weeks or minutes: only ticks, hours, days, months, seasons and years.",
         'Something weekly can be a [[calendar.event]] with every = "7d".',
         stray=".*week.*|.*minute.*|daynames",
     ),
-    Wish(
+    MissingFeature(
         ("calendar",),
         "Months have no names or lengths of their own: each is days_per_month long, and is "
         "early, mid or late in its season.",
         "To name each month, set months_per_season = 1 and list the names as the seasons.",
         stray="months|monthnames",
     ),
-    Wish(
+    MissingFeature(
         ("", *_TUNINGS),
         "Lands have no weights: each docks exactly once a round, which is what guarantees the "
         "longest wait.",
@@ -83,7 +85,7 @@ _WISHES = (
         stray="(land|pool)?(weights?|rarit(y|ies)|probabilit(y|ies)|chances?|frequenc(y|ies)|odds)",
         singles=("pool",),
     ),
-    Wish(
+    MissingFeature(
         _TUNINGS,
         "Every land and socket has the same window and gap, with no chance in them, so that "
         "dockings stay evenly spaced.",
@@ -91,7 +93,7 @@ _WISHES = (
         stray=".*(jitter|variance|random).*",
         singles=("dock_window", "gap"),
     ),
-    Wish(
+    MissingFeature(
         ("event",),
         "An event has no chance, first date or last date: it repeats evenly for ever, so that "
         "the tick alone says whether it is under way.",
@@ -108,12 +110,12 @@ def refuse_unsupported(table: Section) -> None:
     name = next((part for part in reversed(table.path) if isinstance(part, str)), "")
     for key, value in table.data.items():
         letters = re.sub("[-_ ]", "", key.casefold())
-        for wish in (wish for wish in _WISHES if name in wish.tables):
-            message = f"{key}: {wish.why_not}"
-            if key in wish.singles and _is_several(key, value):
-                table.report(BAD_VALUE, key, message, wish.nearest)
-            elif len(key) < 40 and re.fullmatch(wish.stray, letters):
-                help = _months_advice(table, letters, value) or wish.nearest
+        for feature in (feature for feature in _MISSING_FEATURES if name in feature.tables):
+            message = f"{key}: {feature.why_not}"
+            if key in feature.singles and _is_several(key, value):
+                table.report(BAD_VALUE, key, message, feature.nearest)
+            elif len(key) < 40 and re.fullmatch(feature.stray, letters):
+                help = _months_advice(table, letters, value) or feature.nearest
                 table.report(UNKNOWN_KEY, key, message, help, on_key=True)
 
 

@@ -88,7 +88,7 @@ def _read_entry(written: str) -> tuple[WeeklyHours, ...]:
 
 
 def _across_days(days: list[int], found: re.Match[str], written: str) -> Iterator[WeeklyHours]:
-    """As in "Fri 18:00-Sun 02:00". A long one is cut at each midnight, into hours that touch."""
+    """The hours of a range such as "Fri 18:00-Sun 02:00". A long one is cut at each midnight."""
     help = 'Give each end one day and a 24-hour time, as in "Fri 22:00-Sat 02:00".'
     starts, ends = _read_times(found, written)
     # "Sat midnight" may be either end of Saturday.

@@ -7,12 +7,20 @@ from typing import Any
 from game_calendar import Run
 from tide.config.export import Small
 from tide.config.world import World
-from tide.conformance import change_instants, instants
+from tide.conformance import instants
 from tide.conformance.answers import Answers
+from tide.conformance.instants import (
+    across_epochs,
+    around_changes,
+    can_be_asked,
+    dockings_around_changes,
+    far_ticks,
+    month_ticks,
+    run_ticks,
+    seams_of_changes,
+)
 from tide.conformance.layers import LAYERS, Case
-from tide.conformance.run_ticks import can_be_asked, far_ticks, month_ticks, run_ticks
-from tide.conformance.seams import Seam, telling_seams
-from tide.conformance.suspects import cold_starts, cold_starts_at_changes
+from tide.conformance.suspects import Seam, cold_starts, cold_starts_at_changes, telling_seams
 from tide.schedule.errors import LATEST_TIME
 from tide.schedule.hashing import MASK
 
@@ -126,19 +134,19 @@ class _Chooser:
 
     def changes(self) -> Iterator[_Question]:
         questions = [
-            *self._under(self.seed, change_instants.around_changes(self.world)),
+            *self._under(self.seed, around_changes(self.world)),
             *(
                 question
                 for seed in (*self.seeds, *range(1, _SEEDS_AT_A_SEAM))
-                for question in self._under(seed, change_instants.seams_of_changes(self.world))
+                for question in self._under(seed, seams_of_changes(self.world))
             ),
             *(
                 (f"{why}, after the last change", seed, self.world.periods[-1].start)
                 for seed, why in self.seeds.items()
             ),
             ("the origin", self.seed, self.world.origin),
-            *self._under(self.seed, change_instants.dockings_around_changes(self.world)),
-            *change_instants.across_epochs(self.world),
+            *self._under(self.seed, dockings_around_changes(self.world)),
+            *across_epochs(self.world),
             *cold_starts_at_changes(self.world.epochs),
             *self._under(self.seed, instants.near_the_limit(self.world.epochs[-1])),
         ]

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from game_calendar import Run
 from tide.config.export import Json
-from tide.conformance.comparing import signed
+from tide.conformance.answers import signed
 from tide.conformance.layers import Bits
 from tide.conformance.port import Port
-from tide.conformance.seams import LOOK_BACKS
-from tide.conformance.suspects import FIRST_REACHES, REPEAT_CARD, SlippingDealer
+from tide.conformance.suspects import FIRST_REACHES, LOOK_BACKS, REPEAT_CARD, SlippingDealer
 from tide.schedule import Change
 from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
 from tide.schedule.hashing import MASK, SALT_DECK

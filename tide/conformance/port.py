@@ -18,7 +18,7 @@ _MOST_CARDS_REDEALT = 4_000
 
 
 class Port(Answers):
-    """As it stands it gives the right answers. It is only used to recognise wrong ones."""
+    """A port that gives the right answers as it stands. It is only used to recognise wrong ones."""
 
     golden = hashing.GOLDEN
     multiplier = hashing.MULTIPLIER

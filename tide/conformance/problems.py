@@ -57,7 +57,7 @@ def other_config(file: AnswerFile, stale: Sequence[str], unseen: Sequence[str]) 
 
 
 def wrong_answers(verdict: Verdict) -> list[Problem]:
-    """Only the earliest layer, since the later ones build on it."""
+    """The finding for the earliest layer that is wrong, since the later ones build on it."""
     if (wrong := verdict.first_wrong) is None or verdict.section is None:
         return []
     layer = next(result for result in verdict.layers if result.differ)

@@ -7,9 +7,8 @@ from typing import Any
 from tide.config.export import Small
 from tide.config.world import World
 from tide.conformance.answers import Answers
-from tide.conformance.instants import within_reach
+from tide.conformance.instants import can_be_asked, within_reach
 from tide.conformance.layers import LAYERS, Case
-from tide.conformance.run_ticks import can_be_asked
 from tide.schedule import stable_hash
 from tide.schedule.epochs import Epoch
 from tide.schedule.errors import LATEST_TIME
@@ -19,7 +18,7 @@ _DENSE_REACH = 1_000
 
 
 def random_cases(world: World, seed: int, layers: Sequence[str]) -> Iterator[Case]:
-    """Without end, a layer at a time in turn."""
+    """Random cases without end, from each layer in turn."""
     drawer = _Drawer(world, seed)
     for layer in cycle(layers):
         case_seed = drawer.below(1 << 64)
@@ -40,7 +39,7 @@ class _Drawer:
         return stable_hash(self.seed, self.draws, 0, 0) * count >> 64
 
     def up_to(self, most: int) -> int:
-        """Every number of digits is about as likely."""
+        """A random number, in which every count of digits is about as likely."""
         return self.below(min(1 << self.below(most.bit_length() + 1), most) + 1)
 
     def signed(self, most: int) -> int:

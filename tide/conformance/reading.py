@@ -10,7 +10,7 @@ import tomli_w
 from tide.config import keys
 from tide.config.export import CALENDAR_UNITS, EVENT_KEYS, KNOBS, Json, Small
 from tide.config.world import World, read_world
-from tide.conformance.comparing import EXACT_IN_A_DOUBLE, real_number, whole_number
+from tide.conformance.answers import EXACT_IN_A_DOUBLE, real_number, whole_number
 from tide.conformance.layers import LAYERS, Case, layers_of
 from tide.schedule.errors import LATEST_TIME
 from tide.source import BadValue, ConfigError, Document
@@ -38,7 +38,10 @@ _FRACTIONS = ("arrival_window_frac", "drift_out_window_frac")
 
 
 class AnswerFile(NamedTuple):
-    """`counts` is how many cases each layer was written with, so that lost ones show."""
+    """A vectors file with an engine's answers.
+
+    `counts` is how many cases each layer was written with, so that lost ones show.
+    """
 
     source: str | None
     world: World
@@ -64,7 +67,10 @@ def resembles_vectors(document: JsonDocument) -> bool:
 
 
 def read_answers(document: JsonDocument) -> AnswerFile:
-    """BadValue if this is no vectors file. A wrong answer is not an error here."""
+    """The answers in a file.
+
+    BadValue if this is no vectors file. A wrong answer is not an error here.
+    """
     data = _parse(document)
     _check_format(data)
     world = _read_world(data)
@@ -97,7 +103,7 @@ def read_answers(document: JsonDocument) -> AnswerFile:
 
 
 def _text(table: Json, key: str) -> str | None:
-    """For a key that only describes the file, so that nothing is refused over it."""
+    """The text of a key that only describes the file, over which nothing is refused."""
     value = table.get(key) if isinstance(table, dict) else None
     return value if isinstance(value, str) else None
 
@@ -153,7 +159,7 @@ def _read_world(data: dict[str, Any]) -> World:
 
 
 def _table(value: Json, needed: list[str]) -> dict[str, Any]:
-    """As a config holds it: with integers for strings, no nulls, and no keys of an engine's own."""
+    """A table as a config holds it: integers for strings, no nulls, and no keys of an engine's."""
     table = {
         k: inner for k, inner in _expect(value, dict).items() if k in _KNOWN and inner is not None
     }

@@ -27,7 +27,10 @@ MOST_RANDOM = 1_000
 
 @dataclass(frozen=True, slots=True)
 class SuiteFile(Answer):
-    """`names` are those of every file written with it, so that `verify` can tell if one is lost."""
+    """One file of the built-in suite.
+
+    `names` are those of every file written with it, so that `verify` can tell if one is lost.
+    """
 
     name: str
     about: str

@@ -1,4 +1,4 @@
-"""Check many files of answers."""
+"""Check many files of answers, and whether each was written for a config as it now stands."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tide.common.stopping import Progress
 from tide.common.wording import counted, listed
 from tide.config.arguments import reading
+from tide.config.export import differing_keys, fingerprint, schedule_numbers, spelt
 from tide.config.world import World
 from tide.conformance.checking import LayerResult, Verdict, check
 from tide.conformance.layers import LAYERS, read_layers
@@ -18,10 +19,39 @@ from tide.conformance.problems import (
     wrong_answers,
 )
 from tide.conformance.reading import SIZE_LIMIT, AnswerFile, read_answers, resembles_vectors
-from tide.conformance.staleness import parts_left_out, stale_keys
 from tide.schedule import QuestionError
 from tide.source import BadValue, Finding, Problem, Rule
 from tide.source.json_document import JsonDocument
+
+
+def stale_keys(file: AnswerFile, world: World, layers: Collection[str]) -> list[str]:
+    """Where the file's world differs from this one. The numbers are compared one by one, since
+    they are what the answers were checked against, and the fingerprint covers the rest."""
+    ours, theirs = spelt(schedule_numbers(world)), spelt(schedule_numbers(file.world))
+    held = _parts_held(file)
+    # With no fingerprint, a file from before the first change looks like one cut with --layers.
+    if file.world.tuning and not file.fingerprint and "changes" in layers:
+        held.append("changes")
+    keys = ["clock"] if file.clock != world.clock else []
+    for part in dict.fromkeys(held):
+        keys += differing_keys(ours[part], theirs[part], part)
+    if keys or file.fingerprint == fingerprint(world):
+        return keys
+    seed = ["seed"] if file.seed != world.seed else []
+    if not file.fingerprint:
+        return seed if world.seed is not None else []
+    return [" or ".join([*seed, *parts_left_out(file, world)]) or "fingerprint"]
+
+
+def parts_left_out(file: AnswerFile, world: World) -> list[str]:
+    has = {"tide": world.tuning, "changes": world.changes, "calendar": world.game}
+    return [part for part in has if has[part] and part not in _parts_held(file)]
+
+
+def _parts_held(file: AnswerFile) -> list[str]:
+    world = file.world
+    has = {"origin": world.tuning, "tide": world.tuning, "changes": world.changes}
+    return [part for part, held in (has | {"calendar": world.game}).items() if held]
 
 
 class Source(NamedTuple):
@@ -34,7 +64,10 @@ class Source(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class VerifiedFile:
-    """`world` is the one that the file names, and `stale` is where it differs from the config."""
+    """One file of answers, checked.
+
+    `world` is the one that the file names, and `stale` is where it differs from the config.
+    """
 
     path: str
     world: str | None
@@ -52,7 +85,10 @@ class VerifiedFile:
 
 @dataclass(frozen=True, slots=True)
 class Verified:
-    """`passed_over` has files with nothing to check, and blank ones answered in another file."""
+    """Many files of answers, checked.
+
+    `passed_over` has files with nothing to check, and blank ones answered in another file.
+    """
 
     files: tuple[VerifiedFile, ...]
     passed_over: tuple[str, ...]
@@ -95,7 +131,10 @@ def verify(
     strict: bool = False,
     progress: Progress | None = None,
 ) -> Verified:
-    """Raises `QuestionError` if no file has a case to check. A damaged file is a finding."""
+    """Check files of answers.
+
+    Raises `QuestionError` if no file has a case to check. A damaged file is a finding.
+    """
     with reading("layers"):
         asked = [*LAYERS] if layers is None else read_layers(layers)
     read = {source: _read(source) for source in sources}

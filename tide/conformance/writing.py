@@ -36,7 +36,10 @@ _GROWTH = 4
 
 @dataclass(frozen=True, slots=True)
 class Vectors(Answer):
-    """`expected` has the answer to each of `cases`, and `notes` says what was left out."""
+    """The cases of one world.
+
+    `expected` has the answer to each of `cases`, and `notes` says what was left out.
+    """
 
     world: World
     seed: int | None
@@ -45,7 +48,7 @@ class Vectors(Answer):
     notes: tuple[str, ...] = ()
 
     def json_keys(self) -> dict[str, object]:
-        """Of the world, only the numbers that these cases need."""
+        """The file's keys, with only those of the world's numbers that these cases need."""
         world, counts = self.world, Counter(case.layer for case in self.cases)
         needs = {LAYERS[layer].needs for layer in counts}
         keys: dict[str, Json] = {"clock": world.clock, "seed": self.seed}
@@ -152,7 +155,7 @@ def _answer_size(world: World, layer: str) -> int:
 
 
 def _changes(world: World) -> list[dict[str, Json]]:
-    """As in a config, a change holds only the knobs that it turns."""
+    """The changes as a config has them: each with only the knobs that it turns."""
     tunings = map(
         tuning_numbers, (world.periods[0].tuning, *(change.tuning for change in world.changes))
     )

@@ -7,7 +7,10 @@ from tide.schedule import DockedSocket, SocketState
 
 
 class SocketView(NamedTuple):
-    """No time, no duration, and no progress, from which two looks would give a countdown."""
+    """What a player may know of a socket.
+
+    No time, no duration, and no progress, from which two looks would give a countdown.
+    """
 
     socket: int
     land: str | None

@@ -55,7 +55,9 @@ class Dealer:
                     self._recent[epoch.number, earlier] = deck
 
     def _deal_forward(self, epoch: Epoch, deck: Deck, undealt: list[Undealt]) -> Deck:
-        """The landmark is a few rounds short, since the rounds just before are often asked next."""
+        """The deck after the `undealt` rounds. A long way leaves a landmark a few rounds short of
+        its end, since the rounds just before are often asked next.
+        """
         if len(undealt) > _LONG_LOOK_BACK and any(p.tuning.is_dense for p in epoch.periods):
             undealt, distant = undealt[:_FIRST_LOOK_BACK], undealt[_FIRST_LOOK_BACK:]
             deck, number = deal_forward(self._seed, deck, reversed(distant)), distant[0].number

@@ -14,7 +14,7 @@ Severity = Literal["error", "warning"]
 
 
 class Span(NamedTuple):
-    """Lines and columns count characters from 1. `end_column` is exclusive."""
+    """A stretch of a file. Lines and columns count characters from 1. `end_column` is exclusive."""
 
     line: int
     column: int

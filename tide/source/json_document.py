@@ -46,7 +46,7 @@ class _Repeats(dict[str, Any]):
 
 
 class JsonDocument:
-    """Like a TOML `Document`: `data` is None unless the file holds one JSON object."""
+    """A JSON file as read. `data` is None unless it holds one object."""
 
     def __init__(self, raw: bytes, path: str, limit: int = SIZE_LIMIT) -> None:
         self.path = path
@@ -102,7 +102,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _number(text: str) -> float | int:
-    """To the game, 2.0 is 2."""
+    """A JSON number, whole if it can be. To the game, 2.0 is 2."""
     number = float(text)
     return int(number) if number.is_integer() else number
 

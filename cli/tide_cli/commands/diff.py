@@ -182,7 +182,10 @@ def _opened(document: Document, path: str, version: str = "") -> Opened:
 
 
 def _as_far_as_it_fits(when: WhenOptions, world: tide.World) -> WhenOptions:
-    """A folder may hold both kinds of world. A date is for one, and the run for the other."""
+    """The options that fit this world's clock.
+
+    A folder may hold both kinds of world. A date is for one, and the run for the other.
+    """
     is_run_day = run_day_in(when.at) is not None
     if world.game is None:
         return replace(when, at=None if is_run_day else when.at, landing=None, day=None, tick=None)

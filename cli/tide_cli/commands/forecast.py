@@ -23,8 +23,8 @@ from tide_cli.output.destination import REPORT_FORMATS, Output, choose_output
 from tide_cli.output.files import is_replaced
 from tide_cli.output.progress import progress_line
 from tide_cli.render.shell import command_line
-from tide_cli.reports.forecast import ForecastReport
-from tide_cli.reports.forecast_words import shortfall
+from tide_cli.reports.forecast.report import ForecastReport
+from tide_cli.reports.forecast.words import shortfall
 
 FORMATS = (*REPORT_FORMATS, "html", "svg", "ics", "discord")
 
@@ -223,7 +223,7 @@ def with_analysis(report: ForecastReport, who: WhoKeywords, when: WhenOptions) -
 def with_calendar(report: ForecastReport, output: Output, remind: int | None) -> ForecastReport:
     """The report with the events of the file that it will replace, so as to update them."""
     from tide_cli.render.ics import read_ics
-    from tide_cli.reports.calendar_file import CalendarOptions, own_part
+    from tide_cli.reports.forecast.calendar_file import CalendarOptions, own_part
 
     def warn(why: str) -> None:
         tell_warning(

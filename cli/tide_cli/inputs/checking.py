@@ -90,6 +90,6 @@ class Checker:
 def _is_card_world(document: Document) -> bool:
     if resembles_world(document):  # the usual case, which need not load the card world
         return False
-    from tide.archive.reading.sniffing import is_card_world
+    from tide.archive.reading.fields import is_card_world
 
     return is_card_world(document)

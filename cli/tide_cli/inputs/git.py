@@ -16,7 +16,10 @@ _DEEPEN = (
 
 @dataclass(frozen=True, slots=True)
 class MergeBase:
-    """Paths are as git writes them: from the repository's `root`, with forward slashes."""
+    """The commit at which a branch left another.
+
+    Paths are as git writes them: from the repository's `root`, with forward slashes.
+    """
 
     root: str
     ref: str
@@ -99,7 +102,7 @@ class MergeBase:
 
 
 def find_merge_base(ref: str, near: str) -> MergeBase:
-    """In the repository that holds the path `near`, which need not exist any more."""
+    """The merge base in the repository that holds the path `near`, which may be gone."""
     folder = os.path.abspath(near)
     while not os.path.isdir(folder):
         folder = os.path.dirname(folder)

@@ -66,7 +66,7 @@ def preset_document(name: str) -> Document:
 
 
 def with_landing(settings: Sequence[str] | None, landing: str | None) -> list[str]:
-    """For a command that asks no question, --landing is one more --set."""
+    """The settings with --landing as one more, for a command that asks no question."""
     return [*(settings or ()), *([f"calendar.landing={landing}"] if landing else ())]
 
 

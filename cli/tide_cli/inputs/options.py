@@ -159,7 +159,7 @@ class WriteOptions:
 def read_settings(
     settings: Sequence[str], *, flag: str = "--set", example: str = "dock_window=40h"
 ) -> dict[str, str | None]:
-    """As `World.with_values` and `archive.load` take them. No value unsets a key."""
+    """The --set values, as the library takes them. One with no value unsets its key."""
     values: dict[str, str | None] = {}
     for setting in settings:
         key, equals, value = setting.partition("=")

@@ -16,7 +16,7 @@ _MOST_TITLE_LINES = 20
 
 
 def read_seed_file(path: str) -> Sequence[int]:
-    """In ascending order, each once. A # begins a comment."""
+    """A file's seeds in ascending order, each once. A # begins a comment."""
     decoded = decode(read_input(path, SEED_FILE_LIMIT), SEED_FILE_LIMIT)
     if not decoded.ok:
         problem = decoded.problems[0]

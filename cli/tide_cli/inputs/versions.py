@@ -16,14 +16,17 @@ _LEAST_LIKENESS = 0.5
 
 
 class Versions(NamedTuple):
-    """A new world has no `old`, and a deleted one no `new`."""
+    """One world, before and after. A new world has no `old`, and a deleted one no `new`."""
 
     old: Document | None
     new: Document | None
 
 
 def find_versions(base: MergeBase, paths: Sequence[str]) -> list[Versions]:
-    """A renamed world is taken if either of its names is under the paths."""
+    """The two versions of each world under the paths.
+
+    A renamed world is taken if either of its names is under the paths.
+    """
     changes = base.changes()
     named = {base.path_of(path) for path in paths if not os.path.isdir(path)}
     under = {path: set(_now_or_then(base, path, changes)) for path in paths}
@@ -91,7 +94,7 @@ def _read_both(base: MergeBase, path: str, *, is_wanted: bool) -> Versions:
 
 
 def _are_card_worlds(documents: Sequence[Document]) -> bool:
-    from tide.archive.reading.sniffing import is_card_world
+    from tide.archive.reading.fields import is_card_world
 
     return all(map(is_card_world, documents))
 
@@ -111,7 +114,10 @@ def _check_found(base: MergeBase, path: str, *, found: bool) -> None:
 def _match(
     old: dict[str, Document], new: dict[str, Document], renames: dict[str, str]
 ) -> list[tuple[str | None, str | None]]:
-    """By path; then as git says; then by likeness, since git misses a small file much edited."""
+    """Pair old files with new.
+
+    By path; then as git says; then by likeness, since git misses a small file much edited.
+    """
     names: list[tuple[str | None, str | None]] = [(path, path) for path in old if path in new]
     gone, added = old.keys() - new.keys(), new.keys() - old.keys()
     candidates = sorted(

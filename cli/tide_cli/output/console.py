@@ -10,14 +10,17 @@ from typing import TextIO
 
 from tide.source import Finding
 from tide_cli.errors import CommandError
-from tide_cli.render.findings import finding_lines
 from tide_cli.render.screen import Screen
+from tide_cli.render.terminal import finding_lines
 
 _CHUNKS_PER_WRITE = 256
 
 
 def stand_in_for_closed_streams() -> None:
-    """Python has None for a stream that is closed. Results must then fail, and remarks not."""
+    """Replace the standard streams that are closed.
+
+    Python has None for a stream that is closed. Results must then fail, and remarks not.
+    """
     for name, access in (("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
         if getattr(sys, name) is None:
             setattr(sys, name, os.fdopen(os.open(os.devnull, access), "w"))

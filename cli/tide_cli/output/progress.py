@@ -18,7 +18,10 @@ _BAR_COLUMNS = 20
 def work_and_show(
     noun: str, work: Callable[[Progress], Result], show: Callable[[Result], None]
 ) -> Result:
-    """If the work is stopped, what it has found is shown, and the command then ends."""
+    """Do long work with a progress line, and show its report.
+
+    If the work is stopped, what it has found is shown, and the command then ends.
+    """
     try:
         with progress_line(noun) as progress:
             result = work(progress)

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
+from tide.common.wording import counted
 from tide.source import Finding, Rule
 from tide_cli.render.screen import Screen, Style
 
@@ -37,7 +38,8 @@ class Code:
 
 
 class Column(NamedTuple):
-    """On a narrow screen, a column may `wrap` its words, or `fold` under the one before.
+    """A table's column. On a narrow screen, it may `wrap` its words, or `fold` under the one
+    before.
 
     A table too long to measure leaves room for the `widest` cell that may come.
     """
@@ -50,17 +52,23 @@ class Column(NamedTuple):
     widest: int = 0
 
 
+def numbers(*titles: str) -> list[Column]:
+    """Columns of figures, which are set to the right."""
+    return [Column(title, right=True) for title in titles]
+
+
 @dataclass(frozen=True, slots=True)
 class Note:
-    """A remark across a table, between two rows."""
+    """A remark across a table, between two rows. One that `divides` names the rows below it."""
 
     text: str
     style: Style = "dim"
+    divides: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """Rows may be lazy and endless: they are streamed.
+    """Rows under titles. The rows may be lazy and endless: they are streamed.
 
     A terminal takes the first of `narrower` that keeps a row on one line, if this one cannot.
     """
@@ -69,6 +77,8 @@ class Table:
     rows: Iterable[Sequence[str] | Note]
     narrower: Iterable["Table"] = ()
 
+
+Item = TypeVar("Item")
 
 Line = Sequence[tuple[str, Style]]
 
@@ -82,7 +92,7 @@ class Figure:
 
 
 class Bin(NamedTuple):
-    """`so_far` is the share of this bar and all those before it."""
+    """One bar of a histogram. `so_far` is the share of this bar and all those before it."""
 
     label: str
     size: float
@@ -93,7 +103,7 @@ class Bin(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Histogram:
-    """`title` says what the labels are."""
+    """Bars with their shares. `title` says what the labels are."""
 
     title: str
     bins: Sequence[Bin]
@@ -105,6 +115,16 @@ class Findings:
 
 
 Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Findings
+
+
+def at_most(
+    items: Sequence[Item], noun: str, most: int = 10, see: str = "--format json"
+) -> tuple[Sequence[Item], list[Text]]:
+    """The items that fit a page, and a line on where to `see` any others."""
+    if len(items) <= most + 1:
+        return items, []
+    more = counted(len(items) - most, f"more {noun}")
+    return items[:most], [Text(f"And {more}: {see} lists them all.", "dim")]
 
 
 # Pairs are asked for one at a time, so a value may depend on a list streamed before it.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice, zip_longest
 
 from tide_cli.render.blocks import Line
-from tide_cli.render.picture import Bar, Keys, Mark, Picture
+from tide_cli.render.picture import LEGEND, Bar, LetterKeys, Mark, Picture
 from tide_cli.render.screen import Screen, Style, pad, width_of, wrap
 
 _MOST_STRIPS = 4
@@ -82,7 +82,7 @@ class _Strip:
         yield from (names, line)
         yield from self._mark_rows()
 
-    def lane(self, socket: int, keys: Keys) -> tuple[_Row, _Row]:
+    def lane(self, socket: int, keys: LetterKeys) -> tuple[_Row, _Row]:
         names, bars = self._row(), self._row()
         for mark in self.marks:
             if mark.kind != "now":
@@ -97,7 +97,10 @@ class _Strip:
         return names, bars
 
     def _mark_rows(self) -> list[_Row]:
-        """Now and changes are always named, on another line if need be; rounds where they fit."""
+        """The rows that name the marks.
+
+        Now and changes are always named, on another line if need be; rounds where they fit.
+        """
         rows = [self._row()] if self.marks else []
         for mark in sorted(self.marks, key=lambda mark: mark.kind == "round"):
             if not any(self._write_mark(row, mark) for row in rows) and mark.kind != "round":
@@ -129,7 +132,7 @@ class _Strip:
         if bar.cut_end and bar.end <= self.stop:
             row.draw("cut", last - 1, last)
 
-    def _name(self, row: _Row, bar: Bar, room: range, keys: Keys) -> None:
+    def _name(self, row: _Row, bar: Bar, room: range, keys: LetterKeys) -> None:
         label, first = self._screen.safe(bar.label), self._inner_column(bar.start)
         # At the right edge a name may slide left, but never over the bar before.
         column = min(first, self._width - width_of(label))
@@ -160,7 +163,7 @@ def draw_chart(picture: Picture, screen: Screen, goes_on: bool = False) -> Itera
     longest_label = max(width_of(screen.safe(label)) for label in picture.labels)
     columns_a_cycle = min(max(longest_label + 1, 8), 16)
 
-    keys, drawn, stop = Keys(picture), {"amber", "neutral", "violet"}, picture.stop
+    keys, drawn, stop = LetterKeys(picture), {"amber", "neutral", "violet"}, picture.stop
     spans = islice(picture.strips(width / columns_a_cycle), _MOST_STRIPS)
     strips = [_Strip(picture, screen, width, start, length) for start, length in spans]
     if not any(strip.bars for strip in strips):
@@ -191,16 +194,8 @@ def draw_chart(picture: Picture, screen: Screen, goes_on: bool = False) -> Itera
 
 
 def _legend(screen: Screen, drawn: set[str]) -> Iterator[Line]:
-    meanings = {
-        "amber": "amber: arriving",
-        "neutral": "docked",
-        "violet": "violet: leaving",
-        "cut": "stay cut short",
-        "round": "new round",
-        "change": "change",
-    }
     line: list[tuple[str, Style]] = []
-    for name, meaning in meanings.items():
+    for name, meaning in LEGEND.items():
         if name in drawn:
             glyph, plain, style = _GLYPHS[name]
             if sum(len(text) for text, _ in line) + len(meaning) + 2 > screen.width:

@@ -16,7 +16,10 @@ _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def github_annotations(findings: Sequence[Finding]) -> Iterator[str]:
-    """Errors come first, since GitHub shows only ten annotations of a level in each step."""
+    """A workflow command for each finding.
+
+    Errors come first, since GitHub shows only ten annotations of a level in each step.
+    """
     for finding in sorted(findings, key=lambda finding: finding.severity):
         properties = {
             "file": _repository_path(finding.path),
@@ -63,7 +66,7 @@ def sarif_log(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> dict[st
 
 
 def _help(rule: Rule) -> str:
-    """`tide rules` explains the rules for one file, each by its example."""
+    """A rule's help, which points to `tide rules` if that has an example of it."""
     return f"{rule.why} Run `tide rules {rule.name}` for more." if rule.example else rule.why
 
 
@@ -88,7 +91,7 @@ def _sarif_result(finding: Finding, fingerprint: str) -> dict[str, Any]:
 
 
 def _fingerprinted(findings: Sequence[Finding]) -> Iterator[tuple[Finding, str]]:
-    """Fingerprints are distinct, and stay the same when lines are added above a finding."""
+    """Each finding with a distinct fingerprint, which stays when lines are added above it."""
     seen: Counter[tuple[str, ...]] = Counter()
     for finding in findings:
         identity = (_repository_path(finding.path), finding.rule, finding.key)
@@ -109,7 +112,10 @@ def _repository_path(path: str) -> str:
 
 
 def _root_among(folders: Sequence[Path]) -> Path | None:
-    """A job's folder may hold the clone in a subfolder. A submodule has a .git file."""
+    """The repository's root.
+
+    A job's folder may hold the clone in a subfolder. A submodule has a .git file.
+    """
     named = (os.environ.get(name) for name in ("GITHUB_WORKSPACE", "CI_PROJECT_DIR"))
     job_folders = {os.path.realpath(folder) for folder in named if folder}
     job_folder = next((f for f in folders if os.path.realpath(f) in job_folders), None)

@@ -39,7 +39,7 @@ def render_csv(rows: Iterable[Sequence[object]]) -> Iterator[str]:
 
 
 def csv_seed(seed: int) -> str:
-    """In hex, since a spreadsheet rounds long decimal numbers even when they are quoted."""
+    """A seed in hex, since a spreadsheet rounds long decimal numbers even when they are quoted."""
     return f"0x{seed:016x}"
 
 

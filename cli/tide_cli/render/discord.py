@@ -15,7 +15,7 @@ _ZERO_WIDTH_SPACE = "\u200b"
 
 
 def plain(name: str) -> str:
-    """No markup, link, emoji code or mention. A backslash does not stop @everyone."""
+    """A name with no markup, link, emoji code or mention. A backslash does not stop @everyone."""
     text = visible(name).strip()
     if len(text) > _LONGEST_NAME:
         text = f"{text[: _LONGEST_NAME - 1]}…"
@@ -27,7 +27,7 @@ def timestamp(t: int) -> str:
 
 
 def render_posts(lines: Iterable[tuple[str | None, str]]) -> Iterator[str]:
-    """Each line comes with its heading, which is repeated where a group runs into a new post."""
+    """Lines as posts. A line's heading is repeated where its group runs into a new post."""
     length, current = 0, None
     for heading, line in lines:
         opening = f"{heading}\n{line}\n" if heading else f"{line}\n"
@@ -42,5 +42,5 @@ def render_posts(lines: Iterable[tuple[str | None, str]]) -> Iterator[str]:
 
 
 def _length(text: str) -> int:
-    """In UTF-16, the stricter of the two ways in which a post is counted."""
+    """A length in UTF-16, the stricter of the two ways in which a post is counted."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2

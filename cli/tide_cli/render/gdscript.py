@@ -15,7 +15,7 @@ def render_gdscript(values: Mapping[str, Any], notice: str) -> Iterator[str]:
 
 
 def _spread_out(value: object) -> str:
-    """With a line for each item."""
+    """A value with a line for each item."""
     if not value or not isinstance(value, dict | list):
         return _literal(value)
     opening, closing = "{}" if isinstance(value, dict) else "[]"
@@ -51,7 +51,10 @@ def _integer(number: int) -> str:
 
 
 def _double(number: float) -> str:
-    """Godot can misread a long decimal by its last bit, but divides two integers exactly."""
+    """A double as code: a quotient, if it is a long decimal.
+
+    Godot can misread a long decimal by its last bit, but divides two integers exactly.
+    """
     top, bottom = number.as_integer_ratio()
     if float(f"{number:.15g}") == number or max(top, bottom) >= _SIGN_BIT:
         return repr(number)

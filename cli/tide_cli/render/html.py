@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
+from tide.common.wording import SpeltTime, parts_of
 from tide.source.values import visible
 from tide_cli.render.blocks import Figure
 from tide_cli.render.screen import Screen, wrap
@@ -14,8 +15,6 @@ from tide_cli.render.svg import WIDTH
 
 # Valid in a TOML string, but not in XML.
 _NOT_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
-# A time as a sentence has it. page.js looks for the same in tips.
-_FULL_TIME = re.compile(r"\b[A-Z][a-z]{2} (\d{4}-\d\d-\d\d) ([\d:]{5,8}) (UTC|[+-]\d\d:\d\d(?!:))")
 
 
 def render_template(name: str, **values: object) -> Iterator[str]:
@@ -48,11 +47,12 @@ def light_style() -> str:
 
 def _timed(text: str) -> Markup:
     """Escaped, with each time marked so that the page can show it in the reader's zone."""
-
-    def marked(time: re.Match[str]) -> str:
-        return f'<time datetime="{time[1]}T{time[2]}{time[3].replace("UTC", "Z")}">{time[0]}</time>'
-
-    return Markup(_FULL_TIME.sub(marked, str(escape(_writable(text)))))
+    return Markup().join(
+        Markup('<time datetime="{}">{}</time>').format(part.iso, part)
+        if isinstance(part, SpeltTime)
+        else str(_writable(str(part)))
+        for part in parts_of(text)
+    )
 
 
 def _drawn(figure: Figure) -> str:
@@ -60,6 +60,6 @@ def _drawn(figure: Figure) -> str:
 
 
 def _writable(value: object) -> object:
-    if type(value) is str and not value.isprintable():
+    if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable():
         return "\n".join(visible(line) for line in value.split("\n")).translate(_NOT_XML)
     return value

@@ -41,13 +41,13 @@ class LeftOut(NamedTuple):
     end: int
 
 
-class Export(NamedTuple):
+class CalendarFile(NamedTuple):
     name: str
     events: Iterable[CalendarEvent]
     left_out: Mapping[str, LeftOut]
 
 
-def render_ics(export: Export) -> Iterator[str]:
+def render_ics(export: CalendarFile) -> Iterator[str]:
     calendar = Calendar()
     calendar.add("version", "2.0")
     calendar.add("prodid", _PRODUCT)
@@ -64,8 +64,8 @@ def render_ics(export: Export) -> Iterator[str]:
     yield _END
 
 
-def read_ics(raw: bytes) -> Export | None:
-    """None if `tide` did not write it. Raises ValueError if it did, and the file is damaged."""
+def read_ics(raw: bytes) -> CalendarFile | None:
+    """A file's events; None if `tide` did not write it. ValueError if it is ours, and damaged."""
     text = as_text(raw)
     if _PRODUCT not in text[:1000]:
         return None
@@ -77,7 +77,7 @@ def read_ics(raw: bytes) -> Export | None:
         events = [_event(component) for component in calendar.walk("VEVENT")]
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(str(error)) from None
-    return Export(str(calendar.get("x-wr-calname", "")), events, left_out)
+    return CalendarFile(str(calendar.get("x-wr-calname", "")), events, left_out)
 
 
 def reads_back_as(content: EventContent, earlier: EventContent) -> bool:
@@ -132,7 +132,7 @@ def _event(component: Any) -> CalendarEvent:
 
 
 def _utc() -> Timezone:
-    """A calendar must hold at least one component, and this one adds nothing to it."""
+    """A zone that adds nothing, since a calendar must hold at least one component."""
     standard = TimezoneStandard()
     standard.add("dtstart", datetime(1970, 1, 1))
     standard.add("tzoffsetfrom", timedelta())

@@ -70,9 +70,7 @@ def _lines(block: Block) -> Iterator[str]:
             yield _row("---:" if column.right else "---" for column in block.columns)
             for row in block.rows:
                 if isinstance(row, Note):
-                    yield _row(
-                        [f"*{_escape(row.text.strip('- '))}*", *[""] * (len(block.columns) - 1)]
-                    )
+                    yield _row([f"*{_escape(row.text)}*", *[""] * (len(block.columns) - 1)])
                 else:
                     yield _row(map(_escape, row))
 

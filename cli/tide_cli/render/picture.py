@@ -6,6 +6,16 @@ from itertools import count
 from string import ascii_uppercase
 from typing import Literal, NamedTuple
 
+LEGEND = {
+    "amber": "amber: arriving",
+    "neutral": "docked",
+    "violet": "violet: leaving",
+    "cut": "stay cut short",
+    "round": "new round",
+    "change": "change",
+    "night": "night",
+}
+
 
 class Bar(NamedTuple):
     """One docking. It is amber up to `amber_ends`, and violet from `violet_begins`."""
@@ -40,7 +50,10 @@ class Band(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Picture:
-    """A long span is drawn as strips, so its contents are asked for a strip at a time."""
+    """A timeline to draw.
+
+    A long span is drawn as strips, so its contents are asked for a strip at a time.
+    """
 
     start: int
     stop: int
@@ -64,7 +77,7 @@ class Picture:
         return ((start, length) for start in range(self.start, self.stop, length))
 
 
-class Keys:
+class LetterKeys:
     """Letters that stand for names with no room on a bar, to be spelt out in a legend."""
 
     def __init__(self, picture: Picture) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 
 def command_line(words: Iterable[object]) -> str:
-    """On one line, since the two shells continue a line differently."""
+    """A command on one line, since the two shells continue a line differently."""
     return " ".join(_quoted(str(word)) for word in words)
 
 

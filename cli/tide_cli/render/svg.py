@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
-from tide_cli.render.picture import Band, Bar, Keys, Picture
+from tide.common.wording import Words
+from tide_cli.render.picture import Band, Bar, LetterKeys, Picture
 from tide_cli.render.screen import width_of, wrap
 
 WIDTH = 960
@@ -44,7 +45,7 @@ class Box(NamedTuple):
 
 
 class BandShape(NamedTuple):
-    """`touch` is a box wide enough for a finger."""
+    """A band as it is drawn. `touch` is a box wide enough for a finger."""
 
     lane: str
     box: Box
@@ -102,7 +103,7 @@ def lay_out(
     picture: Picture, band_lanes: Sequence[str], bands: Callable[[int, int], Iterable[Band]]
 ) -> Drawing:
     """Bands in the lane `NIGHT` shade the whole strip; the others each have a lane."""
-    keys = Keys(picture)
+    keys = LetterKeys(picture)
     strips = [
         _Plotter(picture, band_lanes, keys, start, length).plot(bands)
         for start, length in picture.strips(_CYCLES_IN_STRIP)
@@ -111,7 +112,7 @@ def lay_out(
 
 
 def land_colour(number: int) -> str:
-    """By a land's place in the config, so that it is the same for any seed, span or filter."""
+    """A land's colour, by its place in the config: the same for any seed, span or filter."""
     if number < len(_LAND_COLOURS):
         return _LAND_COLOURS[number]
     # Greens to blues, stepped by the golden ratio so that neighbours differ most.
@@ -122,7 +123,7 @@ def land_colour(number: int) -> str:
 
 class _Plotter:
     def __init__(
-        self, picture: Picture, band_lanes: Sequence[str], keys: Keys, start: int, length: int
+        self, picture: Picture, band_lanes: Sequence[str], keys: LetterKeys, start: int, length: int
     ) -> None:
         self._picture = picture
         self._band_lanes = band_lanes
@@ -133,7 +134,7 @@ class _Plotter:
         names = [*map(_socket_title, picture.lane_names), *band_lanes]
         lines = [line for name in names for line in _lane_lines(name, most=2) or ["A"]]
         self._left = round(max(map(_text_width, lines))) + 10
-        caption = f"From {picture.when(start)}"
+        caption = Words("From ", picture.when(start))
         self._strip = Strip(start, self._stop, length, caption=caption, left=self._left)
 
     def plot(self, bands: Callable[[int, int], Iterable[Band]]) -> Strip:

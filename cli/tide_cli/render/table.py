@@ -12,7 +12,7 @@ _NARROWEST_WRAP = 16
 
 Cells = Sequence[str]
 # The lines of the header, and a way to turn a row into lines.
-Layout = tuple[list[str], Callable[[Cells], list[str]]]
+Arrangement = tuple[list[str], Callable[[Cells], list[str]]]
 
 
 class _Measured:
@@ -40,13 +40,14 @@ def table_lines(table: Table, screen: Screen) -> Iterator[str]:
     yield from (screen.paint(line, "strong") for line in header)
     for row in measured.rows:
         if isinstance(row, Note):
-            for line in wrap(screen.safe(row.text), screen.width):
+            text = f"-- {row.text} --" if row.divides else row.text
+            for line in wrap(screen.safe(text), screen.width):
                 yield screen.paint(line, row.style)
         else:
             yield from lines_of(row)
 
 
-def _fitted(table: Table, screen: Screen) -> tuple[_Measured, Layout]:
+def _fitted(table: Table, screen: Screen) -> tuple[_Measured, Arrangement]:
     whole = _Measured(table, screen)
     for each in chain([whole], (_Measured(other, screen) for other in table.narrower)):
         if layout := _one_line(each.columns, each.widths, screen.width):
@@ -60,7 +61,7 @@ def _safe(cells: Cells, screen: Screen) -> Cells:
     return cells if whole.isascii() and whole.isprintable() else [*map(screen.safe, cells)]
 
 
-def _one_line(columns: Sequence[Column], widths: Sequence[int], room: int) -> Layout | None:
+def _one_line(columns: Sequence[Column], widths: Sequence[int], room: int) -> Arrangement | None:
     titles = [width_of(column.title) for column in columns]
     body = list(map(max, titles, widths))
     head = list(body)
@@ -83,7 +84,9 @@ def _one_line(columns: Sequence[Column], widths: Sequence[int], room: int) -> La
     return [_join([column.title for column in columns], columns, head)], lines_of
 
 
-def _several_lines(columns: Sequence[Column], widths: Sequence[int], room: int) -> Layout | None:
+def _several_lines(
+    columns: Sequence[Column], widths: Sequence[int], room: int
+) -> Arrangement | None:
     stacks: list[list[int]] = []
     for n, column in enumerate(columns):
         if column.fold:
@@ -110,7 +113,7 @@ def _several_lines(columns: Sequence[Column], widths: Sequence[int], room: int) 
     return lines_of([column.title for column in columns]), lines_of
 
 
-def _stacked(columns: Sequence[Column], room: int) -> Layout:
+def _stacked(columns: Sequence[Column], room: int) -> Arrangement:
     def lines_of(cells: Cells) -> list[str]:
         lines = []
         for column, cell in zip(columns, cells, strict=True):

@@ -36,7 +36,9 @@ Row = Sequence[object]
 def render_workbook(
     rows: Iterable[Row], question: Question | None, page: Callable[[], Iterable[Block]] = tuple
 ) -> bytes:
-    """`rows` begins with the header. With a `question`, lands, sockets and times are spelt out.
+    """A workbook's bytes.
+
+    `rows` begins with the header. With a `question`, lands, sockets and times are spelt out.
 
     The last sheet has the opening of the report's `page`: its answer, and what was asked.
     """

@@ -21,9 +21,10 @@ from tide_cli.render.blocks import (
     Histogram,
     Table,
     Text,
+    at_most,
+    numbers,
 )
-from tide_cli.render.week_strips import draw_week_strips
-from tide_cli.reports.common import header
+from tide_cli.render.figures import draw_week_strips
 from tide_cli.reports.context import Context
 
 if TYPE_CHECKING:
@@ -53,11 +54,6 @@ def log_facts(context: Context, replay: "ReplayedLog") -> list[tuple[str, str]]:
     if log.zone:
         read.append(f"times in {log.zone}")
     return [("Log", f"{rows}, {dates}"), ("Columns", "; ".join(read))]
-
-
-def log_header(context: Context, *facts: tuple[str, str]) -> Facts:
-    """A log has dates of its own, so the real time has no part in the answer."""
-    return Facts([fact for fact in header(context, *facts).pairs if fact[0] != "Now"])
 
 
 def who_counts(replay: "ReplayedLog") -> str:
@@ -92,7 +88,10 @@ class AudienceBlocks:
         )
 
     def blocks(self, with_cohorts: bool = False) -> Iterator[Block]:
-        """A cohort's name comes from the log, so cohorts are left out unless asked for."""
+        """What follows the answer.
+
+        A cohort's name comes from the log, so cohorts are left out unless asked for.
+        """
         result = self.result
         yield Facts(list(self._facts()))
         if (short := result.visits.short_share or 0) >= _MUCH_OF_THE_PLAY:
@@ -108,10 +107,10 @@ class AudienceBlocks:
         yield from self._hours()
 
     def cohorts(self) -> Iterator[Block]:
-        cohorts = self.result.cohorts
+        cohorts, more = at_most(self.result.cohorts, "smaller cohort", _MOST_COHORTS)
         titles = ("Players", "Regulars", "p10", "Median", "p90", "Empty shore", "Long waits")
         yield Table(
-            [Column(visible(self.result.by or "")), *(Column(t, right=True) for t in titles)],
+            [Column(visible(self.result.by or "")), *numbers(*titles)],
             [
                 (
                     visible(each.name) or "(blank)",
@@ -121,11 +120,10 @@ class AudienceBlocks:
                     share_cell(each.empty_share),
                     share_cell(each.past_promise_share),
                 )
-                for each in cohorts[:_MOST_COHORTS]
+                for each in cohorts
             ],
         )
-        if len(cohorts) > _MOST_COHORTS:
-            yield Text(f"These are the largest of {len(cohorts):,} cohorts; --format json has all.")
+        yield from more
 
     def _facts(self) -> Iterator[tuple[str, str]]:
         result, audience = self.result, self.result.audience

@@ -25,7 +25,9 @@ def bars(
     exact: bool = False,
     show: Callable[[float], str] = percent,
 ) -> list[Bin]:
-    """A bar holds what is longer than the edge before it, up to and including its own.
+    """The bars of a histogram.
+
+    A bar holds what is longer than the edge before it, up to and including its own.
 
     If the edges are `exact`, nothing can lie between them, and each names its bar.
     """

@@ -1,26 +1,18 @@
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from game_calendar import AbsoluteTick, RecurringEvent
 from tide.common.wording import counted, listed
 from tide.config.game_dates import short_game_date, spell_game_date
 from tide.planning.contract.moment import USUAL_SPEEDS, Entry, GameMoment
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text, numbers
 from tide_cli.reports.common import world_facts
-from tide_cli.reports.context import Context
+from tide_cli.reports.context import AnswerReport
 from tide_cli.reports.pacing import played, speed_name
 
 
-@dataclass(frozen=True, slots=True)
-class CalendarReport:
-    context: Context
-    moment: GameMoment
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.moment)
-
+class CalendarReport(AnswerReport[GameMoment]):
     def csv(self) -> Iterator[Sequence[object]]:
-        moment = self.moment
+        moment = self.result
         if moment.span is not None:
             yield (*Entry._fields, "run_tick", "when", "real_seconds")
             for entry in moment.almanac():
@@ -40,9 +32,9 @@ class CalendarReport:
         yield from (list(row), list(row.values()))
 
     def sheet(self) -> Iterator[Sequence[object]]:
-        """For a workbook, an almanac gains the lands' labels."""
+        """The rows for a workbook, in which an almanac gains the lands' labels."""
         rows, world = self.csv(), self.context.world
-        if self.moment.span is None:
+        if self.result.span is None:
             yield from rows
             return
         yield ("label", *next(rows))
@@ -50,7 +42,7 @@ class CalendarReport:
             yield (world.label(str(name)) if kind == "docking" else name, kind, name, *rest)
 
     def page(self) -> Iterator[Block]:
-        context, moment = self.context, self.moment
+        context, moment = self.context, self.result
         yield Text(self._answer(), "strong")
         facts = world_facts(context.opened)
         if context.seed is not None:
@@ -64,7 +56,7 @@ class CalendarReport:
         yield Heading(f"Play time, at {moment.game.ticks_per_second:g} ticks a second")
         titles = ("Ticks", *(f"At {speed}x" for speed in USUAL_SPEEDS))
         yield Table(
-            [Column("Unit"), *(Column(title, right=True) for title in titles)],
+            [Column("Unit"), *numbers(*titles)],
             [
                 (unit, f"{ticks:,}", *map(played, seconds))
                 for unit, ticks, seconds in moment.unit_lengths()
@@ -72,16 +64,16 @@ class CalendarReport:
         )
 
     def _answer(self) -> str:
-        run, now, date = self.moment.run, self.moment.now, self.moment.date
+        run, now, date = self.result.run, self.result.now, self.result.date
         place = f"day {run.day(now)} of the {run.contract_days}-day contract"
         if now < 0:
             place = "before the landing"
-        elif self.moment.ticks_left <= 0:
+        elif self.result.ticks_left <= 0:
             place = f"day {run.day(now)}, after the {run.contract_days}-day contract"
         return f"It is {place}: {date.part} {date.season} of year {date.year}."
 
     def _moment(self) -> Iterator[tuple[str, str]]:
-        moment = self.moment
+        moment = self.result
         run, now = moment.run, moment.now
         yield "In the run", f"day {run.day(now)} of {run.contract_days} (run tick {now})"
         yield "On the calendar", self._date(moment.absolute)
@@ -94,18 +86,18 @@ class CalendarReport:
     def _countdown(self, ticks: int) -> str:
         if not ticks:
             return "now"
-        play_time = self.moment.play_time
-        length = self.context.world.units.spell(abs(ticks))
+        play_time = self.result.play_time
+        length = self.spell(abs(ticks))
         play = f"{played(play_time.seconds(abs(ticks)))} of play at {speed_name(play_time)}"
         if ticks < 0:
             return f"{counted(-ticks, 'tick')} ago ({length}; {play})"
         return f"in {counted(ticks, 'tick')} ({length}; {play})"
 
     def _almanac(self, span: int) -> Iterator[Block]:
-        world, moment = self.context.world, self.moment
+        world, moment = self.context.world, self.result
         speed = speed_name(moment.play_time)
         yield Heading(f"Almanac of {world.units.spell(span)}, with play time at {speed}")
-        columns = [Column("Run"), Column("Run tick", right=True), Column("Played", right=True)]
+        columns = [Column("Run"), *numbers("Run tick", "Played")]
         yield Table(
             [*columns, Column("Date"), Column("What", wrap=True)],
             map(self._almanac_row, moment.almanac()),
@@ -115,8 +107,8 @@ class CalendarReport:
 
     def _almanac_row(self, entry: Entry) -> Sequence[str]:
         """What began before the almanac stands at its opening."""
-        world, run = self.context.world, self.moment.run
-        shown_at = max(entry.start, self.moment.absolute)
+        world, run = self.context.world, self.result.run
+        shown_at = max(entry.start, self.result.absolute)
         under_way = entry.start < shown_at
         tick = run.relative(AbsoluteTick(shown_at))
         length = world.units.spell(entry.end - shown_at)
@@ -132,29 +124,29 @@ class CalendarReport:
         return (
             self.context.clock.cell(shown_at),
             str(tick),
-            played(self.moment.play_time.seconds(tick)) if tick >= 0 else "-",
+            played(self.result.play_time.seconds(tick)) if tick >= 0 else "-",
             short_game_date(run.calendar, shown_at),
             what,
         )
 
     def _events(self) -> Iterator[Block]:
-        game = self.moment.game
+        game = self.result.game
         yield Heading("Events")
         columns = [*map(Column, ("Event", "Every", "Lasts", "Next", "In the contract"))]
         yield Table(columns, map(self._event_row, game.events))
         if game.threats:
-            threats = counted(self.moment.per_contract(*game.threats), "threat")
+            threats = counted(self.result.per_contract(*game.threats), "threat")
             yield Text(f"This contract has {threats}. Add --pacing to see every landing.")
 
     def _event_row(self, event: RecurringEvent) -> Sequence[str]:
-        spell, count = self.context.world.units.spell, self.moment.per_contract(event)
+        spell, count = self.spell, self.result.per_contract(event)
         return (
             event.name,
             spell(event.every),
             spell(event.lasts),
-            self.context.clock.cell(event.next_after(self.moment.absolute).start),
-            counted(count, "threat" if event in self.moment.game.threats else "time"),
+            self.context.clock.cell(event.next_after(self.result.absolute).start),
+            counted(count, "threat" if event in self.result.game.threats else "time"),
         )
 
     def _date(self, tick: int) -> str:
-        return f"{spell_game_date(self.moment.run.calendar, tick)} (absolute tick {tick})"
+        return f"{spell_game_date(self.result.run.calendar, tick)} (absolute tick {tick})"

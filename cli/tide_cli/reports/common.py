@@ -1,13 +1,15 @@
-"""What every report on a world shares: its heading, and words for sockets and changes."""
+"""What every report on a world shares: its heading, and words for sockets, rounds and changes."""
 
 from collections.abc import Iterator
 
-from tide.common.wording import counted, listed
+from tide.common.wording import Words, counted, listed
 from tide.config.durations import Units
 from tide.config.editing import changed_knobs
+from tide.config.world import World
 from tide.planning.asking.clocks import WallClock
-from tide.schedule import Tuning
+from tide.schedule import Docking, Tuning
 from tide.schedule.epochs import Period
+from tide.schedule.stays import stay_of
 from tide_cli.render.blocks import Facts
 from tide_cli.reports.context import Context, Opened
 
@@ -16,26 +18,33 @@ _FIGURES = {
     "gap": "gap",
     "cycle": "cycle",
     "round_length": "round",
-    "worst_case": "longest wait",
+    "longest_wait": "longest wait",
 }
 
 
-def header(context: Context, *more: tuple[str, str | None], seeds: str | None = None) -> Facts:
-    """The world, the seed and the assumed "now". `seeds` stands in where there is no one seed."""
-    now = context.clock.full(context.now)
-    if isinstance(context.clock, WallClock) and not context.clock.in_titles:
-        now += f" in {context.clock.zone}"
-    if context.question.is_assumed and context.world.game:
-        now += ", the landing"
-    elif context.question.is_assumed:
-        now += (
-            " (the launch, still to come)"
-            if context.question.asked < context.now
-            else " (the real time)"
-        )
+def header(
+    context: Context, *more: tuple[str, str | None], seeds: str | None = None, now: bool = True
+) -> Facts:
+    """The world, the seed and "now". `seeds` stands in where there is no one seed.
+
+    A log has dates of its own, so a report on one leaves `now` out.
+    """
     seed = seeds or (None if context.seed is None else str(context.seed))
-    facts = [*world_facts(context.opened), ("Seed", seed), ("Now", now), *more]
-    return Facts([(label, value) for label, value in facts if value is not None])
+    facts = [("Seed", seed), ("Now", _now(context) if now else None), *more]
+    return Facts([*world_facts(context.opened), *((k, v) for k, v in facts if v is not None)])
+
+
+def _now(context: Context) -> str:
+    clock, question = context.clock, context.question
+    now = clock.full(context.now)
+    if isinstance(clock, WallClock) and not clock.in_titles:
+        now += f" in {clock.zone}"
+    if not question.is_assumed:
+        return now
+    if context.world.game:
+        return f"{now}, the landing"
+    which = "the launch, still to come" if question.asked < context.now else "the real time"
+    return f"{now} ({which})"
 
 
 def world_facts(opened: Opened, title: str = "World") -> list[tuple[str, str]]:
@@ -73,7 +82,7 @@ def _moved(opened: Opened) -> Iterator[str]:
 
 
 def _move(was: int, now: int, old: Units, new: Units) -> str:
-    """Where a day has changed its length, "3d" would hide the difference."""
+    """How a length moved. It is in ticks where a day has changed, since "3d" would hide that."""
     if (old.hour, old.day) != (new.hour, new.day):
         return f"{counted(was, old.base)} becomes {now:,}"
     return f"{old.spell(was)} becomes {new.spell(now)}"
@@ -106,7 +115,7 @@ def change_notice(context: Context, before: Period, period: Period) -> str:
     how = "and restarts the schedule" if period.opens_epoch else f"with round {period.first_round}"
     what = "; ".join(_differences(context, before.tuning, period.tuning)) or "nothing differs"
     when = context.clock.full(period.start)
-    return f"{change_names(period).capitalize()} {verb} effect {when}, {how}: {what}."
+    return Words(f"{change_names(period).capitalize()} {verb} effect ", when, f", {how}: {what}.")
 
 
 def _differences(context: Context, old: Tuning, new: Tuning) -> Iterator[str]:
@@ -119,3 +128,29 @@ def _differences(context: Context, old: Tuning, new: Tuning) -> Iterator[str]:
             yield "sockets renamed" if renamed else f"{old.sockets} to {new.sockets} sockets"
         else:
             yield f"{knob} {value}"
+
+
+def round_name(world: World, epoch: int, number: int) -> str:
+    """Rounds below 0 deal only the lands that are already in as the schedule starts."""
+    name = "opening deal" if number < 0 else f"round {number}"
+    return f"{name} after {_opener(world, epoch)}" if epoch else name
+
+
+def cut_reasons(world: World, docking: Docking, name_changes: bool = True) -> list[str]:
+    """A sentence for each end of a stay that is cut short."""
+
+    def restart(epoch: int) -> str:
+        cause = f" with {_opener(world, epoch)}" if name_changes else ""
+        return f"the schedule restarts{cause}"
+
+    reasons = []
+    if docking.index < 0:
+        start = restart(docking.epoch) if docking.epoch else "the world opens"
+        reasons.append(f"A short stay: it is already part-way through when {start}.")
+    if docking.cut and stay_of(world.epochs, docking).time_lost > 0:
+        reasons.append(f"A short stay: it leaves early, when {restart(docking.epoch + 1)}.")
+    return reasons
+
+
+def _opener(world: World, epoch: int) -> str:
+    return change_names(world.epochs[epoch].periods[0])

@@ -1,11 +1,14 @@
 """What a report says of its question, beyond what the library knows."""
 
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from tide.common.answer import Answer
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
 from tide.planning.asking.question import Question
+
+Result = TypeVar("Result", bound=Answer)
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +55,22 @@ class Context:
     def now(self) -> int:
         return self.question.now
 
-    def json(self, answer: Answer) -> dict[str, object]:
-        """An answer's keys, with the one that the library cannot know."""
-        return {"world": self.opened.source} | answer.json_keys()
+
+@dataclass(frozen=True)
+class AnswerReport(Generic[Result]):
+    """A report on one answer of the library. Its JSON is that answer's own."""
+
+    context: Context
+    result: Result
+
+    def json(self) -> dict[str, object]:
+        return {"world": self.context.opened.source} | self.result.json_keys()
+
+    def spell(self, duration: int) -> str:
+        return self.context.world.units.spell(duration)
+
+    def when(self, t: int) -> str:
+        return self.context.clock.full(t)
+
+    def label(self, land: str) -> str:
+        return self.context.world.label(land)

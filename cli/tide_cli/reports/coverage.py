@@ -1,35 +1,27 @@
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import partial
 from operator import itemgetter
 
-from tide.common.wording import counted, listed, percent
+from tide.common.wording import Words, counted, listed, percent
 from tide.config.durations import HOUR, WALL_UNITS
 from tide.config.times import time_of_day, time_of_week, to_datetime
 from tide.planning.players.coverage import Coverage
 from tide.planning.players.survey import LivedWait, PlayerCoverage
 from tide.planning.players.week import Lock, find_lock
-from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Table, Text
+from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Table, Text, numbers
 from tide_cli.render.figures import draw_week
-from tide_cli.reports.audience import AudienceBlocks, log_facts, log_header
+from tide_cli.reports.audience import AudienceBlocks, log_facts
 from tide_cli.reports.common import header, rhythm
-from tide_cli.reports.context import Context
+from tide_cli.reports.context import AnswerReport
 
 _MOST_TIMES_LISTED = 8
 
 spell = WALL_UNITS.spell
 
 
-@dataclass(frozen=True, slots=True)
-class CoverageReport:
-    context: Context
-    result: Coverage
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.result)
-
+class CoverageReport(AnswerReport[Coverage]):
     def csv(self) -> Iterator[Sequence[object]]:
-        """Only a log adds `regular`, and only --by adds `cohort`."""
+        """A row for each player. Only a log adds `regular`, and only --by adds `cohort`."""
         result = self.result
         unused = {"regular": not result.replay, "cohort": not result.by}
         names = [name for name in PlayerCoverage._fields if not unused.get(name)]
@@ -55,7 +47,7 @@ class CoverageReport:
             yield from self.waits()
 
     def shared(self) -> Iterator[Block]:
-        """For a page that others will read: it holds no id from a log."""
+        """The blocks for a page that others will read, which hold no id from a log."""
         if self.result.is_crowd:
             crowd = AudienceBlocks(self.context, self.result)
             yield Text(crowd.answer())
@@ -72,7 +64,7 @@ class CoverageReport:
         if len(result.periods) > 1 and result.is_crowd:
             tide = ("Tide", f"{tide[1]}; then {counted(len(result.periods) - 1, 'change')}")
         if result.replay:
-            return log_header(context, tide, *log_facts(context, result.replay))
+            return header(context, tide, *log_facts(context, result.replay), now=False)
         span = f"{spell(result.stop - result.start)}, with {counted(result.total, 'docking')}"
         return header(context, ("Span", span), tide)
 
@@ -81,7 +73,7 @@ class CoverageReport:
         yield Heading(f"Who catches what, with a visit of at least {spell(result.min_visit)}")
         titles = ("Caught", "Share", "Empty evenings", "Saw it leaving")
         yield Table(
-            [Column("Player"), *(Column(title, right=True) for title in titles)],
+            [Column("Player"), *numbers(*titles)],
             [
                 (
                     each.name,
@@ -117,16 +109,10 @@ class CoverageReport:
         periods = self.result.periods
         for period in periods:
             if lock := find_lock(period):
-                since = (
-                    f" from {self.context.clock.full(period.start)}"
-                    if period is not periods[0]
-                    else ""
-                )
-                locked = f"The cycle locks to the {lock.to}{since}"
-                text = f"{locked}: {_timetable(lock)}, whatever the seed."
-                yield Text(
-                    text + self._locally(lock, max(period.start, self.result.start)), "warning"
-                )
+                since = () if period is periods[0] else (" from ", self.when(period.start))
+                locally = self._locally(lock, max(period.start, self.result.start))
+                timetable = f": {_timetable(lock)}, whatever the seed.{locally}"
+                yield Text(Words(f"The cycle locks to the {lock.to}", *since, timetable), "warning")
 
     def _locally(self, lock: Lock, t: int) -> str:
         moment = to_datetime(t, self.result.zone)
@@ -154,7 +140,7 @@ class CoverageReport:
             [
                 Column("Player"),
                 Column("Land"),
-                *(Column(t, right=True) for t in titles),
+                *numbers(*titles),
                 Column(""),
             ],
             [
@@ -170,7 +156,7 @@ class CoverageReport:
         shown = spell(longest) if longest == wait.longest else f"{spell(longest - longest % HOUR)}+"
         typical = "-" if wait.typical is None else spell(wait.typical)
         over = "past the promise" if longest > self.result.promise else ""
-        return self.context.world.label(wait.land), str(wait.caught), typical, shown, over
+        return self.label(wait.land), str(wait.caught), typical, shown, over
 
 
 def _times(lock: Lock, offsets: Sequence[int]) -> str:

@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from tide.common.wording import counted, listed, some
@@ -6,21 +6,15 @@ from tide.planning.dockings.deck import DealtRound, Rounds
 from tide.schedule import Swap
 from tide.schedule.epochs import period_at
 from tide_cli.render.blocks import Block, Column, Heading, Table, Text
-from tide_cli.reports.common import change_notice, header, socket_name
-from tide_cli.reports.context import Context
-from tide_cli.reports.round_words import round_name
+from tide_cli.reports.common import change_notice, header, round_name, socket_name
+from tide_cli.reports.context import AnswerReport
 
 _MOST_LANDS_NAMED = 8
 
 
-@dataclass(frozen=True, slots=True)
-class DeckReport:
-    context: Context
-    rounds: Rounds
+@dataclass(frozen=True)
+class DeckReport(AnswerReport[Rounds]):
     explain: bool
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.rounds)
 
     def csv(self) -> Iterator[Sequence[object]]:
         yield (
@@ -35,17 +29,17 @@ class DeckReport:
             "end",
             "cut",
         )
-        for dealt, _, dockings in self.rounds:
+        for dealt, _, dockings in self.result:
             for position, d in enumerate(dockings):
                 stay = (d.socket, d.start, d.end, d.cut) if d else (None,) * 4
                 cards = (dealt.deck[position], dealt.shuffled[position])
-                yield (dealt.epoch, dealt.round, position, *cards, self.rounds.state_of(d), *stay)
+                yield (dealt.epoch, dealt.round, position, *cards, self.result.state_of(d), *stay)
 
     def page(self) -> Iterator[Block]:
         context = self.context
         yield Text(self._expectation(), "strong")
         yield header(context)
-        for dealt in self.rounds:
+        for dealt in self.result:
             period = dealt.period
             if period.changes and dealt.round.round == period.first_round:
                 before = period_at(context.world.periods, period.start - 1)
@@ -56,14 +50,14 @@ class DeckReport:
                 yield from self._explanation(dealt)
 
     def _title(self, dealt: DealtRound) -> str:
-        gone, left = self.rounds.dealt_and_left(dealt)
+        gone, left = self.result.dealt_and_left(dealt)
         name = round_name(self.context.world, dealt.round.epoch, dealt.round.round)
-        if self.rounds.is_under_way(dealt):
+        if self.result.is_under_way(dealt):
             name += ", under way"
         return f"{name[0].upper()}{name[1:]}: {len(gone)} dealt, {len(left)} left"
 
     def _cards(self, dealt: DealtRound) -> Table:
-        clock, label = self.context.clock, self.context.world.label
+        clock, label = self.context.clock, self.label
         columns = [
             Column("Card", right=True),
             Column("Land"),
@@ -77,7 +71,7 @@ class DeckReport:
                 label(land),
                 socket_name(dealt.period.tuning, docking.socket) if docking else "",
                 clock.cell(docking.start) if docking else "",
-                self.rounds.state_of(docking) + (", cut short" if docking and docking.cut else ""),
+                self.result.state_of(docking) + (", cut short" if docking and docking.cut else ""),
             ]
             for position, (land, docking) in enumerate(
                 zip(dealt.round.deck, dealt.dockings, strict=True)
@@ -106,12 +100,12 @@ class DeckReport:
             tail = counted(epoch.period_of_round(dealt.round.round - 1).tuning.overlap, "card")
             why = f"is in the last {tail} of the round before, and must not be in twice at once"
         here, there = (position + 1 for position in swap.positions)
-        land = self.context.world.label(swap.land)
+        land = self.label(swap.land)
         return f"Cards {here} and {there} are swapped: {land} {why} (rule {swap.rule})."
 
     def _expectation(self) -> str:
         world = self.context.world
-        lands, ruled_out, source = self.rounds.expected
+        lands, ruled_out, source = self.result.expected
         if source == "new epoch":
             return "A change restarts the deck first, so counting cards tells nothing."
         text = "The next card opens a fresh round. " if source == "next round" else ""
@@ -123,4 +117,4 @@ class DeckReport:
     def _any_of(self, lands: Sequence[str]) -> str:
         if len(lands) > _MOST_LANDS_NAMED:
             return f"any of {len(lands):,} lands"
-        return listed(map(self.context.world.label, lands), "or")
+        return listed(map(self.label, lands), "or")

@@ -13,9 +13,9 @@ from tide_cli.render.blocks import Block, Facts, Findings, Heading, Text
 from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
 
-Status = Literal["unchanged", "edited", "new", "repaired", "deleted", "rejected"]
+Happened = Literal["unchanged", "edited", "new", "repaired", "deleted", "rejected"]
 
-_NOTES: dict[Status, str] = {
+_NOTES: dict[Happened, str] = {
     "unchanged": "Unchanged.",
     "new": "A new world: it has no past to rewrite.",
     "repaired": "Repaired: the old version was rejected, so there is nothing to compare it with.",
@@ -26,11 +26,14 @@ _NOTES: dict[Status, str] = {
 
 @dataclass(frozen=True, slots=True)
 class WorldEdit:
-    """Only an edited world has a `report`. A rejected one has `errors` in place of `opened`."""
+    """What a branch did to one world.
+
+    Only an edited world has a `report`. A rejected one has `errors` in place of `opened`.
+    """
 
     path: str
     old_path: str | None
-    status: Status
+    status: Happened
     report: DiffReport | None = None
     errors: Sequence[Finding] = ()
     opened: Opened | None = None
@@ -55,7 +58,7 @@ class WorldEdit:
 
     @property
     def happened(self) -> str:
-        """As in "2 worlds added"."""
+        """The verb for a count, as in "2 worlds added"."""
         if self.status == "unchanged" and self.is_renamed:
             return "renamed"
         return "added" if self.status == "new" else self.status
@@ -86,7 +89,10 @@ class WorldEdit:
 
 @dataclass(frozen=True, slots=True)
 class AgainstReport:
-    """`config_rules` are those that a rejected world may break."""
+    """Every world that a branch touches.
+
+    `config_rules` are those that a rejected world may break.
+    """
 
     ref: str
     commit: str
@@ -109,7 +115,7 @@ class AgainstReport:
     def rules(self) -> Mapping[str, Rule]:
         return {**RULES, **self.config_rules}
 
-    def with_status(self, status: Status) -> list[WorldEdit]:
+    def with_status(self, status: Happened) -> list[WorldEdit]:
         return [world for world in self.worlds if world.status == status]
 
     def json(self) -> Mapping[str, object]:

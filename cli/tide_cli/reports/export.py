@@ -15,7 +15,10 @@ _NOTICE = f"{_MARK} To change it, edit the config and export again."
 
 @dataclass(frozen=True, slots=True)
 class ExportReport:
-    """It names no path, so that the same world always gives the same bytes."""
+    """A world for an engine.
+
+    It names no path, so that the same world always gives the same bytes.
+    """
 
     export: Export
     class_name: str

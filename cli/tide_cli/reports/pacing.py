@@ -1,6 +1,7 @@
+"""A contract's pacing over every landing, with a strip of characters for each."""
+
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
@@ -9,11 +10,11 @@ from tide.config.checks.pacing import month_name
 from tide.config.durations import WALL_UNITS
 from tide.planning.asking.clocks import TickClock
 from tide.planning.contract.moment import PlayTime
-from tide.planning.contract.pacing import Extreme, Landing, Pacing, Threat
-from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Note, Table, Text
+from tide.planning.contract.pacing import MOST_CLASHES_LISTED, Extreme, Landing, Pacing, Threat
+from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Line, Table, Text, at_most
+from tide_cli.render.screen import Screen, pad, wrap
 from tide_cli.reports.common import world_facts
-from tide_cli.reports.context import Context
-from tide_cli.reports.strips import draw_strips
+from tide_cli.reports.context import AnswerReport
 
 _TITLES = {
     "threats": "Threats",
@@ -25,21 +26,14 @@ _TITLES = {
 _MOST_ROWS = 12
 
 
-@dataclass(frozen=True, slots=True)
-class PacingReport:
-    context: Context
-    pacing: Pacing
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.pacing)
-
+class PacingReport(AnswerReport[Pacing]):
     def csv(self) -> Iterator[Sequence[object]]:
-        rows = [*map(self.pacing.row, self.pacing.landings)]
+        rows = [*map(self.result.row, self.result.landings)]
         yield list(rows[0])
         yield from (list(row.values()) for row in rows)
 
     def page(self) -> Iterator[Block]:
-        pacing, groups = self.pacing, self.pacing.groups
+        pacing, groups = self.result, self.result.groups
         yield Text(self._answer(), "strong")
         yield Facts([*world_facts(self.context.opened), *self._facts()])
         yield from (Text(miss, "warning") for miss in pacing.misses)
@@ -62,7 +56,7 @@ class PacingReport:
         yield from map(Text, self._advice())
 
     def _answer(self) -> str:
-        pacing, game = self.pacing, self.pacing.game
+        pacing, game = self.result, self.result.game
         if not game.threats:
             return "No event is marked as a threat, so a contract has none."
         least, most = (extreme.value or 0 for extreme in pacing.extremes("threats"))
@@ -77,7 +71,7 @@ class PacingReport:
         return f"{lead}: {threats}, and a longest lull of {lull}."
 
     def _facts(self) -> Iterator[tuple[str, str]]:
-        pacing, game, world = self.pacing, self.pacing.game, self.context.world
+        pacing, game, world = self.result, self.result.game, self.context.world
         play = played(pacing.play_time.seconds(game.run_from(1).contract_ticks))
         yield "Contract", f"{game.contract_days}d, {play} of play at {speed_name(pacing.play_time)}"
         if game.landing_month is None:
@@ -98,32 +92,37 @@ class PacingReport:
 
     def _extreme_cells(self, figure: str, least: Extreme, most: Extreme) -> Sequence[str]:
         if least == most:
-            return f"{_figure(self.pacing, figure, least.value)} on every landing", "the same"
+            return f"{_figure(self.result, figure, least.value)} on every landing", "the same"
         return [
-            f"{_figure(self.pacing, figure, each.value)} in {_months(each.months)}"
+            f"{_figure(self.result, figure, each.value)} in {_months(each.months)}"
             for each in (least, most)
         ]
 
     def _strip_label(self, group: Sequence[Landing]) -> str:
-        if len(group) > 1 and self.pacing.alike:
+        if len(group) > 1 and self.result.alike:
             return "Any month"
         return f"Month {', '.join(str(landing.month) for landing in group)}"
 
     def _details(self, landing: Landing) -> Iterator[Block]:
-        spell = self.context.world.units.spell
+        spell = self.spell
         if landing.timeline:
             columns = [Column("Threat"), Column("Starts"), Column("Played", right=True)]
             columns += [Column("Lasts"), Column("Docked during it", wrap=True)]
-            rows = [self._threat_row(threat) for threat in landing.timeline[:_MOST_ROWS]]
-            yield Table(columns, [*rows, *_more(len(landing.timeline))])
+            threats, more = at_most(landing.timeline, "threat", _MOST_ROWS)
+            yield Table(columns, [*map(self._threat_row, threats)])
+            yield from more
         if landing.clashes:
-            yield Heading("Events that overlap")
+            shown = min(landing.overlaps, _MOST_ROWS)
+            first = (
+                f": the first {shown} of {landing.overlaps:,}" if shown < landing.overlaps else ""
+            )
+            yield Heading(f"Events that overlap{first}")
             rows = [
-                (f"{first} and {second}", self._run_time(start), spell(end - start))
-                for first, second, start, end in landing.clashes[:_MOST_ROWS]
+                (f"{one} and {other}", self._run_time(start), spell(end - start))
+                for one, other, start, end in landing.clashes[:shown]
             ]
             columns = [Column("Events", wrap=True), Column("From"), Column("For")]
-            yield Table(columns, [*rows, *_more(landing.overlaps)])
+            yield Table(columns, rows)
 
     def _threat_row(self, threat: Threat) -> Sequence[str]:
         world, start = self.context.world, max(threat.start, 0)
@@ -132,16 +131,16 @@ class PacingReport:
         return (
             threat.name,
             "under way" if threat.start < 0 else self._run_time(start),
-            played(self.pacing.play_time.seconds(start)),
+            played(self.result.play_time.seconds(start)),
             world.units.spell(threat.end - start),
             some(lands) if lands and len(lands) == len(threat.dockings) else unnamed,
         )
 
     def _run_time(self, run_tick: int) -> str:
-        return TickClock(self.pacing.game.run_from(1)).cell(run_tick)
+        return TickClock(self.result.game.run_from(1)).cell(run_tick)
 
     def _advice(self) -> Iterator[str]:
-        pacing, game, world = self.pacing, self.pacing.game, self.context.world
+        pacing, game, world = self.result, self.result.game, self.context.world
         if not game.threats:
             yield "Add threat = true to each [[calendar.event]] that is one."
         elif not world.targets.threats and not world.targets.longest_lull:
@@ -213,6 +212,49 @@ def _months(months: Sequence[int]) -> str:
     return f"{'month' if len(months) == 1 else 'months'} {some([*map(str, months)], 11)}"
 
 
-def _more(count: int) -> Iterator[Note]:
-    if count > _MOST_ROWS:
-        yield Note(f"and {count - _MOST_ROWS:,} more")
+_MEANINGS = ("no threat", "a threat", "a threat with a land in", "events overlap")
+_CALM, _THREAT, _ON_A_DOCKING, _OVERLAP = range(4)
+_MOST_COLUMNS = 120
+_LONGEST_LABEL = 18
+
+
+def draw_strips(
+    landings: Mapping[str, Landing], screen: Screen, *, days: int, ticks_per_day: int
+) -> Iterator[Line]:
+    marks = screen.pick("·△▲×", ".!#x")
+    indent = max(len(label) for label in ("Run day", *landings) if len(label) <= _LONGEST_LABEL) + 2
+    room = min(max(screen.width - indent, 10), _MOST_COLUMNS)
+    days_per_column = -(-days // room)
+    columns = -(-days // days_per_column) * (max(room // days, 1) if days < 30 else 1)
+    length = -(-days // days_per_column) * days_per_column * ticks_per_day
+
+    def column(tick: int) -> int:
+        return min(max(tick, 0), days * ticks_per_day - 1) * columns // length
+
+    scale = ""
+    step = 10 * days_per_column if days >= 30 else 5 if days > 10 else 1
+    for day in range(0, days, step):
+        if (place := column(day * ticks_per_day)) >= len(scale) and place < columns - 1:
+            scale = f"{scale:{place}}{day + 1} "
+    yield [(pad("Run day", indent) + scale, "dim")]
+
+    used = set()
+    for label, landing in landings.items():
+        cells = [_CALM] * columns
+        spans = [
+            (_ON_A_DOCKING if t.dockings else _THREAT, t.start, t.end) for t in landing.timeline
+        ]
+        for mark, start, end in (*spans, *((_OVERLAP, c.start, c.end) for c in landing.clashes)):
+            for place in range(column(start), column(end - 1) + 1):
+                cells[place] = max(cells[place], mark)
+        used.update(cells)
+        if len(label) > _LONGEST_LABEL:
+            for line in wrap(label, screen.width):
+                yield [(line, "strong")]
+        lead = pad(label if len(label) <= _LONGEST_LABEL else "", indent)
+        yield [(lead, "strong"), ("".join(marks[cell] for cell in cells), None)]
+    key = "   ".join(f"{marks[mark]} {_MEANINGS[mark]}" for mark in sorted(used))
+    if any(landing.overlaps > len(landing.clashes) for landing in landings.values()):
+        key += f" (the first {MOST_CLASHES_LISTED} of each landing)"
+    for line in wrap(key, screen.width):
+        yield [(line, "dim")]

@@ -1,5 +1,4 @@
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from tide.common.wording import Keyword, counted, listed, some
 from tide.planning.changes.concerns import Concern
@@ -7,22 +6,15 @@ from tide.planning.plans.answer import Arrival, Plan, Plans
 from tide.planning.plans.refusal import Amendment, Refusal
 from tide.schedule import Docking
 from tide_cli.errors import with_flags
-from tide_cli.render.blocks import Block, Code, Facts, Heading, Text
+from tide_cli.render.blocks import Block, Code, Facts, Heading, Text, at_most
 from tide_cli.render.shell import command_line
 from tide_cli.reports.common import header, seed_range
-from tide_cli.reports.context import Context
+from tide_cli.reports.context import AnswerReport
 
-_MOST_LINES = 8
+_MOST_LINES = 7
 
 
-@dataclass(frozen=True, slots=True)
-class PlanReport:
-    context: Context
-    found: Plans
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.found)
-
+class PlanReport(AnswerReport[Plans]):
     def csv(self) -> Iterator[Sequence[object]]:
         yield (
             "plan",
@@ -34,14 +26,14 @@ class PlanReport:
             "concerns",
             "toml",
         )
-        for number, plan in enumerate(self.found.plans, 1):
+        for number, plan in enumerate(self.result.plans, 1):
             longest = plan.crossing.longest and plan.crossing.longest.wait
             concerns = " ".join(concern.message for concern in plan.concerns)
             waits = (longest, plan.crossing.at_most)
             yield (number, plan.at, plan.new_epoch, *waits, plan.moved, concerns, plan.toml)
 
     def page(self) -> Iterator[Block]:
-        found = self.found
+        found = self.result
         if found.refusal:
             yield from self._refusal(found.refusal)
         elif found.already:
@@ -57,24 +49,24 @@ class PlanReport:
             yield from self._plan(number, plan)
 
     def _header(self) -> Facts:
-        context, request, tried = self.context, self.found.request, self.found.tried
+        context, request, tried = self.context, self.result.request, self.result.tried
         full = context.clock.full
         lead = None
         if request.now != context.question.asked:
             delay = request.now - context.question.asked
             lead = f"{context.world.units.spell(delay)}, to {full(request.now)}"
         looked = None
-        if self.found.plans and len(tried) > 1:
+        if self.result.plans and len(tried) > 1:
             looked = f"{len(tried):,} dates, from {full(min(tried))} to {full(max(tried))}"
         seeds = None
         if context.seed is None:
             seeds = "none"
-            if self.found.seeds:
-                seeds += f"; waits are from {seed_range(self.found.seeds)}"
+            if self.result.seeds:
+                seeds += f"; waits are from {seed_range(self.result.seeds)}"
         return header(context, ("Lead", lead), ("Tried", looked), seeds=seeds)
 
     def _verdict(self, best: Plan) -> Text:
-        does = f"A change at {self.context.clock.full(best.at)} does it"
+        does = f"A change at {self.when(best.at)} does it"
         if self.context.seed is None:
             does += " for every seed"
         if best.concerns:
@@ -93,22 +85,22 @@ class PlanReport:
 
     def _plan(self, number: int, plan: Plan) -> Iterator[Block]:
         how = "restarts the schedule" if plan.new_epoch else "as a round begins"
-        yield Heading(f"Plan {number}: {self.context.clock.full(plan.at)}, {how}")
+        yield Heading(f"Plan {number}: {self.when(plan.at)}, {how}")
         facts = self._outcome(plan.debuts, plan.pinned)
         facts += (("Last stay", stay) for stay in self._stays(plan.last_stays))
         if wait := self._wait(plan):
             facts.append(("Wait", wait))
-        facts += (("Concern", line) for line in _few(self._concerns(plan)))
-        told = () if number == 1 else self.found.plans[0].remarks
+        facts += (("Concern", line) for line in _few(self._concerns(plan), "concern"))
+        told = () if number == 1 else self.result.plans[0].remarks
         remarks = ["As for plan 1."] if told and plan.remarks == told else list(plan.remarks)
-        facts += (("Note", line) for line in _few(remarks))
+        facts += (("Note", line) for line in _few(remarks, "note"))
         facts.append(("Edit", _edit(plan)))
         yield Facts(facts)
         later = (f"\n# In change {edit.change + 1}:\n{edit.toml}" for edit in plan.later_edits)
         yield Code(plan.toml + "".join(later), "toml")
 
     def _concerns(self, plan: Plan) -> list[str]:
-        best = self.found.plans[0]
+        best = self.result.plans[0]
         own, first = _knob_concerns(plan), _knob_concerns(best)
         alike = [[(each.kind, each.excess, each.keys) for each in side] for side in (own, first)]
         if plan is best or not own or alike[0] != alike[1]:
@@ -118,22 +110,22 @@ class PlanReport:
         return [f"The same {kinds} are missed as in plan 1.", *others]
 
     def _stays(self, stays: Sequence[Docking]) -> list[str]:
-        label, full = self.context.world.label, self.context.clock.full
-        return _few([f"{label(d.land)}: {full(d.start)} to {full(d.end)}" for d in stays])
+        label, full = self.label, self.when
+        return _few([f"{label(d.land)}: {full(d.start)} to {full(d.end)}" for d in stays], "stay")
 
     def _outcome(
         self, debuts: Sequence[Arrival], pinned: Sequence[Docking]
     ) -> list[tuple[str, str]]:
-        label = self.context.world.label
+        label = self.label
         together: dict[str, list[str]] = {}
         for debut in debuts:
             together.setdefault(self._debut(debut), []).append(label(debut.land))
         lines = [f"{some(lands)}: {when}" for when, lands in together.items()]
         pins = (("Pin", stay) for stay in self._stays(pinned))
-        return [*(("Debut", line) for line in _few(lines)), *pins]
+        return [*(("Debut", line) for line in _few(lines, "debut")), *pins]
 
     def _debut(self, debut: Arrival) -> str:
-        full = self.context.clock.full
+        full = self.when
         if debut.start is not None:
             return full(debut.start)
         if self.context.seed is None and debut.by is not None:
@@ -141,22 +133,20 @@ class PlanReport:
         return "may leave the pool again before it docks"
 
     def _wait(self, plan: Plan) -> str | None:
-        crossing, spell = plan.crossing, self.context.world.units.spell
+        crossing, spell = plan.crossing, self.spell
         if crossing.at_most is None:
             return None
         promise = f"players were promised {spell(crossing.promise)}"
         if self.context.seed is not None and crossing.longest:
-            land = self.context.world.label(crossing.longest.land)
+            land = self.label(crossing.longest.land)
             return f"{spell(crossing.longest.wait)} at most across the change ({land}); {promise}"
         seen = f", and {spell(crossing.longest.wait)} in the sample" if crossing.longest else ""
         return f"at most {spell(crossing.at_most)} across the change for any seed{seen}; {promise}"
 
 
-def _few(lines: list[str]) -> list[str]:
-    if len(lines) <= _MOST_LINES:
-        return lines
-    left_out = f"({len(lines) - _MOST_LINES + 1:,} more, which --format json lists)"
-    return [*lines[: _MOST_LINES - 2], left_out, lines[-1]]
+def _few(lines: list[str], noun: str) -> list[str]:
+    shown, more = at_most(lines, noun, _MOST_LINES)
+    return [*shown, *(line.text for line in more)]
 
 
 def _edit(plan: Plan) -> str:

@@ -1,34 +1,38 @@
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
-from tide.common.wording import counted, percent, some
+from tide.common.wording import Words, counted, percent, some
 from tide.config.durations import Units
 from tide.planning.sampling.waits import WaitCounts, WaitSeen
 from tide.planning.waits.promises import Crossing, promise_at
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Tuning
 from tide.schedule.epochs import NEVER, Period
-from tide_cli.render.blocks import Bin, Block, Code, Column, Heading, Histogram, Note, Table, Text
+from tide_cli.render.blocks import (
+    Bin,
+    Block,
+    Code,
+    Column,
+    Heading,
+    Histogram,
+    Note,
+    Table,
+    Text,
+    at_most,
+    numbers,
+)
 from tide_cli.render.shell import command_line
 from tide_cli.reports.bars import bars, round_edges
 from tide_cli.reports.common import change_names, header, rhythm, seed_range
-from tide_cli.reports.context import Context
+from tide_cli.reports.context import AnswerReport
 
 _MOST_EXACT_BARS = 32
 _MOST_BARS = 45
 _MOST_LANDS = 40
-_BOUNDS = [Column(title, right=True) for title in ("At least", "On average", "At most")]
-_PERCENTILES = [Column(title, right=True) for title in ("Shortest", "Median", "95%", "Longest")]
+_BOUNDS = numbers("At least", "On average", "At most")
+_PERCENTILES = numbers("Shortest", "Median", "95%", "Longest")
 
 
-@dataclass(frozen=True, slots=True)
-class RecurrenceReport:
-    context: Context
-    result: Recurrence
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.result)
-
+class RecurrenceReport(AnswerReport[Recurrence]):
     def csv(self) -> Iterator[Sequence[object]]:
         yield ("land", "wait", "away", "count", "round_length", "best_case", "worst_case")
         for land, period, counts in self.result.lands:
@@ -57,7 +61,7 @@ class RecurrenceReport:
         yield from self._sampled()
 
     def _answer(self) -> str:
-        result, spell, when = self.result, self.context.world.units.spell, self.context.clock.full
+        result, spell, when = self.result, self.spell, self.when
         period, most = result.period, result.longest_ahead
         promise = period.tuning.longest_wait
         back = f"is typically back in about {spell(period.tuning.round_length)}"
@@ -68,10 +72,11 @@ class RecurrenceReport:
         ending = next((p for p in later if p.opens_epoch or p.tuning.longest_wait != promise), None)
         if ending:
             then = max(p.tuning.longest_wait for p in later if p.start >= ending.start)
-            return (
-                f"{land} {back}, and the promise of {spell(promise)} holds until "
-                f"{when(ending.start)}. After it, the most is {spell(then)}. "
-                f"Counting waits across changes, none is longer than {spell(most)}."
+            return Words(
+                f"{land} {back}, and the promise of {spell(promise)} holds until ",
+                when(ending.start),
+                f". After it, the most is {spell(then)}. "
+                f"Counting waits across changes, none is longer than {spell(most)}.",
             )
         if most > promise:
             return (
@@ -81,7 +86,7 @@ class RecurrenceReport:
         return f"{land} {back}, and never in more than {spell(promise)}."
 
     def _proved(self) -> Iterator[Block]:
-        period, spell = self.result.period, self.context.world.units.spell
+        period, spell = self.result.period, self.spell
         tuning = period.tuning
         within = ", for waits within this tuning" if self.result.crossings else ""
         yield Heading(f"Proved for every seed{within}")
@@ -89,12 +94,13 @@ class RecurrenceReport:
         yield self._both_ways(_BOUNDS, self._bounds(period), usual)
         if cut := self.result.best_case_if_cut(period):
             yield Text(
-                f"Only a land that is already in on {self.context.clock.full(period.start)}, when "
-                f"the schedule starts, can be back in {spell(cut)}. Any other takes at least "
-                f"{spell(tuning.best_case)}."
+                Words(
+                    "Only a land that is already in on ",
+                    self.when(period.start),
+                    f", when the schedule starts, can be back in {spell(cut)}. Any other takes at "
+                    f"least {spell(tuning.best_case)}.",
+                )
             )
-        if len(tuning.pool) == 2:
-            yield Text("Two lands only alternate, so that upper bound is never reached.")
 
     def _sampled(self) -> Iterator[Block]:
         observed, waits = self.result.observed, self.result.observed.overall
@@ -129,16 +135,16 @@ class RecurrenceReport:
             period = sample.period
             own = [(land, counts) for land, first, counts in lands if first is period]
             if period is not self.result.period:
-                when = self.context.clock.full(period.start)
+                when = self.when(period.start)
                 size = f"{counted(sample.rounds, 'round')} of {counted(len(sample.seeds), 'seed')}"
                 yield Note(f"Added by {change_names(period)}, from {when} ({size}):")
-            shown = own if len(own) <= _MOST_LANDS else own[: _MOST_LANDS // 4]
+            most = _MOST_LANDS if len(own) <= _MOST_LANDS else _MOST_LANDS // 4
+            shown, more = at_most(own, "land", most, see="--format csv")
             for land, counts in shown:
                 figures = counts.percentiles()
                 cells = map(world.units.spell, figures) if figures else ["-"] * 4
                 yield (world.label(land), *cells)
-            if len(shown) < len(own):
-                yield Note(f"And {len(own) - len(shown):,} more: --format csv has them all.")
+            yield from (Note(line.text) for line in more)
 
     def _bounds(self, period: Period) -> tuple[int, int, int]:
         least = self.result.best_case_if_cut(period) or period.tuning.best_case
@@ -148,7 +154,7 @@ class RecurrenceReport:
         self, columns: Sequence[Column], waits: Sequence[int], whole_stays: Sequence[int]
     ) -> Table:
         """A stay that is cut at its start leaves on time, so its time away is a whole stay's."""
-        spell, window = self.context.world.units.spell, self.result.period.tuning.dock_window
+        spell, window = self.spell, self.result.period.tuning.dock_window
         rows = [
             ("Dock to dock", *map(spell, waits)),
             ("Leave to dock", *(spell(wait - window) for wait in whole_stays)),
@@ -156,7 +162,7 @@ class RecurrenceReport:
         return Table([Column("Wait"), *columns], rows)
 
     def _changes(self) -> Iterator[Block]:
-        world, clock, spell = self.context.world, self.context.clock, self.context.world.units.spell
+        world, clock, spell = self.context.world, self.context.clock, self.spell
         yield Heading("Proved for waits within each tuning, dock to dock")
         yield Table(
             [Column(f"From{clock.in_titles}"), Column("Lands", right=True), *_BOUNDS],
@@ -175,11 +181,11 @@ class RecurrenceReport:
     def _pool_edit(self, crossing: Crossing) -> Iterator[str]:
         old, new = crossing.before.tuning.pool, crossing.after.tuning.pool
         for verb, pool, other in (("adds", new, set(old)), ("retires", old, set(new))):
-            if lands := [self.context.world.label(land) for land in pool if land not in other]:
+            if lands := [self.label(land) for land in pool if land not in other]:
                 yield f"It {verb} {some(lands)}."
 
     def _verdict(self, crossing: Crossing) -> Iterator[str]:
-        world, spell = self.context.world, self.context.world.units.spell
+        world, spell = self.context.world, self.spell
         if crossing.after.opens_epoch:
             yield "It restarts the schedule, so a land can be back at once."
         if crossing.at_most is None:
@@ -205,7 +211,7 @@ class RecurrenceReport:
             yield f"That may break the promise. No seed was sampled, as {why}."
 
     def _story(self, example: WaitSeen) -> str:
-        world, when = self.context.world, self.context.clock.full
+        world, when = self.context.world, self.when
         month = self._borrowed_landing(example)
         landing = f" and a landing in month {month}" if month else ""
         return (
@@ -231,7 +237,7 @@ class RecurrenceReport:
 
 def histogram(waits: WaitCounts, tuning: Tuning, units: Units) -> list[Bin]:
     """A bar for each possible wait, if they are few; else for each day, or other round number."""
-    edges: Sequence[int] = range(tuning.best_case, tuning.worst_case + 1, tuning.slot)
+    edges: Sequence[int] = range(tuning.best_case, tuning.longest_wait + 1, tuning.slot)
     exact = len(edges) <= _MOST_EXACT_BARS or (
         tuning.slot >= units.day and len(edges) <= _MOST_BARS
     )

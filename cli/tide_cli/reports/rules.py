@@ -5,8 +5,8 @@ import tide
 from tide.config.rules import RULES
 from tide.source import ConfigError, Finding, Rule
 from tide_cli.render.blocks import Block, Code, Column, Heading, Table, Text
-from tide_cli.render.findings import finding_lines
 from tide_cli.render.screen import Screen
+from tide_cli.render.terminal import finding_lines
 
 
 @dataclass(frozen=True, slots=True)

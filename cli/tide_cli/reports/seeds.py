@@ -1,34 +1,26 @@
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from tide.common.wording import counted, percent
 from tide.planning.seeds.find import EVERY_SEED, Certainty, FoundSeeds
-from tide_cli.render.blocks import Block, Column, Table, Text
+from tide_cli.render.blocks import Block, Column, Table, Text, numbers
 from tide_cli.render.data import csv_seed
 from tide_cli.reports.common import header
-from tide_cli.reports.context import Context
+from tide_cli.reports.context import AnswerReport
 
 _POWERS = {18: "quintillion", 15: "quadrillion", 12: "trillion", 9: "billion", 6: "million"}
 
 
-@dataclass(frozen=True, slots=True)
-class SeedsReport:
-    context: Context
-    found: FoundSeeds
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.found)
-
+class SeedsReport(AnswerReport[FoundSeeds]):
     def csv(self) -> Iterator[Sequence[object]]:
         yield ("seed",)
-        yield from ((csv_seed(seed),) for seed in self.found.seeds)
+        yield from ((csv_seed(seed),) for seed in self.result.seeds)
 
     def page(self) -> Iterator[Block]:
-        found = self.found
+        found = self.result
         yield Text(self._answer(), "strong")
         yield header(self.context)
         if found.tried:
-            figures = (Column(title, right=True) for title in ("Passed", "Of", "Rate"))
+            figures = numbers("Passed", "Of", "Rate")
             rows = [(text, f"{n:,}", f"{of:,}", percent(n, of)) for text, n, of in found.conditions]
             yield Table([Column("Condition", wrap=True), *figures], rows)
         if found.seeds:
@@ -41,7 +33,7 @@ class SeedsReport:
             yield Text("Try a wider --range, or ease the condition with the lowest pass rate.")
 
     def _answer(self) -> str:
-        found, certainty = self.found, self.found.certainty
+        found, certainty = self.result, self.result.certainty
         answer = f"Found {counted(len(found.seeds), 'seed')} in {found.tried:,} tried."
         if certainty is None or not found.seeds or found.tried == certainty.range:
             return answer
@@ -74,7 +66,7 @@ def _about_recovery(certainty: Certainty) -> str:
 
 
 def _roughly(number: int) -> str:
-    """To two figures, and in words once it is long."""
+    """A number to two figures, and in words once it is long."""
     rounded = round(number, min(2 - len(str(number)), 0))
     for power, name in _POWERS.items():
         if rounded >= 10**power:

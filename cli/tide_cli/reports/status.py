@@ -1,47 +1,39 @@
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from tide.common.wording import listed, percent, some
 from tide.planning.dockings.status import STATE_KEYS, SocketStatus, Status
 from tide.schedule import DockedSocket
 from tide.schedule.epochs import period_at
-from tide_cli.render.blocks import Block, Column, Heading, Table, Text
+from tide_cli.render.blocks import Block, Column, Heading, Table, Text, numbers
 from tide_cli.reports.common import change_notice, header, socket_name
-from tide_cli.reports.context import Context
+from tide_cli.reports.context import AnswerReport
 
 
-@dataclass(frozen=True, slots=True)
-class StatusReport:
-    context: Context
-    status: Status
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.status)
-
+class StatusReport(AnswerReport[Status]):
     def csv(self) -> Iterator[Sequence[object]]:
         yield (*STATE_KEYS, "leaves", "next_land", "next_start", "t", "epoch", "next_boundary")
-        moment = (self.context.now, self.status.period.epoch, self.status.next_boundary)
-        for socket in self.status.sockets:
+        moment = (self.context.now, self.result.period.epoch, self.result.next_boundary)
+        for socket in self.result.sockets:
             _, *coming = socket.next_keys().values()
             yield (*socket.state_keys().values(), *coming, *moment)
 
     def page(self) -> Iterator[Block]:
-        context, clock, period = self.context, self.context.clock, self.status.period
+        context, clock, period = self.context, self.context.clock, self.result.period
         yield Text(self._answer(), "strong")
         yield header(context)
-        numbers = (Column(title, right=True) for title in ("Progress", "Amber", "Violet"))
-        columns = [Column("Socket"), Column("Land"), Column("Phase"), *numbers]
-        yield Table(columns, map(self._now_row, self.status.sockets))
+        tints = numbers("Progress", "Amber", "Violet")
+        columns = [Column("Socket"), Column("Land"), Column("Phase"), *tints]
+        yield Table(columns, map(self._now_row, self.result.sockets))
         yield Heading("What comes next")
         leaves, docks = (f"{verb}{clock.in_titles}" for verb in ("Leaves", "Docks"))
         columns = [Column("Socket"), Column(leaves), Column("Next land"), Column(docks, fold=True)]
-        yield Table(columns, map(self._next_row, self.status.sockets))
+        yield Table(columns, map(self._next_row, self.result.sockets))
         if period is not context.world.periods[-1]:
             following = period_at(context.world.periods, period.end)
             yield Text(change_notice(context, period, following), "warning")
 
     def _answer(self) -> str:
-        status, world = self.status, self.context.world
+        status, world = self.result, self.context.world
         lands = [world.label(land) for land in status.lands_in]
         now = f"{some(lands)} {'is' if len(lands) == 1 else 'are'} in" if lands else "No land is in"
         events = [
@@ -50,22 +42,22 @@ class StatusReport:
         ]
         what = "a change restarts the schedule" if status.restarts_next else listed(events)
         wait = world.units.spell(status.next_boundary - self.context.now)
-        return f"{now}. In {wait}, at {self.context.clock.full(status.next_boundary)}, {what}."
+        return f"{now}. In {wait}, at {self.when(status.next_boundary)}, {what}."
 
     def _now_row(self, socket: SocketStatus) -> Sequence[str]:
         state = socket.state
-        name = socket_name(self.status.period.tuning, state.socket)
+        name = socket_name(self.result.period.tuning, state.socket)
         if not isinstance(state, DockedSocket):
             return name, "-", state.phase, "-", "-", "1.00" if state.violet else "-"
         tints = (f"{tint:.2f}" for tint in (state.amber, state.violet))
-        land = self.context.world.label(state.land)
+        land = self.label(state.land)
         return name, land, state.phase, percent(state.progress), *tints
 
     def _next_row(self, socket: SocketStatus) -> Sequence[str]:
         cell, coming = self.context.clock.cell, socket.coming
         return (
-            socket_name(self.status.period.tuning, socket.state.socket),
+            socket_name(self.result.period.tuning, socket.state.socket),
             "-" if socket.leaves is None else cell(socket.leaves),
-            self.context.world.label(coming.land) if coming else "none: the socket is retired",
+            self.label(coming.land) if coming else "none: the socket is retired",
             cell(coming.start) if coming else "-",
         )

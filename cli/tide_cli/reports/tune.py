@@ -1,5 +1,4 @@
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 
 from tide.common.wording import counted, listed, percent
 from tide.config.rules import RULES
@@ -10,19 +9,12 @@ from tide.planning.tuning.sweep import with_floors
 from tide.planning.tuning.tune import Tuned
 from tide_cli.errors import with_flags
 from tide_cli.render.blocks import Block, Column, Facts, Table, Text
-from tide_cli.reports.audience import log_facts, log_header, share_cell, who_counts
+from tide_cli.reports.audience import log_facts, share_cell, who_counts
 from tide_cli.reports.common import header
-from tide_cli.reports.context import Context
+from tide_cli.reports.context import AnswerReport
 
 
-@dataclass(frozen=True, slots=True)
-class TuneReport:
-    context: Context
-    result: Tuned
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.result)
-
+class TuneReport(AnswerReport[Tuned]):
     def csv(self) -> Iterator[Sequence[object]]:
         rows = [
             self.result.row_keys(number, row)
@@ -68,7 +60,7 @@ class TuneReport:
             yield Table(columns, [(name, f"{count:,}") for name, count in self.result.stopped_by()])
 
     def _answer(self, best: Candidate) -> str:
-        result, spell = self.result, self.context.world.units.spell
+        result, spell = self.result, self.spell
         today, gain = result.today, result.gain(best)
         if (best.tuning, best.origin) == (today.tuning, today.origin):
             return "No candidate ranks above today's tuning."
@@ -111,7 +103,7 @@ class TuneReport:
         if not result.replay:
             return header(context, *facts)
         players = ("Players", who_counts(result.replay))
-        return log_header(context, *log_facts(context, result.replay), players, *facts)
+        return header(context, *log_facts(context, result.replay), players, *facts, now=False)
 
     def _table(self, shown: Sequence[Candidate]) -> Table:
         rows = [
@@ -122,7 +114,7 @@ class TuneReport:
         return Table(columns, [list(row.values()) for row in rows])
 
     def _cells(self, name: str, row: Candidate) -> dict[str, str]:
-        tuning, spell = row.tuning, self.context.world.units.spell
+        tuning, spell = row.tuning, self.spell
         cells = {
             "Row": name,
             "Window": spell(tuning.dock_window),
@@ -165,7 +157,7 @@ class TuneReport:
             yield "Empty", "the time that a socket stands empty, for reference"
 
     def _ranges(self) -> Iterator[str]:
-        spell, sweep = self.context.world.units.spell, self.result.sweep
+        spell, sweep = self.spell, self.result.sweep
         for name, values, shown in (
             ("window", sweep.windows, spell),
             ("gap", sweep.gaps, spell),

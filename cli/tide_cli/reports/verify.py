@@ -1,8 +1,12 @@
+"""An engine's answers against the right ones, and the first that is wrong."""
+
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.common.wording import counted, some
-from tide.conformance.checking import LayerResult
+from tide.config.export import Json, spelt
+from tide.conformance.checking import LayerResult, Wrong
 from tide.conformance.problems import (
     DAMAGED_ANSWERS,
     MISSING_ANSWER,
@@ -13,8 +17,7 @@ from tide.conformance.problems import (
 )
 from tide.conformance.verifying import Verified, VerifiedFile
 from tide.source import Finding, Rule
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
-from tide_cli.reports.verify_difference import difference, wrong_keys
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text, at_most
 
 _COUNTS = ("layer", "cases", "agree", "differ", "missing")
 _FINDING_KEYS = ("rule", "severity", "line", "column", "message", "help")
@@ -23,7 +26,10 @@ _MOST_REMARKS = 4
 
 @dataclass(frozen=True, slots=True)
 class VerifyReport:
-    """`config` names the world that the answers were compared with, if one was given."""
+    """An engine's answers, checked.
+
+    `config` names the world that the answers were compared with, if one was given.
+    """
 
     result: Verified
     is_one_file: bool
@@ -71,11 +77,11 @@ class VerifyReport:
             yield from self._first_difference(result.first_wrong)
         told_once = (WRONG_ANSWER.name, MISSING_ANSWER.name)
         remarks = [finding for finding in result.findings if finding.rule not in told_once]
-        for finding in remarks[:_MOST_REMARKS]:
+        shown, more = at_most(remarks, "finding", _MOST_REMARKS)
+        for finding in shown:
             where = "" if self.is_one_file or finding.key == "suite" else f"{finding.path}: "
             yield Text(f"{where}{finding.message} {finding.help}", "warning")
-        if more := len(remarks[_MOST_REMARKS:]):
-            yield Text(f"Add --format json to see the other {counted(more, 'finding')}.", "dim")
+        yield from more
         for gap in missing(result.layers):
             yield Text(f"{gap.message} {gap.help}", "warning")
 
@@ -157,3 +163,67 @@ def _layer_keys(layers: Iterable[LayerResult]) -> list[dict[str, object]]:
 
 def _row(result: LayerResult) -> list[object]:
     return [getattr(result, name) for name in _COUNTS]
+
+
+_MOST_ROWS = 12
+_LONGEST_VALUE = 200
+
+
+def wrong_keys(wrong: Wrong) -> dict[str, object]:
+    return {
+        "layer": wrong.case.layer,
+        "case": wrong.number,
+        "why": wrong.case.why,
+        "inputs": spelt(wrong.case.inputs),
+        "expected": spelt(wrong.expected),
+        # NaN and Infinity, which some engines write, are not JSON.
+        "found": json.loads(json.dumps(wrong.found), parse_constant=str),
+        "fields": [_field(wrong, fault.field) for fault in wrong.differences],
+    }
+
+
+def difference(wrong: Wrong, path: str | None) -> Iterator[Block]:
+    case = wrong.case
+    yield Heading(f"First difference: {case.layer}, case {wrong.number}")
+    facts = [(label, text) for label, text in (("File", path), ("Why", case.why)) if text]
+    facts.append(("Inputs", ", ".join(f"{key} {_in_brief(v)}" for key, v in case.inputs.items())))
+    is_short_list = (
+        isinstance(wrong.expected, list)
+        and len(wrong.expected) <= _MOST_ROWS
+        and not isinstance(wrong.expected[0], dict)
+    )
+    if is_short_list or not wrong.differences[0].field:
+        yield Facts(
+            [*facts, *zip(("Expected", "Found"), _pair(wrong.expected, wrong.found), strict=True)]
+        )
+        return
+    yield Facts(facts)
+    differences, more = at_most(wrong.differences, "field", _MOST_ROWS)
+    yield Table(
+        [Column("Field"), Column("Expected", wrap=True), Column("Found", wrap=True)],
+        [[_field(wrong, field), *_pair(*values)] for field, *values in differences],
+    )
+    yield from more
+
+
+def _field(wrong: Wrong, field: str) -> str:
+    return wrong.case.layer + field if field[:1] in ("[", "") else field
+
+
+def _pair(expected: Json, found: Json) -> tuple[str, str]:
+    """Two values as plain words, unless only the quotes tell them apart."""
+    if _in_brief(expected).strip() == _in_brief(found).strip():
+        return json.dumps(expected, ensure_ascii=False), json.dumps(found, ensure_ascii=False)
+    return _in_brief(expected), _in_brief(found)
+
+
+def _in_brief(value: Json) -> str:
+    if isinstance(value, list | tuple):
+        if any(isinstance(item, dict | list) for item in value):
+            return f"a list of {len(value):,}"
+        text = f"[{', '.join(map(_in_brief, value))}]"
+    elif isinstance(value, dict):
+        return "an object"
+    else:
+        text = value if isinstance(value, str) and value else json.dumps(value)
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."

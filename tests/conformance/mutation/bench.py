@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from tests.conformance.mutation import plain_port
 from tests.conformance.mutation.mutants import FUNCTIONS, HELPERS, SOURCE, watching
-from tide.conformance.comparing import agrees
+from tide.conformance.answers import agrees
 
 _LETTERS = {
     "pool": "pool",

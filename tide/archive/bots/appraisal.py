@@ -34,7 +34,10 @@ class Promise(NamedTuple):
 
 
 class Appraisal:
-    """`promises` are by template id and choice, and the rest by template id."""
+    """The rough worth of each card of a world.
+
+    `promises` are by template id and choice, and the rest by template id.
+    """
 
     def __init__(self, world: World) -> None:
         self._threat = world.threat
@@ -156,7 +159,7 @@ def _is_junk(template: Template) -> bool:
 
 
 def _any_of(alike: list[Stakes]) -> Stakes:
-    """For a concealed hazard: the mean worth of those that it could be, and their worst damage."""
+    """A concealed hazard's worth: the mean of those that it could be, with their worst damage."""
     return Stakes(
         cleared=sum(stakes.cleared for stakes in alike) / len(alike),
         discarded=sum(stakes.discarded for stakes in alike) / len(alike),

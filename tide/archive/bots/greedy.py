@@ -5,9 +5,8 @@ from collections.abc import Container, Sequence
 from tide.archive.bots.appraisal import WINNING, Appraisal, Promise, Stakes
 from tide.archive.effects import DamageScaled
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
-from tide.archive.engine.cards import Card, Hazard, PlayerCard
 from tide.archive.engine.legal import discardable, openings, other_cards, targets
-from tide.archive.engine.state import View
+from tide.archive.engine.state import Card, Hazard, PlayerCard, View
 from tide.archive.ways import Way
 from tide.archive.world import World
 

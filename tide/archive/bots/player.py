@@ -1,6 +1,7 @@
-"""Who plays: a policy, and how often it makes a mistake."""
+"""Who plays: a policy, and how often it makes a mistake by taking any legal action at random."""
 
-from collections.abc import Callable
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Literal, NamedTuple, SupportsFloat, get_args
@@ -9,16 +10,79 @@ from tide.archive import limits
 from tide.archive.bots.greedy import Greedy
 from tide.archive.bots.practice import Practice
 from tide.archive.bots.search import LookAhead
-from tide.archive.bots.uniform import uniform_action
-from tide.archive.engine.actions import Action
+from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.dice import Dice, seeded
 from tide.archive.engine.game import unshuffled
-from tide.archive.engine.state import State, View
+from tide.archive.engine.legal import discardable, openings, other_cards, targets
+from tide.archive.engine.state import Card, PlayerCard, State, View
 from tide.archive.logs.fingerprint import fingerprint
+from tide.archive.ways import Selection, Way
 from tide.archive.world import World
 from tide.common.errors import wrong_type
 from tide.source import BadValue
 from tide.source.values import read_choice
+
+_END_TURN = EndTurn()
+
+
+def uniform_action(dice: Dice, view: View) -> Action:
+    if view.offer:
+        return ChooseBoon(view.offer.boons[dice.below(len(view.offer.boons))].id)
+    # One roll picks an action by its place among all the legal ones.
+    plays = openings(view)
+    total = 1
+    for hazard in view.hazards:
+        total += hazard.template.discardable
+    for _, _, count in plays:
+        total += count
+    place = dice.below(total)
+    for card, way, count in plays:
+        if place < count:
+            return _play_number(place, card, way, view, dice)
+        place -= count
+    hazards = discardable(view)
+    return DiscardHazard(hazards[place].id) if place < len(hazards) else _END_TURN
+
+
+def _play_number(place: int, card: PlayerCard, way: Way, view: View, dice: Dice) -> PlayCard:
+    target = discard = None
+    if way.needs_target:
+        hittable = targets(view, way)
+        place, pick = divmod(place, len(hittable))
+        target = hittable[pick].id
+    if way.needs_discard:
+        others = other_cards(view.cards, card)
+        discard = others[place % len(others)].id
+    returns = _any_selection(way.returns, view.hazards, dice) if way.returns else ()
+    recalls = _any_selection(way.recalls, view.player_discard, dice) if way.recalls else ()
+    destroys: tuple[str, ...] = ()
+    if way.destroys:
+        destroys = _any_selection(way.destroys, other_cards(view.cards, card), dice)
+    return PlayCard(
+        card.id,
+        way.choice,
+        target_id=target,
+        discard_id=discard,
+        return_ids=returns,
+        recall_ids=recalls,
+        destroy_ids=destroys,
+    )
+
+
+def _any_selection(wanted: Selection, pile: Sequence[Card], dice: Dice) -> tuple[str, ...]:
+    """A random selection of cards.
+
+    This has rolls of its own, since there can be more selections than one roll tells apart.
+    """
+    totals = wanted.totals(len(pile))
+    size = wanted.least + bisect_right(totals, dice.below(totals[-1])) - 1
+    if not size:
+        return ()
+    if size == 1:
+        return (pile[dice.below(len(pile))].id,)
+    places = dice.picks(range(len(pile)), size)
+    return tuple([pile[place].id for place in (places if wanted.ordered else sorted(places))])
+
 
 Policy = Callable[[View], Action]
 PolicyName = Literal["greedy", "search", "random"]
@@ -103,7 +167,10 @@ class Player:
         return fingerprint(self.world).digest
 
     def _practice(self) -> Practice:
-        """Practice is slow and depends on the world alone, so it is kept."""
+        """What practice games teach of this world.
+
+        Practice is slow and depends on the world alone, so it is kept.
+        """
         if self._digest not in _practices:
             if len(_practices) >= _PRACTICES_KEPT:
                 _practices.clear()

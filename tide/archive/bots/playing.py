@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 from tide.archive import events as ev
 from tide.archive.bots.player import Bot
 from tide.archive.engine.actions import Action, EndTurn, IllegalActionError, Refusal
-from tide.archive.engine.cards import hazards_in
 from tide.archive.engine.game import carry_out
-from tide.archive.engine.guards import check
 from tide.archive.engine.in_play import GameInPlay
+from tide.archive.engine.legal import check
+from tide.archive.engine.state import hazards_in
 
 # Cards loop if, among a turn's last plays, one of them comes round this often.
 _LAST_PLAYS = 40
@@ -47,7 +47,10 @@ class Loop(NamedTuple):
 
 
 class Playthrough(NamedTuple):
-    """`stall` is None if the game came to its end. `loop` is the first that the bot left."""
+    """How a bot's game went.
+
+    `stall` is None if the game came to its end. `loop` is the first that the bot left.
+    """
 
     actions: list[Action]
     stall: Stall | None

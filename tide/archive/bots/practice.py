@@ -12,12 +12,11 @@ from math import exp
 from tide.archive import limits
 from tide.archive.bots.greedy import Greedy
 from tide.archive.engine.actions import Action, ChooseBoon, EndTurn, IllegalActionError
-from tide.archive.engine.cards import Hazard, player_cards_in
 from tide.archive.engine.dice import Dice, seeded
 from tide.archive.engine.game import carry_out, set_up
 from tide.archive.engine.in_play import GameInPlay
 from tide.archive.engine.legal import count_legal, legal_actions, openings
-from tide.archive.engine.state import View
+from tide.archive.engine.state import Hazard, View, player_cards_in
 from tide.archive.world import World
 
 PRACTICE_GAMES = 400

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from tide.archive.bots.practice import Practice
 from tide.archive.engine.actions import Action, DiscardHazard, EndTurn, IllegalActionError, PlayCard
-from tide.archive.engine.cards import Card, Hazard, PlayerCard
 from tide.archive.engine.dice import Dice, seeded
 from tide.archive.engine.game import carry_out
 from tide.archive.engine.in_play import GameInPlay
 from tide.archive.engine.legal import discardable, legal_actions, numbered_play, openings
-from tide.archive.engine.state import State, View
+from tide.archive.engine.state import Card, Hazard, PlayerCard, State, View
 from tide.archive.world import HazardTemplate, PlayerTemplate, World
 
 # For each round: how many deals every move left is tried in, and how many moves then go on.

@@ -3,9 +3,18 @@
 from tide.archive import limits
 from tide.archive.effects import Destination, is_world_pile
 from tide.archive.engine.actions import IllegalActionError, Refusal
-from tide.archive.engine.cards import C, Card, Hazard, PlayerCard, without
 from tide.archive.engine.dice import Dice
-from tide.archive.engine.state import LossCause, Memory, State, View
+from tide.archive.engine.state import (
+    C,
+    Card,
+    Hazard,
+    LossCause,
+    Memory,
+    PlayerCard,
+    State,
+    View,
+    without,
+)
 from tide.archive.events import (
     ActAdvanced,
     CardsDiscarded,
@@ -16,12 +25,13 @@ from tide.archive.events import (
 )
 
 _NO_MEMORY = Memory()
-# Makes a NamedTuple from all its fields, in half the time that calling its class takes.
-quickly = tuple.__new__
 
 
 class GameInPlay:
-    """Piles are replaced, never changed in place, so the state it came from stays whole."""
+    """A state that one action is changing.
+
+    Piles are replaced, never changed in place, so the state it came from stays whole.
+    """
 
     def __init__(self, state: State) -> None:
         (
@@ -89,7 +99,7 @@ class GameInPlay:
         if self.world.concealable:
             unconcealed = [h for h in hazards if h.template.light_needed <= self.light]
             hazards = [hazard.seen_in(self.light) for hazard in hazards]
-        fields = (
+        return View(
             self.hp,
             self.energy,
             self.status,
@@ -105,7 +115,6 @@ class GameInPlay:
             self.world.has_exile and any(h.template.can_exile for h in self.world_draw),
             _NO_MEMORY,
         )
-        return quickly(View, fields)
 
     def mint_player_card(self, template_id: str) -> PlayerCard:
         template = self.world.player_template(template_id)

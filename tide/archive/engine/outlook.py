@@ -4,10 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from tide.archive.engine.actions import EndTurn, IllegalActionError
-from tide.archive.engine.cards import Hazard
 from tide.archive.engine.game import step
-from tide.archive.engine.guards import hand_as_seen
-from tide.archive.engine.state import State
+from tide.archive.engine.legal import hand_as_seen
+from tide.archive.engine.state import Hazard, State
 from tide.archive.events import (
     CardAdded,
     CardsDrawn,
@@ -23,10 +22,12 @@ from tide.archive.events import (
 
 
 class Outlook(NamedTuple):
-    """`certain` holds the recalls that follow from what lies face up, in order.
+    """What the tide will return.
 
-    From a random recall or a draw onwards, naming a card would give away the generator or the
-    deck, so those recalls are only counted, in `by_chance`.
+    `certain` holds the recalls that follow from what lies face up, in order.
+
+    From a random recall or a draw onwards, naming a card would give away the generator or the deck,
+    so those recalls are only counted, in `by_chance`.
     """
 
     certain: tuple[PlayerDiscardRecalled, ...] = ()
@@ -34,7 +35,10 @@ class Outlook(NamedTuple):
 
 
 def tide_outlook(state: State) -> Outlook:
-    """A concealed hazard is taken to do nothing, so that the outlook does not give it away."""
+    """What the tide would return if the turn ended now.
+
+    A concealed hazard is taken to do nothing, so that the outlook does not give it away.
+    """
     try:
         events = step(state._replace(hand=tuple(hand_as_seen(state))), EndTurn()).events
     except IllegalActionError:
@@ -58,7 +62,7 @@ def tide_outlook(state: State) -> Outlook:
 
 
 def event_as_seen(event: Event, light: int) -> Event:
-    """With each concealed hazard that stays in the game turned face down."""
+    """An event with each concealed hazard that stays in the game turned face down."""
     match event:
         case HazardsDrawn() | WorldCardsReturned():
             return replace(event, cards=tuple(card.seen_in(light) for card in event.cards))

@@ -1,10 +1,12 @@
-"""What each effect does to a game in play."""
+"""What each effect does to a game in play, the tide's recall among them."""
 
 from tide.archive import effects as fx
 from tide.archive import limits
+from tide.archive.effects import PANIC, RecallPlayerDiscard
 from tide.archive.engine.actions import IllegalActionError, PlayCard, Refusal
-from tide.archive.engine.boons import roll_boons
-from tide.archive.engine.cards import (
+from tide.archive.engine.dice import Dice
+from tide.archive.engine.in_play import GameInPlay
+from tide.archive.engine.state import (
     Hazard,
     Offer,
     PlayerCard,
@@ -13,8 +15,6 @@ from tide.archive.engine.cards import (
     player_cards_in,
     without,
 )
-from tide.archive.engine.in_play import GameInPlay, quickly
-from tide.archive.engine.recall import pick, recall
 from tide.archive.events import (
     BoonOffered,
     CardAdded,
@@ -24,11 +24,13 @@ from tide.archive.events import (
     HazardsExiled,
     MeterChanged,
     Origin,
+    PlayerDiscardRecalled,
     ProgressDealt,
+    RecallSource,
     WorldCardsReturned,
 )
-from tide.archive.rewards import is_reward
-from tide.archive.world import Trigger
+from tide.archive.reach import is_reward
+from tide.archive.world import PlayerTemplate, Rarity, Trigger
 from tide.common.errors import unknown_case
 
 _NO_SELECTIONS = PlayCard("")
@@ -36,7 +38,7 @@ _NO_SELECTIONS = PlayCard("")
 
 def run_hook(game: GameInPlay, hook: fx.Effect, trigger: Trigger, hazard: Hazard | None) -> None:
     if type(hook) is not fx.Nothing:
-        resolve(game, hook, quickly(Origin, (trigger, hazard)), _NO_SELECTIONS)
+        resolve(game, hook, Origin(trigger, hazard), _NO_SELECTIONS)
 
 
 def resolve(game: GameInPlay, effect: fx.Effect, by: Origin, play: PlayCard) -> None:
@@ -196,3 +198,61 @@ def _offer_boon(game: GameInPlay, effect: fx.OfferBoon, by: Origin) -> None:
         name = effect.set_name or effect.set_id
         game.offers += (Offer(name, boons, effect.choose_count, effect.b_to_discard),)
         game.events.append(BoonOffered(effect.set_id, boons, by))
+
+
+def recall(
+    game: GameInPlay, cards: tuple[PlayerCard, ...], source: RecallSource, by: Origin
+) -> None:
+    if cards:
+        game.player_discard = without(game.player_discard, cards)
+        game.player_draw = cards + game.player_draw
+        game.known_cards += len(cards)
+        game.events.append(PlayerDiscardRecalled(cards, source, by))
+
+
+def pick(
+    effect: RecallPlayerDiscard, discard: tuple[PlayerCard, ...], dice: Dice
+) -> tuple[PlayerCard, ...]:
+    # Sorting is stable, so a tie goes to the card nearer the top.
+    match effect.policy:
+        case "latest":
+            order = discard
+        case "lowestCost":
+            order = tuple(sorted(discard, key=lambda card: card.template.energy_cost))
+        case "highestCost":
+            order = tuple(sorted(discard, key=lambda card: -card.template.energy_cost))
+        case "panicFirst":
+            first = tuple(card for card in discard if card.template.id == PANIC)[:1]
+            order = first + without(discard, first)
+        case "random":
+            order = dice.picks(discard, effect.count)
+        case _:
+            raise unknown_case(effect.policy)
+    return order[: effect.count]
+
+
+RARITY_WEIGHTS: dict[Rarity, int] = {"common": 60, "uncommon": 25, "rare": 12, "legendary": 3}
+
+
+def roll_boons(boons: list[PlayerTemplate], count: int, dice: Dice) -> tuple[PlayerTemplate, ...]:
+    if not boons:
+        dice.roll()  # The game spends a roll even on an empty set.
+    left = list(boons)
+    offered = []
+    for _ in range(min(count, len(boons))):
+        rarity = _roll_rarity({boon.rarity for boon in left}, dice)
+        places = [place for place, boon in enumerate(left) if boon.rarity == rarity]
+        offered.append(left.pop(places[dice.below(len(places))]))
+    return tuple(offered)
+
+
+def _roll_rarity(present: set[Rarity], dice: Dice) -> Rarity:
+    weights = {rarity: weight for rarity, weight in RARITY_WEIGHTS.items() if rarity in present}
+    total = sum(weights.values())
+    roll = dice.roll()
+    running = 0.0  # Summed in doubles, as the game does, so that a roll on the edge agrees.
+    for rarity, weight in weights.items():
+        running += weight / total
+        if running > roll:
+            return rarity
+    return list(weights)[-1]

@@ -1,11 +1,66 @@
-"""A game at one moment, and the part of it that its player can see."""
+"""A game at one moment, with its copies of cards, and the part of it that its player can see."""
 
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
-from tide.archive.engine.cards import Card, Hazard, Offer, PlayerCard, hazards_in, player_cards_in
 from tide.archive.engine.dice import DiceState
 from tide.archive.world import HazardTemplate, PlayerTemplate, World
+
+
+class PlayerCard(NamedTuple):
+    """One copy of a card. It is moved between piles whole, so all that it carries goes with it.
+
+    No effect of this game sets `modified`; a card can arrive so from another world.
+    """
+
+    id: str
+    template: PlayerTemplate
+    exhaust: bool = False
+    modified: bool = False
+
+
+class Hazard(NamedTuple):
+    id: str
+    template: HazardTemplate
+
+    def seen_in(self, light: int) -> "Hazard":
+        if self.template.light_needed > light:
+            return Hazard(self.id, self.template.face_down)
+        return self
+
+
+Card = PlayerCard | Hazard
+C = TypeVar("C", bound=Card)
+
+
+class Offer(NamedTuple):
+    set_name: str
+    boons: tuple[PlayerTemplate, ...]
+    picks_left: int
+    to_discard: bool
+
+
+def find(pile: Iterable[C], card_id: str | None) -> C | None:
+    for card in pile:
+        if card.id == card_id:
+            return card
+    return None
+
+
+def without(pile: tuple[C, ...], cards: Iterable[Card]) -> tuple[C, ...]:
+    for card in cards:
+        at = pile.index(card)
+        pile = pile[:at] + pile[at + 1 :]
+    return pile
+
+
+def hazards_in(hand: tuple[Card, ...]) -> list[Hazard]:
+    return [card for card in hand if type(card) is Hazard]
+
+
+def player_cards_in(hand: tuple[Card, ...]) -> list[PlayerCard]:
+    return [card for card in hand if type(card) is PlayerCard]
+
 
 Status = Literal["playing", "won", "lost"]
 LossCause = Literal["hp", "noPlayerCards", "exhausted", "worldLivelock"]

@@ -52,7 +52,7 @@ class Difference(NamedTuple):
     never_played_in_variant: tuple[str, ...]
 
     def to_dict(self) -> dict[str, object]:
-        """As under `difference` in the command's JSON."""
+        """Its keys, as under `difference` in the command's JSON."""
         data: dict[str, object] = {
             key: list(value) if type(value) is tuple else value
             for key, value in self._asdict().items()
@@ -107,7 +107,10 @@ def compare(base: Forecast, variant: Forecast) -> Difference:
 
 
 def measure(base: Forecast, variant: Forecast, overruling: Verdict | None) -> Difference:
-    """`overruling` takes the place of the verdicts that the intervals would give."""
+    """The difference between two forecasts.
+
+    `overruling` takes the place of the verdicts that the intervals would give.
+    """
     pairs = list(zip(base.outcomes, variant.outcomes, strict=True))
     lost = sum(old.is_won and not new.is_won for old, new in pairs)
     gained = sum(new.is_won and not old.is_won for old, new in pairs)

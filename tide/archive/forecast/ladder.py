@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tide.archive import limits
 from tide.archive.bots.player import Player, PolicyName
 from tide.archive.engine.game import checked_world
-from tide.archive.forecast.batches import Seeds, play_all
+from tide.archive.forecast.simulation import Seeds, play_all
 from tide.archive.forecast.summary import Forecast
 from tide.archive.world import World
 from tide.common.answer import Answer
@@ -84,7 +84,7 @@ def ladders(
     jobs: int | None,
     progress: Progress | None,
 ) -> list[Ladder]:
-    """`first_seed` is used if there are no `seeds`."""
+    """A ladder for each world. `first_seed` is used if there are no `seeds`."""
     return play_all(
         _players(worlds),
         seeds,

@@ -37,7 +37,10 @@ class Outcome(NamedTuple):
 
 
 class RecallReason(NamedTuple):
-    """`by` is the template whose effect it was, or None for the passive."""
+    """Why a card was recalled.
+
+    `by` is the template whose effect it was, or None for the passive.
+    """
 
     trigger: Trigger
     by: str | None

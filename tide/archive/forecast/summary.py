@@ -45,7 +45,10 @@ class Recalls(NamedTuple):
 
 
 class CardCounts(NamedTuple):
-    """`given` counts the copies that an effect added, with no choice."""
+    """How often a card was offered, picked, given and played.
+
+    `given` counts the copies that an effect added, with no choice.
+    """
 
     card: str
     offered: int

@@ -6,18 +6,20 @@ from typing import NamedTuple
 from tide.archive import limits
 from tide.archive.bots.player import Player, Policy, PolicyName
 from tide.archive.engine.game import checked_world
-from tide.archive.forecast.batches import Seeds, play_all
 from tide.archive.forecast.comparison import Difference, measure, measures_data
+from tide.archive.forecast.simulation import Seeds, play_all
 from tide.archive.forecast.summary import Forecast
-from tide.archive.reach import Reach
-from tide.archive.rewards import rewards_of
+from tide.archive.reach import Reach, rewards_of
 from tide.archive.world import RewardRule, World
 from tide.common.answer import Answer
 from tide.common.stopping import Progress
 
 
 class RewardWorth(NamedTuple):
-    """`difference` is forced less banned. `gained` and `played` count the forced games' copies."""
+    """What one reward is worth.
+
+    `difference` is forced less banned. `gained` and `played` count the forced games' copies.
+    """
 
     card: str
     gained: int

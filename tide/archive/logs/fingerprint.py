@@ -11,7 +11,10 @@ from tide.archive.world import PlayerTemplate, Template, World
 
 
 class Fingerprint(NamedTuple):
-    """`parts` has a digest for each card and deck, so that a change can be named."""
+    """A world's digest.
+
+    `parts` has a digest for each card and deck, so that a change can be named.
+    """
 
     digest: str
     parts: Mapping[str, str]

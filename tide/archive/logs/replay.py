@@ -80,7 +80,7 @@ def replay(world: World, log: Log) -> Replay:
 
 
 def _compare(number: int, logged: Data | None, state: State) -> Diverged | None:
-    """Only the keys that the log has are compared."""
+    """Where a replayed state differs from a logged one, in the keys that the log has."""
     if logged is None:
         return None
     mismatches = tuple(

@@ -1,9 +1,12 @@
-"""Readers for the single values of a card world or a game's log."""
+"""Readers for the single values of a card world or a game's log, and telling such a world by its
+keys.
+"""
 
+import re
 from functools import partial
 
 from tide.archive import limits
-from tide.source import BadValue
+from tide.source import BadValue, Document
 from tide.source.section import Fields
 from tide.source.values import quoted, read_format, read_integer, visible
 
@@ -28,3 +31,14 @@ def has_known_format(root: Fields) -> bool:
     """Whether this tide knows a file's format. If not, the file gains a problem."""
     root.get("format", partial(read_format, newest=FORMAT), FORMAT)
     return "format" not in root.unusable
+
+
+_KEYS = ("cardTemplates", "sharedTemplates", "deckComposition", "starterDeck")
+_KEY_AT_LINE_START = re.compile(rf"^[ \t\[]*(?:{'|'.join(_KEYS)})\b", re.MULTILINE)
+
+
+def is_card_world(document: Document) -> bool:
+    """True also for one whose TOML is broken."""
+    if document.data is None:
+        return _KEY_AT_LINE_START.search(document.text) is not None
+    return not document.data.keys().isdisjoint(_KEYS)

@@ -45,7 +45,7 @@ class NoStarterError(ValueError):
 
 
 class WorldFiles(NamedTuple):
-    """`shared` came from `starters`. `skipped` hold no part of a world."""
+    """The files of one world. `shared` came from `starters`. `skipped` hold no part of a world."""
 
     own: list[JsonDocument]
     shared: list[JsonDocument]

@@ -10,20 +10,17 @@ from typing import NamedTuple
 
 from tide.archive import limits
 from tide.archive.reading import layout
-from tide.archive.reading.assets import check_assets
-from tide.archive.reading.dead_ends import check_for_dead_ends
 from tide.archive.reading.fields import has_known_format
-from tide.archive.reading.lint import lint
+from tide.archive.reading.lint import check_assets, check_for_dead_ends, lint
 from tide.archive.reading.merging import (
     CONTENT_KEYS,
     check_shared_cards_are_not_redefined,
     merge_file,
 )
-from tide.archive.reading.references import check_references
 from tide.archive.reading.shipped import PRESET, preset_text
 from tide.archive.reading.tidal_spec import check_tidal_design, check_tidal_keywords
 from tide.archive.reading.what_if import SOURCE_NAME, Edits, File
-from tide.archive.reading.written import Mention, WrittenWorld
+from tide.archive.reading.written import Mention, WrittenWorld, check_references
 from tide.archive.rules import RULES_IN_FORCE
 from tide.archive.world import World
 from tide.common.errors import wrong_type
@@ -54,7 +51,10 @@ _AS_WRITTEN = Choices()
 
 
 class Checked(NamedTuple):
-    """`world` is None if it cannot be played. A fault of design alone does not stop that."""
+    """A world with its findings.
+
+    `world` is None if it cannot be played. A fault of design alone does not stop that.
+    """
 
     world: World | None
     files: dict[str, tuple[Finding, ...]]

@@ -4,8 +4,7 @@ import re
 from functools import partial
 
 from tide.archive import limits
-from tide.archive.reading.cards import read_template
-from tide.archive.reading.effects import read_effect
+from tide.archive.reading.cards import read_effect, read_template
 from tide.archive.reading.fields import read_amount, read_text
 from tide.archive.reading.shipped import shared_cards
 from tide.archive.reading.written import Deck, Definition, Entry, Mention, WrittenWorld
@@ -43,7 +42,10 @@ _ENTRY_SHAPE = "Each entry is a table with a templateId and a count."
 def merge_file(
     written: WrittenWorld, root: Fields, path: str, *, is_world: bool, is_json: bool
 ) -> None:
-    """`is_world` marks the one file that has the acts, and so speaks for the whole world."""
+    """Add one file's tables to the world.
+
+    `is_world` marks the one file that has the acts, and so speaks for the whole world.
+    """
     keys = ("format", "$schema", *_ANY_FILE_KEYS, *(_WORLD_KEYS if is_world else ()))
     root.allow(keys, homes=dict.fromkeys(_WORLD_KEYS, "to the file that has deckComposition"))
     root.need("worldId")
@@ -70,7 +72,7 @@ def merge_file(
 
 
 def check_shared_cards_are_not_redefined(written: WrittenWorld) -> None:
-    """For a card with no second definition, which leaves the world playable."""
+    """Report a shared card that is defined among the world's own, which leaves it playable."""
     for name, card in written.cards.items():
         if card.in_world and name in shared_cards().ids:
             card.fields.place().report(

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from tide.archive import effects as fx
 from tide.archive.reading import examples
-from tide.archive.reading.effects import Use
-from tide.archive.reading.keywords import check_for_old_keyword
+from tide.archive.reading.cards import Use, check_for_old_keyword
 from tide.archive.reading.shipped import PRESET, shared_cards
 from tide.archive.reading.written import Deck, Mention, WrittenWorld
 from tide.archive.world import HazardTemplate, Template

@@ -30,7 +30,10 @@ class _Edit(NamedTuple):
 
 
 class Edits:
-    """`files[0]` is the file with the acts. A value of None takes its key out."""
+    """Values to set in a world's files.
+
+    `files[0]` is the file with the acts. A value of None takes its key out.
+    """
 
     def __init__(self, files: Sequence[File], values: Mapping[str, object]) -> None:
         self._files = files
@@ -115,7 +118,10 @@ def _put(holder: Any, parts: list[str], value: object) -> KeyPath:
 
 
 def _place_in(entries: list[Any], part: str) -> int:
-    """By number from 1, or in a deck by the card's id. The place after the last adds an entry."""
+    """An entry's place in a list.
+
+    By number from 1, or in a deck by the card's id. The place after the last adds an entry.
+    """
     cards = [entry.get("templateId") if isinstance(entry, dict) else None for entry in entries]
     if re.fullmatch("[0-9]{1,9}", part):
         if 1 <= int(part) <= len(entries) + 1:
@@ -132,7 +138,7 @@ def _place_in(entries: list[Any], part: str) -> int:
 
 
 def _as_data(key: str, value: object) -> object:
-    """Text is read as TOML or as JSON if it can be, so that it needs no quotes."""
+    """A value to set. Text is read as TOML or as JSON if it can be, so that it needs no quotes."""
     if not isinstance(value, str):
         try:
             return json.loads(json.dumps(value, default=lambda numpy_value: numpy_value.tolist()))

@@ -216,7 +216,7 @@ class PacingCheck:
         return None
 
     def _light_of(self, event: RecurringEvent) -> str | None:
-        """None also where there are too many occurrences to check."""
+        """The light that an event needs; None if any will do, or if it comes too often to check."""
         light = self.game.light_needed(event)
         return light if light and not contracts.too_many(self.game, [event]) else None
 

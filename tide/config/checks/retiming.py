@@ -25,7 +25,10 @@ class Goals(NamedTuple):
 
 
 class Retiming(NamedTuple):
-    """`nearest` has the nearest event that works in ticks, in hours and in days, if found."""
+    """What a search for better timing found.
+
+    `nearest` has the nearest event that works in ticks, in hours and in days, if found.
+    """
 
     knob: str
     distance: int
@@ -103,7 +106,7 @@ class Retimer:
             yield replace(self.event, every=every, offset=self.event.offset % every)
 
     def _likely_periods(self) -> range:
-        """No `every` outside these can meet the goals, whatever the offset."""
+        """The values of `every` that might meet the goals. No other can, whatever the offset."""
         game, event, others = self.game, self.event, self._other_threats()
         length = len(contracts.contract_from(game, 1))
         least, most = event.lasts, event.every + game.calendar.ticks_per_year + length

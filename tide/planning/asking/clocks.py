@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
 
 from game_calendar import AbsoluteTick, GameDate, Run, RunTick
+from tide.common.wording import SpeltTime
 from tide.config.arguments import as_tick, as_wall_time
 from tide.config.durations import DAY
 from tide.config.times import MONTHS, WEEKDAYS, to_datetime
@@ -35,7 +36,7 @@ class WallClock:
         return f" ({self.steady_offset})" if self.steady_offset else ""
 
     def for_table(self, start: int, stop: int) -> "WallClock":
-        """With a steady offset, if the zone keeps one from `start` to `stop`."""
+        """This clock with a steady offset, if the zone keeps one from `start` to `stop`."""
         if self.zone is UTC or stop - start > _LONGEST_STEADY_SPAN:
             return self
         offsets = {self.iso(t)[19:] for t in (*range(start, stop, DAY), stop)}
@@ -45,12 +46,15 @@ class WallClock:
         return as_wall_time(keyword, value, self.zone, self.real_time)
 
     def full(self, t: int) -> str:
-        """For a sentence: "Sun 2026-10-25 02:00 +02:00"."""
-        shown = self.cell(t)
-        return f"{shown} UTC" if self.zone is UTC and not shown.startswith("t=") else shown
+        """A time for a sentence: "Sun 2026-10-25 02:00 +02:00"."""
+        if not (iso := self.iso(t)):
+            return self.cell(t)
+        shown = SpeltTime(f"{self.cell(t)} UTC" if self.zone is UTC else self.cell(t))
+        shown.iso = iso
+        return shown
 
     def cell(self, t: int) -> str:
-        """For a column whose title ends with `in_titles`."""
+        """A time for a column whose title ends with `in_titles`."""
         moment = to_datetime(t, self.zone)
         if moment is None:
             return f"t={t}"
@@ -60,7 +64,7 @@ class WallClock:
         return shown if in_title else f"{shown} {iso[19:]}"
 
     def local(self, t: int) -> str:
-        """Where the zone is named nearby. Only an hour that comes twice shows its offset."""
+        """A time whose zone is named nearby. Only an hour that comes twice shows its offset."""
         moment = to_datetime(t, self.zone)
         if moment is None:
             return f"t={t}"
@@ -69,7 +73,7 @@ class WallClock:
         return " ".join(self.cell(t).split()[:3])
 
     def short(self, t: int, with_year: bool) -> str:
-        """Like `local`, less either the weekday or the year: "Sun 25 Oct 14:00"."""
+        """A `local` time, less either the weekday or the year: "Sun 25 Oct 14:00"."""
         weekday, _, rest = (shown := self.local(t)).partition(" ")
         if not rest:
             return shown
@@ -88,7 +92,7 @@ class WallClock:
         return f"{weekday} {time_of_day}"
 
     def iso(self, t: int) -> str:
-        """For CSV."""
+        """A time for CSV."""
         moment = to_datetime(t, self.zone)
         return moment.isoformat() if moment else ""
 

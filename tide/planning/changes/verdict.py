@@ -25,7 +25,7 @@ from tide.schedule.epochs import period_at
 from tide.source import Finding, Problem
 from tide.source.findings import place_findings
 
-Status = Literal["breaking", "concerns", "same", "safe"]
+DiffStatus = Literal["breaking", "concerns", "same", "safe"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +61,7 @@ class Diff(Answer):
         return self.comparison.breaking
 
     @property
-    def status(self) -> Status:
+    def status(self) -> DiffStatus:
         """The verdict in a word: "breaking", "concerns", "same" or "safe"."""
         if self.breaking:
             return "breaking"

@@ -95,7 +95,7 @@ def dealt_round(world: World, schedule: Schedule, epoch: int, number: int) -> De
 
 @dataclass(frozen=True, slots=True)
 class Rounds(Answer):
-    """`count` rounds from the `first` of an `epoch`; by default, from the one under way."""
+    """The decks of `count` rounds from the `first` of an `epoch`; by default, the one under way."""
 
     question: Question
     schedule: Schedule

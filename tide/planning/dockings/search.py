@@ -111,7 +111,7 @@ _STEPS_PER_PROGRESS = 1024
 _HOURS_AT_A_TIME = 26 * WEEK
 
 # A docking that is kept; or for a miss, a time before which every start has been looked at.
-Step = Docking | int
+SearchStep = Docking | int
 
 
 class SearchEnd(NamedTuple):
@@ -162,7 +162,7 @@ class Walk(NamedTuple):
         if progress:
             progress(total, total)
 
-    def steps(self, period: Period, since: int, until: int) -> Iterator[Step]:
+    def steps(self, period: Period, since: int, until: int) -> Iterator[SearchStep]:
         """A step for each of a period's dockings that start from `since` up to `until`."""
         wanted = self.filter
         if wanted.player is None:
@@ -184,7 +184,7 @@ class Walk(NamedTuple):
                 yield since
             yield (since := part_end)
 
-    def _near(self, first: int, past: int) -> Iterator[Step]:
+    def _near(self, first: int, past: int) -> Iterator[SearchStep]:
         """The steps through dockings that would be caught, unless they are cut short."""
         for docking in self.schedule.dockings(first, past):
             if docking.start >= first:

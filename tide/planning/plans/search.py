@@ -112,7 +112,7 @@ class Drawbacks(NamedTuple):
         return (self.is_far, self.cuts_in_violet) > (best.is_far, best.cuts_in_violet)
 
 
-class Candidate(NamedTuple):
+class Contender(NamedTuple):
     trial: Trial
     offer: Offer
     drawbacks: Drawbacks
@@ -126,12 +126,12 @@ class Planner:
     ) -> None:
         self.request, self.past, self._effort = request, past, effort
         self.trials = trials or Trials(request)
-        self.candidates: list[Candidate] = []
+        self.candidates: list[Contender] = []
         self.tried: list[Trial] = []
         self.obstacle: Obstacle | None = None
         self.is_done_already = False
         self.is_complete = True
-        self._best: Candidate | None = None
+        self._best: Contender | None = None
 
     def run(self, *, any_will_do: bool = False) -> "Planner":
         request = self.request
@@ -168,7 +168,7 @@ class Planner:
             if not self.succeeded and not self._try(trial, inf, any_will_do):
                 self.is_complete = False
 
-    def _has_seen_enough(self, trial: Trial, best: Candidate) -> bool:
+    def _has_seen_enough(self, trial: Trial, best: Contender) -> bool:
         if self._effort.spent > STEPS_FOR_BETTER:
             return True
         if best.drawbacks.cuts or not self._is_far(trial):
@@ -247,7 +247,7 @@ class Planner:
     def _keep(self, trial: Trial, drawbacks: Drawbacks, offer: Offer) -> None:
         if offer.breaks_promise:
             drawbacks = drawbacks._replace(promises=drawbacks.promises + 1)
-        self.candidates.append(Candidate(trial, offer, drawbacks))
+        self.candidates.append(Contender(trial, offer, drawbacks))
         if self._best is None or drawbacks < self._best.drawbacks:
             self._best = self.candidates[-1]
 
@@ -306,7 +306,7 @@ class Weighed(NamedTuple):
 
 def best_few(
     request: Request,
-    candidates: Sequence[Candidate],
+    candidates: Sequence[Contender],
     seeds: Sequence[int],
     top: int,
     work: LongWork,
@@ -335,7 +335,7 @@ class _Weigher:
     def __init__(
         self,
         request: Request,
-        candidates: Sequence[Candidate],
+        candidates: Sequence[Contender],
         seeds: Sequence[int],
         top: int,
         work: LongWork,
@@ -374,7 +374,7 @@ class _Weigher:
                 best = self._weighed[guess.turn]
         return best
 
-    def _weigh(self, candidate: Candidate, guess: Rank) -> Weighed:
+    def _weigh(self, candidate: Contender, guess: Rank) -> Weighed:
         request, trial = self._request, candidate.trial.reordered(candidate.offer.pools)
         found = impact(
             trial.old,
@@ -396,7 +396,7 @@ class _Weigher:
         return Weighed(trial, candidate.offer.moved, found, crossing, rank)
 
 
-def _guess(candidate: Candidate, turn: int) -> Rank:
+def _guess(candidate: Contender, turn: int) -> Rank:
     """A candidate's rank as the search saw it. An edit is lands moved, and pools retyped."""
     trial, offer, drawbacks = candidate
     edit = offer.moved + len(trial.later_pools(offer.pools))

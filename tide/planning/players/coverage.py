@@ -152,7 +152,7 @@ class Coverage(Answer):
         }
 
     def _player_keys(self) -> Iterator[dict[str, object]]:
-        """A log has too many players to give each land's waits for each."""
+        """Each player's JSON. A log has too many players to give each land's waits for each."""
         by_land = self.question.seed is not None and not self.replay
         everyone = map(dict, map(zip, repeat(PlayerCoverage._fields), self.player_rows()))
         for place, keys in enumerate(everyone):

@@ -30,7 +30,7 @@ MOST_DOCKINGS_IN_WAIT_SPAN = 100_000
 
 
 class Sighting(NamedTuple):
-    """`land` is dealt to at least one of `stays`, and that one docks at `socket`, if given."""
+    """A `land` that is dealt to one of `stays` at least, and docks at `socket`, if given."""
 
     land: str
     stays: tuple[Stay, ...]

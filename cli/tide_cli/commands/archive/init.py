@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from tide_cli.commands.archive.options import DEFAULT_FILE
+from tide_cli.commands.archive.inputs import DEFAULT_FILE
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.output.console import tell, write_out

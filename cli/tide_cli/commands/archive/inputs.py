@@ -1,32 +1,79 @@
-"""The log, the seeds, the policy and the win range that a command was given."""
+"""What the card world's commands are given: options, a log, seeds, a policy and a win range."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import cast
+from typing import Annotated, Any, cast
+
+from typer import Option
 
 from tide.archive import limits
 from tide.archive.bots.player import PolicyName
 from tide.archive.forecast.simulation import ExpectedWins
 from tide.archive.logs.fingerprint import fingerprint
-from tide.archive.logs.log import Log
-from tide.archive.logs.reading import read_log
+from tide.archive.logs.log import Log, read_log
 from tide.archive.reading.shipped import PRESET
 from tide.common.wording import some
 from tide.config.arguments import reading
 from tide.source.values import number_meant, quoted, read_choice, read_seed
-from tide_cli.commands.archive.options import POLICIES
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs.files import read_input
+from tide_cli.inputs.options import completing, number_option, text_option
 from tide_cli.output.console import tell, tell_warning
 from tide_cli.output.files import input_name
 from tide_cli.render.shell import command_line
-from tide_cli.reports.archive.common import Opened
+from tide_cli.reports.archive.common import OpenedCards
+
+DEFAULT_FILE = "archive.toml"
+POLICIES = ("greedy", "search", "random")
+WORLD_HELP = "A TOML file, or a world's folder of the game's JSON. Default: the preset."
+
+
+def policy_option(help: str) -> Any:
+    return Option("--policy", metavar="NAME", help=help, autocompletion=completing(POLICIES))
+
+
+@dataclass(frozen=True, slots=True)
+class WorldChoices:
+    threat: Annotated[
+        str | None,
+        text_option("--threat", "NAME", "The hazard that AddThreatToWorldDeck adds."),
+    ] = None
+    starter: Annotated[
+        str | None,
+        text_option("--starter", "NAME", "A starter deck's name or JSON file. Default: starter."),
+    ] = None
+    settings: Annotated[
+        list[str] | None,
+        text_option(
+            "--set", "KEY=VALUE", "Try another value, as in Sprint.energyCost=2. May be repeated."
+        ),
+    ] = None
+
+
+World = Annotated[str | None, text_option("--world", "PATH", WORLD_HELP)]
+Mistakes = Annotated[
+    str | None,
+    text_option("--mistakes", "P", "Make this share of the bot's moves random: 0.25, or 25%."),
+]
+ActionCap = Annotated[
+    int,
+    number_option(
+        "--max-actions",
+        "N",
+        "Stop a bot's game after this many actions.",
+        least=1,
+        most=limits.LOG_ACTIONS,
+    ),
+]
+
 
 _PERCENT = r"\s*([0-9]{1,9}(?:[.,][0-9]{1,9})?)?\s*%?\s*"
 
 
-def open_log(path: str, opened: Opened, ignore_changes: bool = False) -> tuple[Log, Opened]:
+def open_log(
+    path: str, opened: OpenedCards, ignore_changes: bool = False
+) -> tuple[Log, OpenedCards]:
     """The log, and the world under the rules that it was played by."""
     name = input_name(path)
     log = read_log(read_input(path, limits.LOG_BYTES), name, opened.world)
@@ -91,8 +138,8 @@ def parse_expected_wins(text: str) -> ExpectedWins:
     return ExpectedWins(low, high)
 
 
-def _way_back(log: Log, opened: Opened) -> str:
-    then = Opened(
+def _way_back(log: Log, opened: OpenedCards) -> str:
+    then = OpenedCards(
         opened.world,
         path=None if log.world == PRESET else log.world,
         threat=log.threat,

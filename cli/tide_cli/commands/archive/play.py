@@ -4,7 +4,7 @@ import typer
 
 from tide.archive import limits
 from tide.common.arguments import at_most_one
-from tide_cli.commands.archive import options as archive_options
+from tide_cli.commands.archive.inputs import ActionCap, Mistakes, World, WorldChoices, policy_option
 from tide_cli.errors import INTERRUPTED, CommandError
 from tide_cli.inputs import options
 
@@ -20,13 +20,13 @@ def play(
     resume: Annotated[
         str | None, options.text_option("--resume", "LOG", "Go on with a saved game.")
     ] = None,
-    world: archive_options.World = None,
-    choices: archive_options.WorldChoices,
+    world: World = None,
+    choices: WorldChoices,
     policy: Annotated[
-        str | None, archive_options.policy_option("Watch a bot play: greedy, search or random.")
+        str | None, policy_option("Watch a bot play: greedy, search or random.")
     ] = None,
-    mistakes: archive_options.Mistakes = None,
-    action_cap: archive_options.ActionCap = limits.DEFAULT_ACTION_CAP,
+    mistakes: Mistakes = None,
+    action_cap: ActionCap = limits.DEFAULT_ACTION_CAP,
     log_path: Annotated[
         str | None,
         options.text_option("--log", "FILE", "Save the game here. Default: archive-SEED.json."),

@@ -20,12 +20,10 @@ from tide.archive.engine.actions import (
     IllegalActionError,
     PlayCard,
 )
-from tide.archive.engine.cards import Card, PlayerCard, find
 from tide.archive.engine.game import Step, step
-from tide.archive.engine.guards import hand_as_seen
 from tide.archive.engine.in_play import GameInPlay
-from tide.archive.engine.legal import openings, other_cards, targets
-from tide.archive.engine.state import State
+from tide.archive.engine.legal import hand_as_seen, openings, other_cards, targets
+from tide.archive.engine.state import Card, PlayerCard, State, find
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.logs.log import Log, log_text
 from tide.archive.logs.replay import Replay
@@ -40,8 +38,9 @@ from tide_cli.output.files import STANDARD_STREAM, Claim, claim, same_file
 from tide_cli.render.blocks import Block, Text
 from tide_cli.render.shell import command_line
 from tide_cli.render.terminal import render_terminal
-from tide_cli.reports.archive import board, card_text
-from tide_cli.reports.archive.common import Opened, loop_words, stall_words
+from tide_cli.reports.archive import board
+from tide_cli.reports.archive.board import look_up, own_deck
+from tide_cli.reports.archive.common import OpenedCards, loop_words, stall_words
 from tide_cli.reports.archive.narration import ending, narrate
 from tide_cli.reports.archive.replay import ReplayReport
 
@@ -53,7 +52,7 @@ def show(blocks: Iterable[Block]) -> None:
 
 
 class SavedGame:
-    def __init__(self, opened: Opened, log: Log, so_far: Replay, file: Claim) -> None:
+    def __init__(self, opened: OpenedCards, log: Log, so_far: Replay, file: Claim) -> None:
         self.opened = opened
         self.log = Log(
             log.seed,
@@ -215,9 +214,9 @@ def _obey(saved: SavedGame, words: list[str]) -> bool:
         case ["p" | "pile"]:
             show(board.discard_pile(state))
         case ["k" | "deck"]:
-            show(card_text.own_deck(state))
+            show(own_deck(state))
         case ["r" | "read" | "card" | "cards" | "?", *name]:
-            show(card_text.look_up(state, " ".join(name)))
+            show(look_up(state, " ".join(name)))
         case ["u" | "undo"] if saved.moves:
             saved.undo()
             show([Text("Took back the last action.")])
@@ -263,7 +262,10 @@ def _action(state: State, words: list[str]) -> Action:
 
 
 def _play(state: State, number: str, aim: str | None) -> PlayCard:
-    """`aim` is the card to hit, or else to discard, if the player has already named it."""
+    """The action for a card, once all that it needs is chosen.
+
+    `aim` is the card to hit, or else to discard, if the player has already named it.
+    """
     card, view = find(hand_as_seen(state), number), state.view()
     if card is None:
         return PlayCard(number)  # The engine's refusal lists the hand.

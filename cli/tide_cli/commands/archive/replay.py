@@ -2,7 +2,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from tide_cli.commands.archive import options as archive_options
+from tide_cli.commands.archive.inputs import World, WorldChoices
 from tide_cli.inputs import options
 
 
@@ -11,8 +11,8 @@ def replay(
     path: Annotated[
         str, Argument(metavar="LOG", help="A log or a trace, or - for standard input.")
     ],
-    world: archive_options.World = None,
-    choices: archive_options.WorldChoices,
+    world: World = None,
+    choices: WorldChoices,
     ignore_changes: Annotated[
         bool, Option("--ignore-changes", help="Replay even if the world has changed since.")
     ] = False,

@@ -6,7 +6,13 @@ from typer import Argument, Option
 from tide.archive import limits
 from tide.common.arguments import at_most_one
 from tide.common.stopping import Progress
-from tide_cli.commands.archive import options as archive_options
+from tide_cli.commands.archive.inputs import (
+    WORLD_HELP,
+    ActionCap,
+    Mistakes,
+    WorldChoices,
+    policy_option,
+)
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
 from tide_cli.output.destination import Output
@@ -24,14 +30,12 @@ def simulate(
             metavar="WORLD...", help="Worlds to play; several get a row each.", show_default=False
         ),
     ] = None,
-    world: Annotated[
-        list[str] | None, options.text_option("--world", "PATH", archive_options.WORLD_HELP)
-    ] = None,
-    choices: archive_options.WorldChoices,
+    world: Annotated[list[str] | None, options.text_option("--world", "PATH", WORLD_HELP)] = None,
+    choices: WorldChoices,
     policy: Annotated[
-        str | None, archive_options.policy_option("Who plays: greedy (default), search or random.")
+        str | None, policy_option("Who plays: greedy (default), search or random.")
     ] = None,
-    mistakes: archive_options.Mistakes = None,
+    mistakes: Mistakes = None,
     games: Annotated[
         int | None,
         options.number_option(
@@ -70,7 +74,7 @@ def simulate(
         bool,
         Option("--details", help="Also show turns, hp, hazards and recalls; with --vs, the acts."),
     ] = False,
-    action_cap: archive_options.ActionCap = limits.DEFAULT_ACTION_CAP,
+    action_cap: ActionCap = limits.DEFAULT_ACTION_CAP,
     jobs: options.Jobs = None,
     to: options.OutputOptions,
 ) -> None:
@@ -87,10 +91,9 @@ def simulate(
     from tide.archive.forecast.ladder import ladders
     from tide.archive.forecast.simulation import side_by_side
     from tide_cli.commands.archive import inputs, worlds
-    from tide_cli.reports.archive.comparison import report_on
+    from tide_cli.reports.archive.comparison import WorthReport, report_on
     from tide_cli.reports.archive.gate import GatedReport
     from tide_cli.reports.archive.ladder import LadderReport
-    from tide_cli.reports.archive.worth import WorthReport
 
     worlds.refuse_both(paths[0] if paths else None, world[0] if world else None)
     at_most_one(

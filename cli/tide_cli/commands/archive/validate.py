@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from tide_cli.commands.archive import options as archive_options
+from tide_cli.commands.archive.inputs import World, WorldChoices
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.output.console import tell_error
@@ -20,8 +20,8 @@ def validate(
             show_default=False,
         ),
     ] = None,
-    world: archive_options.World = None,
-    choices: archive_options.WorldChoices,
+    world: World = None,
+    choices: WorldChoices,
     assets: Annotated[
         str | None,
         options.text_option("--assets", "DIR", "Check that each asset key has an image here."),

@@ -8,26 +8,29 @@ from functools import cached_property
 
 from tide.archive.effects import Nothing
 from tide.archive.reading import layout
+from tide.archive.reading.fields import is_card_world
 from tide.archive.reading.layout import NoWorldError, json_files_in
 from tide.archive.reading.loading import Checked, Choices, check, check_bytes, check_json_files
 from tide.archive.reading.shipped import PRESET
-from tide.archive.reading.sniffing import is_card_world
 from tide.source import Finding
 from tide.source.folders import files_under
-from tide_cli.commands.archive.options import DEFAULT_FILE, WorldChoices
+from tide_cli.commands.archive.inputs import DEFAULT_FILE, WorldChoices
 from tide_cli.errors import CommandError
 from tide_cli.inputs.files import read_document, read_input, unreadable
 from tide_cli.inputs.options import read_settings
 from tide_cli.output.console import tell, tell_warnings
 from tide_cli.output.files import STANDARD_STREAM, input_name
-from tide_cli.reports.archive.common import Opened
+from tide_cli.reports.archive.common import OpenedCards
 from tide_cli.reports.findings import CheckedFile
 
 _EXAMPLE_SETTING = "Sprint.energyCost=2"
 
 
 class WorldOpener:
-    """Findings go to standard error, each once. An unplayable world raises ConfigError."""
+    """Opens card worlds.
+
+    Findings go to standard error, each once. An unplayable world raises ConfigError.
+    """
 
     def __init__(self, asked: WorldChoices, assets: str | None = None) -> None:
         self._settings = tuple(asked.settings or ())
@@ -35,16 +38,16 @@ class WorldOpener:
         self.choices = Choices(asked.threat, asked.starter, values=values, assets=assets)
         self._told: set[Finding] = set()
 
-    def open(self, path: str | None) -> Opened:
+    def open(self, path: str | None) -> OpenedCards:
         return self._open(path, self.choices, self._settings)
 
-    def open_each(self, paths: Sequence[str]) -> list[Opened]:
+    def open_each(self, paths: Sequence[str]) -> list[OpenedCards]:
         """Among several worlds, --threat is for those that have none."""
         if len(paths) <= 1:
             return [self.open(paths[0] if paths else None)]
         return [self._open(path, self._keeping_own_threat, self._settings) for path in paths]
 
-    def open_variant(self, base: Opened, versus: str) -> Opened:
+    def open_variant(self, base: OpenedCards, versus: str) -> OpenedCards:
         """Another world, which --set leaves alone; or KEY=VALUE, for the base with one edit."""
         if "=" not in versus or os.path.lexists(versus):
             return self._open(versus, self._keeping_own_threat._replace(values={}), ())
@@ -68,7 +71,7 @@ class WorldOpener:
     def _standard_input(self) -> bytes:
         return read_input(STANDARD_STREAM)
 
-    def _open(self, path: str | None, choices: Choices, settings: tuple[str, ...]) -> Opened:
+    def _open(self, path: str | None, choices: Choices, settings: tuple[str, ...]) -> OpenedCards:
         checked = self.check(path, choices)
         world = checked.playable()
         findings = [finding for finding in checked.findings if finding not in self._told]
@@ -76,7 +79,7 @@ class WorldOpener:
         tell_warnings(findings)
         if any(finding.severity == "error" for finding in findings):
             tell("`tide archive validate` rejects this design, but it can still be played.")
-        return Opened(
+        return OpenedCards(
             world,
             path=None if _is_preset(path) else path,
             threat=self.choices.threat if world.threat == self.choices.threat else None,
@@ -85,7 +88,7 @@ class WorldOpener:
         )
 
 
-def without_passive(opened: Opened) -> Opened:
+def without_passive(opened: OpenedCards) -> OpenedCards:
     if opened.world.passive == Nothing():
         raise CommandError(
             f"--no-passive: {opened.described} has no passive to take away.",

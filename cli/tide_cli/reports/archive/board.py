@@ -1,19 +1,19 @@
-"""What a player sees: the board, the choosers and the help."""
+"""What a player sees: the board, the choosers, the help and the text of any card."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 
 from tide.archive import effects as fx
-from tide.archive.engine.cards import Card, Hazard, Offer, PlayerCard
-from tide.archive.engine.legal import openings, targets
+from tide.archive.engine.legal import hand_as_seen, openings, targets
 from tide.archive.engine.outlook import tide_outlook
-from tide.archive.engine.state import State, View
+from tide.archive.engine.state import Card, Hazard, Offer, PlayerCard, State, View, find
 from tide.archive.ways import Selection, Way
 from tide.archive.wording import between, describe, describe_hook
-from tide.archive.world import World
-from tide.common.wording import counted, sentence
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
-from tide_cli.reports.archive.card_text import effect_words, hazard_words
-from tide_cli.reports.archive.common import Opened, act_name
+from tide.archive.world import HazardTemplate, PlayerTemplate, Template, World
+from tide.common.wording import counted, listed, sentence
+from tide.source.values import likeness, quoted, suggestion
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text, numbers
+from tide_cli.reports.archive.common import OpenedCards, act_name
 from tide_cli.reports.archive.narration import labels, progress_words, recall_words
 
 KEYS = (
@@ -41,7 +41,7 @@ _RULES = (
 )
 
 
-def welcome(opened: Opened, seed: int, state: State, is_new: bool) -> Iterator[Block]:
+def welcome(opened: OpenedCards, seed: int, state: State, is_new: bool) -> Iterator[Block]:
     display = state.world.display
     yield Heading(display.name or state.world.id)
     yield Facts([("World", opened.described), ("Seed", str(seed))])
@@ -185,3 +185,88 @@ def _outlook(state: State) -> Text:
         returns.append(f"{counted(outlook.by_chance, 'card')} that chance will decide")
     words = ", then ".join(returns) or "nothing"
     return Text(f"If the turn ends now, the tide returns {words}.", "violet")
+
+
+def effect_words(template: PlayerTemplate, exhaust: bool, world: World) -> str:
+    words = [", ".join(template.keywords) + "."] if template.keywords else []
+    words.append(sentence(describe(template.effect, world)))
+    return " ".join([*words, "Exhausts."] if exhaust else words)
+
+
+def hazard_words(template: HazardTemplate, world: World) -> str:
+    if template.is_face_down:
+        stays = "" if template.discardable else " Cannot be discarded."
+        return f"It takes {template.light_needed:g} light to read it or aim at it.{stays}"
+    rules = [", ".join(template.keywords) + "."] if template.keywords else []
+    hooks = {
+        "Each turn": template.on_end_of_turn,
+        "Hit": template.on_partial_clear,
+        "Cleared": template.on_cleared,
+        "Discarded": template.on_discarded if template.discardable else fx.Nothing(),
+    }
+    for when, effect in hooks.items():
+        if effect != fx.Nothing():
+            rules.append(f"{when}: {describe_hook(effect, world)}.")
+    if not template.discardable:
+        rules.append("Cannot be discarded.")
+    elif template.on_discarded == fx.Nothing():
+        rules.append("Free to discard.")
+    return " ".join(rules)
+
+
+def look_up(state: State, wanted: str) -> Iterator[Block]:
+    """The text of cards, by a number or part of a name. With neither, every card of the world."""
+    world = state.world
+    in_sight: list[Card] = [*hand_as_seen(state), *state.player_discard, *state.player_draw]
+    templates = list(world.templates.values())
+    if card := find(in_sight, wanted):
+        found: list[Template] = [card.template]
+    else:
+        found = [each for each in templates if likeness(wanted) == likeness(each.name)] or [
+            each for each in templates if likeness(wanted) in likeness(each.name)
+        ]
+    if found:
+        yield Facts([(template.name, _text(template, world)) for template in found])
+    else:
+        help = suggestion(wanted, (each.name for each in templates), "Type r alone to read all.")
+        yield Text(f"There is no card {quoted(wanted)} to read. {help}", "warning")
+
+
+def own_deck(state: State) -> Iterator[Block]:
+    """The player's cards by name, since the order of the deck is hidden."""
+    view = state.view()
+    piles = [
+        _by_id([*view.memory.player_top, *view.memory.unseen_cards]),
+        _by_id(card.template for card in view.cards),
+        _by_id(card.template for card in view.player_discard),
+    ]
+    yield Heading("Your cards, by name")
+    yield Table(
+        [
+            Column("Card"),
+            *numbers("Deck", "Hand", "Discards", "Energy"),
+            Column("Effect", wrap=True),
+        ],
+        [
+            (
+                template.name,
+                *(str(pile[template.id] or "-") for pile in piles),
+                str(template.energy_cost),
+                effect_words(template, template.exhaust, state.world),
+            )
+            for template in map(state.world.player_template, sorted(set().union(*piles)))
+        ],
+    )
+    if top := view.memory.player_top:
+        yield Text(f"On top of the deck: {listed((each.name for each in top), 'and then')}.")
+
+
+def _by_id(templates: Iterable[PlayerTemplate]) -> Counter[str]:
+    return Counter(template.id for template in templates)
+
+
+def _text(template: Template, world: World) -> str:
+    if isinstance(template, PlayerTemplate):
+        return f"{template.energy_cost} energy. {effect_words(template, template.exhaust, world)}"
+    cost = "" if template.is_face_down else f"A hazard, cleared by {template.cost} progress. "
+    return cost + hazard_words(template, world)

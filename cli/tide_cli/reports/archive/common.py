@@ -10,8 +10,7 @@ from tide.archive.limits import PILE_CARDS
 from tide.archive.reading.shipped import PRESET
 from tide.archive.world import World
 from tide.common.statistics import Estimate
-from tide.common.wording import counted, listed, percent
-from tide_cli.render.blocks import Column
+from tide.common.wording import counted, listed, share
 
 _POLICIES = {
     "greedy": "greedy (a few sensible habits, and no looking ahead)",
@@ -27,7 +26,7 @@ LOSS_CAUSES: dict[LossCause, str] = {
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedCards:
     """A world, and how it was asked for. `path` is None for the preset."""
 
     world: World
@@ -61,24 +60,16 @@ class Opened:
         return {"world": self.source, "starter": self.starter, "set": self.settings}
 
 
-def short_names(worlds: Sequence[Opened]) -> list[str]:
-    """For the rows of a table: the worlds' ids, if those tell them apart."""
+def short_names(worlds: Sequence[OpenedCards]) -> list[str]:
+    """The worlds' names for a table: their ids, if those tell them apart."""
     ids = [opened.world.id for opened in worlds]
     return ids if len(set(ids)) == len(ids) else [opened.source for opened in worlds]
 
 
-def shared_choices(worlds: Sequence[Opened]) -> list[tuple[str, str]]:
+def shared_choices(worlds: Sequence[OpenedCards]) -> list[tuple[str, str]]:
     """The facts on --starter and --set, which apply to each of several worlds."""
     chosen = [("Starter", worlds[0].starter or ""), ("Set", ", ".join(worlds[0].settings))]
     return [fact for fact in chosen if fact[1]]
-
-
-def numbers(*titles: str) -> list[Column]:
-    return [Column(title, right=True) for title in titles]
-
-
-def share(rate: float) -> str:
-    return percent(rate, decimals=1)
 
 
 def interval(rate: Estimate) -> str:
@@ -86,7 +77,7 @@ def interval(rate: Estimate) -> str:
 
 
 def player_words(forecast: Forecast) -> str:
-    """To open a sentence."""
+    """The player's name, to open a sentence."""
     mistakes = f" with {100 * forecast.mistakes:g}% mistakes" if forecast.mistakes else ""
     return f"The {forecast.policy} policy{mistakes}"
 

@@ -1,23 +1,23 @@
-"""A world against its variants, on the same seeds."""
+"""The same seeds played two ways: a world against its variants, or with a reward and without."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.archive.forecast.comparison import Difference, Shift, Verdict
 from tide.archive.forecast.simulation import SideBySide
-from tide.common.wording import counted, some
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Report, Table, Text
-from tide_cli.reports.archive.common import (
-    Opened,
-    card_names,
-    numbers,
-    player_words,
-    share,
-    terms,
+from tide.archive.forecast.worth import RewardWorth, Worth
+from tide.common.wording import counted, share, some
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Report, Table, Text, numbers
+from tide_cli.reports.archive.common import OpenedCards, card_names, player_words, terms
+from tide_cli.reports.archive.forecast import (
+    GAME_COLUMNS,
+    ForecastReport,
+    WorldsReport,
+    game_cells,
+    unusual_games,
 )
-from tide_cli.reports.archive.forecast import GAME_COLUMNS, ForecastReport, game_cells
-from tide_cli.reports.archive.troubles import troubles
-from tide_cli.reports.archive.worlds import WorldsReport
+
+MEASURES = {"wins": "Wins in 100", "turns": "Turns ended", "hp": "Hp at the end"}
 
 VERDICTS: dict[Verdict, str] = {"untested": "never played", "capped": "capped games decide"}
 _HOW_TO_READ = (
@@ -26,7 +26,7 @@ _HOW_TO_READ = (
 )
 
 
-def report_on(opened: Sequence[Opened], result: SideBySide, *, details: bool) -> Report:
+def report_on(opened: Sequence[OpenedCards], result: SideBySide, *, details: bool) -> Report:
     base, *others = (
         ForecastReport(world, forecast, details)
         for world, forecast in zip(opened, result.forecasts, strict=True)
@@ -82,8 +82,10 @@ class ComparisonReport:
             if base.details:
                 yield base.acts("Games in the base")
                 yield variant.acts(f"Games in {name}")
-            yield from troubles(variant.opened, variant.forecast, f"Unusual games in {name}")
-        yield from troubles(base.opened, base.forecast, "Unusual games in the base", advise=False)
+            yield from unusual_games(variant.opened, variant.forecast, f"Unusual games in {name}")
+        yield from unusual_games(
+            base.opened, base.forecast, "Unusual games in the base", advise=False
+        )
 
     def _answer(self, name: str, variant: ForecastReport, difference: Difference) -> str:
         player, wins = player_words(self.base.forecast), difference.wins
@@ -143,16 +145,73 @@ def change_cells(shift: Shift, verdict: Verdict, scale: int = 1) -> tuple[str, s
 
 
 def measures(difference: Difference) -> Iterator[tuple[str, Shift, Verdict, int]]:
-    """Each with its title, and the scale at which it is shown."""
-    verdicts = difference.verdicts
-    yield "Wins in 100", difference.wins, verdicts.wins, 100
-    if difference.turns and verdicts.turns:
-        yield "Turns ended", difference.turns, verdicts.turns, 1
-    if difference.hp and verdicts.hp:
-        yield "Hp at the end", difference.hp, verdicts.hp, 1
+    """Each with its name, and the scale at which it is shown."""
+    for name in MEASURES:
+        shift, verdict = getattr(difference, name), getattr(difference.verdicts, name)
+        if shift and verdict:
+            yield name, shift, verdict, 100 if name == "wins" else 1
 
 
 def _rows(difference: Difference) -> Iterator[Sequence[str]]:
-    for title, shift, verdict, scale in measures(difference):
+    for measure, shift, verdict, scale in measures(difference):
         means = (f"{scale * mean:.2f}" for mean in (shift.base, shift.variant))
-        yield title, *means, *change_cells(shift, verdict, scale)
+        yield MEASURES[measure], *means, *change_cells(shift, verdict, scale)
+
+
+@dataclass(frozen=True, slots=True)
+class WorthReport:
+    opened: OpenedCards
+    worth: Worth
+
+    def json(self) -> Mapping[str, object]:
+        return self.opened.json() | self.worth.json_keys()
+
+    def csv(self) -> Iterator[Sequence[object]]:
+        yield (
+            *("card", "gained", "played", "measure", "banned", "forced"),
+            *("value", "low", "high", "verdict"),
+        )
+        for card, gained, played, difference in self.worth.rewards:
+            for measure, shift, verdict, _ in measures(difference):
+                means = shift.base, shift.variant
+                yield card, gained, played, measure, *means, *shift.change, verdict
+
+    def page(self) -> Iterator[Block]:
+        yield Heading(self._answer())
+        yield Facts([("World", self.opened.described), *terms(self.worth.forecast)])
+        if not self.worth.rewards:
+            return
+        titles = numbers("Change", "95% interval")
+        yield Table(
+            [Column("Reward", wrap=True), Column("Measure"), *titles, Column("Verdict", wrap=True)],
+            [row for reward in self.worth.rewards for row in self._rows(reward)],
+        )
+        yield Text(
+            "A change is the games with the reward forced (taken whenever it is offered), less "
+            "those with it banned (never offered or given). It is unclear when its interval "
+            "includes 0. A bot that seldom loses shows little: try --mistakes 0.5.",
+            "dim",
+        )
+
+    def _answer(self) -> str:
+        rewards, world = self.worth.rewards, self.opened.world
+        if not rewards:
+            return "This world has no rewards: no boons, and no cards given for clearing a hazard."
+        effects = [
+            f"{words} often with {card_names(cards, world)}"
+            for verdict, words in (("higher", "more"), ("lower", "less"))
+            if (cards := [r.card for r in rewards if r.difference.verdicts.wins == verdict])
+        ]
+        player = player_words(self.worth.forecast)
+        if not effects:
+            return f"{player} shows no clear change in wins for any reward."
+        return f"{player} wins {', and '.join(effects)}."
+
+    def _rows(self, reward: RewardWorth) -> Iterator[Sequence[str]]:
+        name = self.opened.world.name_of(reward.card)
+        if not reward.gained:
+            yield name, "", "", "", "never gained"
+            return
+        for measure, shift, verdict, scale in measures(reward.difference):
+            yield name, MEASURES[measure], *change_cells(shift, verdict, scale)
+            name = ""

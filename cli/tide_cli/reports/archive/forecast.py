@@ -1,23 +1,26 @@
-"""What many games of one world add up to."""
+"""What many games add up to: of one world, with its unusual games, or of several in a table."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.archive.forecast.outcome import Outcome, RecallReason
 from tide.archive.forecast.summary import PERCENTILES, Forecast
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
+from tide.archive.limits import DEFAULT_ACTION_CAP
+from tide.common.wording import share
+from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text, numbers
+from tide_cli.render.shell import command_line
 from tide_cli.reports.archive.common import (
     LOSS_CAUSES,
-    Opened,
+    OpenedCards,
     card_names,
     interval,
-    numbers,
     player_words,
-    share,
+    shared_choices,
+    short_names,
+    stall_words,
     terms,
 )
 from tide_cli.reports.archive.narration import PICKS
-from tide_cli.reports.archive.troubles import troubles
 
 GAME_COLUMNS = ("result", "cause", "act", "turns", "hp", "actions")
 
@@ -37,7 +40,7 @@ def game_cells(game: Outcome) -> Sequence[object]:
 
 @dataclass(frozen=True, slots=True)
 class ForecastReport:
-    opened: Opened
+    opened: OpenedCards
     forecast: Forecast
     details: bool = False
 
@@ -57,7 +60,7 @@ class ForecastReport:
         result = " ".join([self.totals(), *self._means()])
         yield Facts([("World", self.opened.described), *terms(forecast), ("Result", result)])
         yield self.acts("Games")
-        yield from troubles(self.opened, forecast)
+        yield from unusual_games(self.opened, forecast)
         yield from self._cards()
         if forecast.turns and self.details:
             yield self._lengths()
@@ -176,3 +179,123 @@ def _kind_of(reason: RecallReason) -> str:
     if reason.by is None:
         return "By passive"
     return "By cards" if reason.trigger == "played" else "By hazards"
+
+
+_SEEDS_SHOWN = 3
+_KINDS_SHOWN = 3
+
+
+def unusual_games(
+    opened: OpenedCards, forecast: Forecast, title: str = "Unusual games", *, advise: bool = True
+) -> Iterator[Block]:
+    world = opened.world
+    loops: dict[str, list[int]] = {}
+    stalls: dict[str, list[int]] = {}
+    for game in forecast.outcomes:
+        if game.loop:
+            words = f"Exploit: a loop of {card_names(game.loop.cards, world)}"
+            loops.setdefault(words, []).append(game.seed)
+        if game.stall:
+            stalls.setdefault(f"Capped: {stall_words(game.stall, world)}", []).append(game.seed)
+    rows = [*_commonest(loops, "Exploit: other loops"), *_commonest(stalls, "Capped: other kinds")]
+    if forecast.stuck:
+        rows.append(("The bot was stuck for 5 turns", [game.seed for game in forecast.stuck]))
+    if not rows:
+        return
+    yield Table(
+        [Column(title, wrap=True), *numbers("Games"), Column("Seeds", wrap=True)],
+        [(words, f"{len(seeds):,}", _some_seeds(seeds)) for words, seeds in rows],
+    )
+    if not advise:
+        return
+    if (stalls or forecast.stuck) and forecast.policy != "search":
+        yield Text("Where this bot sticks, a better player may not: try --policy search.", "dim")
+    if not opened.lost_passive:
+        yield Code(f"To watch one: {_watch_command(opened, forecast, rows[0][1][0])}")
+
+
+def _commonest(kinds: dict[str, list[int]], others: str) -> list[tuple[str, list[int]]]:
+    rows = sorted(kinds.items(), key=lambda kind: -len(kind[1]))
+    if len(rows) <= _KINDS_SHOWN + 1:
+        return rows
+    return [*rows[:_KINDS_SHOWN], (others, [s for _, seeds in rows[_KINDS_SHOWN:] for s in seeds])]
+
+
+def _some_seeds(seeds: list[int]) -> str:
+    shown = ", ".join(map(str, seeds[:_SEEDS_SHOWN]))
+    return f"{shown}, ..." if len(seeds) > _SEEDS_SHOWN else shown
+
+
+def _watch_command(opened: OpenedCards, forecast: Forecast, seed: int) -> str:
+    words: list[object] = ["tide", "archive", "play", "--seed", seed, "--policy", forecast.policy]
+    if forecast.mistakes:
+        words += ["--mistakes", forecast.mistakes]
+    if forecast.action_cap != DEFAULT_ACTION_CAP:
+        words += ["--max-actions", forecast.action_cap]
+    return command_line([*words, *opened.options])
+
+
+_COUNTS = ("games", "won", "lost", "capped")
+
+
+@dataclass(frozen=True, slots=True)
+class WorldsReport:
+    worlds: Sequence[ForecastReport]
+
+    def json(self) -> Mapping[str, object]:
+        return {"worlds": [world.json() for world in self.worlds]}
+
+    def csv(self) -> Iterator[Sequence[object]]:
+        yield "world", "policy", *_COUNTS, "win_rate", "low", "high", "exploits", "turns", "hp"
+        for world in self.worlds:
+            forecast = world.forecast
+            yield (
+                world.opened.source,
+                forecast.policy,
+                *(getattr(forecast, count) for count in _COUNTS),
+                *forecast.win_rate,
+                len(forecast.exploits),
+                *(each.mean if each else None for each in (forecast.turns, forecast.hp)),
+            )
+
+    def page(self) -> Iterator[Block]:
+        opened = [world.opened for world in self.worlds]
+        rows = list(
+            zip(short_names(opened), (world.forecast for world in self.worlds), strict=True)
+        )
+        hardest, *_, easiest = sorted(rows, key=lambda row: row[1].won)
+        first = rows[0][1]
+        least, most = (share(forecast.win_rate.value) for _, forecast in (hardest, easiest))
+        wins = f"from {least} in {hardest[0]} to {most} in {easiest[0]}"
+        if hardest[1].won == easiest[1].won:
+            wins = f"{most} in each world"
+        yield Heading(f"{player_words(first)} wins {wins}.")
+        yield Facts([*terms(first), *shared_choices(opened)])
+        titles = numbers("Wins", "95% interval", "Capped", "Loops", "Turns", "Hp")
+        yield Table(
+            [Column("World", wrap=True), *titles],
+            [
+                (
+                    name,
+                    share(forecast.win_rate.value),
+                    interval(forecast.win_rate),
+                    f"{forecast.capped:,}",
+                    f"{len(forecast.exploits):,}",
+                    *(
+                        f"{each.mean:.1f}" if each else "-"
+                        for each in (forecast.turns, forecast.hp)
+                    ),
+                )
+                for name, forecast in rows
+            ],
+        )
+        advice = (
+            ""
+            if first.policy == "search"
+            else " One bot suits some worlds better than others: try --ladder."
+        )
+        yield Text(
+            "A capped game counts as not won. Loops counts the games with an exploit. Turns and hp "
+            f"are means at the end of a game.{advice}",
+            "dim",
+        )

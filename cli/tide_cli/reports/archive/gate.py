@@ -5,19 +5,20 @@ from dataclasses import dataclass
 
 from tide.archive.forecast.simulation import ExpectedWins
 from tide.archive.forecast.summary import Forecast
+from tide.common.wording import share
 from tide_cli.render.blocks import Block, Heading, Report, Text
-from tide_cli.reports.archive.common import Opened, interval, share
+from tide_cli.reports.archive.common import OpenedCards, interval
 
 
 @dataclass(frozen=True, slots=True)
 class GatedReport:
     report: Report
     expected: ExpectedWins
-    worlds: Sequence[tuple[Opened, Forecast]]
+    worlds: Sequence[tuple[OpenedCards, Forecast]]
 
     @property
     def failure(self) -> str:
-        """Empty if the gate is passed."""
+        """Why the gate is failed; empty if it is passed."""
         return " ".join(
             f"{opened.described} is won in {forecast.won:,} of {forecast.games:,} games "
             f"({share(forecast.win_rate.value)}), outside the expected {self._range}."

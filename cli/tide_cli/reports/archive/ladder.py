@@ -5,22 +5,16 @@ from dataclasses import dataclass
 
 from tide.archive.forecast.ladder import Ladder
 from tide.archive.forecast.summary import Forecast
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
-from tide_cli.reports.archive.common import (
-    Opened,
-    interval,
-    numbers,
-    share,
-    shared_choices,
-    short_names,
-)
+from tide.common.wording import share
+from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text, numbers
+from tide_cli.reports.archive.common import OpenedCards, interval, shared_choices, short_names
 
 _COLUMNS = ("policy", "mistakes", "games", "won", "lost", "capped")
 
 
 @dataclass(frozen=True, slots=True)
 class LadderReport:
-    worlds: Sequence[Opened]
+    worlds: Sequence[OpenedCards]
     ladders: Sequence[Ladder]
 
     def json(self) -> Mapping[str, object]:
@@ -56,7 +50,7 @@ class LadderReport:
             "dim",
         )
 
-    def _pairs(self) -> Iterator[tuple[Opened, Ladder]]:
+    def _pairs(self) -> Iterator[tuple[OpenedCards, Ladder]]:
         return zip(self.worlds, self.ladders, strict=True)
 
     def _levels(self) -> Iterator[Sequence[str]]:

@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from tide.archive import events as ev
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
-from tide.archive.engine.cards import Card, Hazard, find
 from tide.archive.engine.game import Step
 from tide.archive.engine.outlook import event_as_seen
-from tide.archive.engine.state import State
+from tide.archive.engine.state import Card, Hazard, State, find
 from tide.archive.logs.replay import Replay
 from tide.archive.world import World
 from tide.common.errors import unknown_case
@@ -44,7 +43,10 @@ def progress_words(hazard: Hazard, total: int) -> str:
 
 
 def narrate(before: State, action: Action, taken: Step, *, as_seen: bool = False) -> str:
-    """`as_seen` keeps from the player what a concealed hazard is, until it leaves the game."""
+    """An action and what came of it.
+
+    `as_seen` keeps from the player what a concealed hazard is, until it leaves the game.
+    """
     phrases = [action_words(before, action)]
     light = before.light if isinstance(action, EndTurn) else taken.state.light
     is_new_turn = False
@@ -62,7 +64,7 @@ def narrate(before: State, action: Action, taken: Step, *, as_seen: bool = False
 
 
 def action_words(before: State, action: Action) -> str:
-    """It may be an illegal action, whose card is not in the hand."""
+    """An action in words. It may be an illegal one, whose card is not in the hand."""
     match action:
         case PlayCard() | DiscardHazard():
             card = find(before.hand, action.card_id)
@@ -147,7 +149,7 @@ def _meter_words(event: ev.MeterChanged) -> str:
 
 
 def _blame(by: ev.Origin) -> str:
-    """At the end of a turn many effects run, so each is told apart."""
+    """What caused an event, where that is not plain: at the end of a turn many effects run."""
     if by.card is None:
         return " (passive)"
     return f" ({by.card.template.name})" if by.trigger == "onEndOfTurn" else ""

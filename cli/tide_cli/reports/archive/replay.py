@@ -18,7 +18,7 @@ from tide.common.wording import counted
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.output.files import input_name
 from tide_cli.render.blocks import Block, Facts, Heading, Text
-from tide_cli.reports.archive.common import Opened
+from tide_cli.reports.archive.common import OpenedCards
 from tide_cli.reports.archive.narration import action_words, ending, labelled, narrate
 
 _LONGEST_VALUE = 400
@@ -37,7 +37,7 @@ class _Move(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class ReplayReport:
-    opened: Opened
+    opened: OpenedCards
     log: Log
     game: Replay
 
@@ -116,7 +116,7 @@ def fault_error(path: str, game: Replay, fault: Fault) -> CommandError:
                 f"state after action {number} (states[{number - 1}])" if number else "initial state"
             )
             message = f"the {where} differs. " + " ".join(
-                f"{key} is {_shown(logged)} in the log, and {_shown(replayed)} in the replay."
+                f"{key} is {_in_brief(logged)} in the log, and {_in_brief(replayed)} in the replay."
                 for key, logged, replayed in mismatches
             )
             help = f"All before it agrees. If the log is right, {check_the_world}"
@@ -127,7 +127,7 @@ def fault_error(path: str, game: Replay, fault: Fault) -> CommandError:
     return CommandError(f"{name}: {message}", help, FOUND_SOMETHING)
 
 
-def _shown(value: object) -> str:
+def _in_brief(value: object) -> str:
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}..."
 

@@ -47,7 +47,7 @@ class _Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Sampling:
-    """`rounds` rounds of each of `seeds`, under a tuning that stays."""
+    """A sample: `rounds` rounds of each of `seeds`, under a tuning that stays."""
 
     tuning: Tuning
     rounds: int

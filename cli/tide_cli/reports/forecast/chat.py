@@ -7,8 +7,8 @@ from tide.planning.asking.clocks import WallClock
 from tide.planning.dockings.forecast import Forecast
 from tide.schedule import Docking
 from tide_cli.render.discord import plain, render_posts, timestamp
-from tide_cli.reports import forecast_words as words
 from tide_cli.reports.context import Context
+from tide_cli.reports.forecast import words
 
 
 def chat_posts(context: Context, forecast: Forecast, by_land: bool) -> Iterator[str]:

@@ -2,16 +2,22 @@
 
 from collections.abc import Iterator
 
-from tide.common.wording import counted, listed
+from tide.common.wording import Words, counted, listed
 from tide.planning.asking.clocks import WallClock
 from tide.planning.dockings.forecast import Forecast
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at, periods_in
 from tide.schedule.stays import stay_of
 from tide_cli.render.blocks import Facts
-from tide_cli.reports.common import change_names, header, rhythm, socket_name
+from tide_cli.reports.common import (
+    change_names,
+    cut_reasons,
+    header,
+    rhythm,
+    round_name,
+    socket_name,
+)
 from tide_cli.reports.context import Context
-from tide_cli.reports.round_words import cut_reasons, round_name
 
 _MOST_TUNINGS_LISTED = 4
 _WHY_NONE = {
@@ -49,9 +55,10 @@ def shortfall(context: Context, forecast: Forecast) -> str | None:
     if search.looked_until is not None:
         found = counted(search.found, "match", "matches") if search.found else "no match"
         more = "more" if search.found else "one"
-        return (
-            f"The search gave up, with {found}. It looked as far as "
-            f"{context.clock.full(search.looked_until)}; there may be {more} after that."
+        return Words(
+            f"The search gave up, with {found}. It looked as far as ",
+            context.clock.full(search.looked_until),
+            f"; there may be {more} after that.",
         )
     verdict = "No more will ever match" if search.found else "No docking will ever match"
     if forecast.public or search.why_none is None:
@@ -66,21 +73,27 @@ def title(context: Context, forecast: Forecast) -> str:
     return f"Tide forecast: {name}" if name else "Tide forecast"
 
 
-def facts(context: Context, forecast: Forecast, known: Forecast | None = None) -> Facts:
-    """`known` is the forecast's beginning, where its end is not yet known."""
+def facts(
+    context: Context, forecast: Forecast, known: Forecast | None = None, *, on_a_page: bool = False
+) -> Facts:
+    """What was asked. `known` is the forecast's beginning, where its end is not yet known.
+
+    A page is read long after "now", and perhaps in another zone, so it names neither.
+    """
     world, clock = context.world, context.clock
     if forecast.count is None:
         length = world.units.spell(forecast.stop - forecast.start)
-        span = f"{length}, until {clock.full(forecast.stop)}"
+        span: str = Words(f"{length}, until ", clock.full(forecast.stop))
     else:
         span = f"the next {forecast.count:,} dockings" if forecast.count > 1 else "the next docking"
-    only = ("Only", narrowing(forecast))
+    start, only = ("From", clock.full(forecast.start)), ("Only", narrowing(forecast))
     if forecast.public:
-        pairs = [("World", world.name), ("From", clock.full(forecast.start)), ("Span", span), only]
-        if isinstance(clock, WallClock) and not clock.in_titles:
+        pairs = [("World", world.name), start, ("Span", span), only]
+        if isinstance(clock, WallClock) and not clock.in_titles and not on_a_page:
             pairs.append(("Zone", str(clock.zone)))
         return Facts([(label, value) for label, value in pairs if value])
-    return header(context, ("Span", span), *_tunings(context, known or forecast), only)
+    more = [("Span", span), *_tunings(context, known or forecast), only]
+    return header(context, start, *more, now=False) if on_a_page else header(context, *more)
 
 
 def narrowing(forecast: Forecast) -> str | None:
@@ -106,7 +119,8 @@ def _tunings(context: Context, forecast: Forecast) -> Iterator[tuple[str, str]]:
     for period in later[:_MOST_TUNINGS_LISTED]:
         before, shown = shown, rhythm(context, period.tuning)
         what = "the same rhythm" if shown == before else shown
-        yield "Then", f"{what}, from {context.clock.full(period.start)} ({change_names(period)})"
+        when = context.clock.full(period.start)
+        yield "Then", Words(f"{what}, from ", when, f" ({change_names(period)})")
     if more := len(later[_MOST_TUNINGS_LISTED:]):
         yield "Then", counted(more, "more change")
 

@@ -14,9 +14,8 @@ from tide.schedule.epochs import NEVER, periods_in
 from tide.schedule.stays import stay_of
 from tide_cli.render.blocks import Column, Note, Table
 from tide_cli.render.screen import width_of
-from tide_cli.reports.common import change_notice, socket_name
+from tide_cli.reports.common import change_notice, round_name, socket_name
 from tide_cli.reports.context import Context
-from tide_cli.reports.round_words import round_name
 
 # Within this long, a date needs no year.
 _UNDER_A_YEAR = 330 * DAY
@@ -40,13 +39,16 @@ def with_notes(context: Context, forecast: Forecast) -> Iterator[Docking | Note]
         if shown != (dealt := (docking.epoch, max(docking.round, -1))):
             shown = dealt
             yield from changes_by(docking.start)
-            yield Note(f"-- {round_name(world, *dealt)} --")
+            yield Note(round_name(world, *dealt), divides=True)
         yield docking
     yield from changes_by(forecast.stop - 1)
 
 
 class DockingTable(NamedTuple):
-    """`when` writes a time. If `leaves_near`, the leaving time leans on the docking time."""
+    """One way to lay dockings out.
+
+    `when` writes a time. If `leaves_near`, the leaving time leans on the docking time.
+    """
 
     context: Context
     forecast: Forecast

@@ -1,29 +1,37 @@
 """A forecast in every format. The rarer ones are imported only when they are asked for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from tide.config.players import Player
+from tide.planning.asking.clocks import TickClock
 from tide.planning.dockings.forecast import Forecast
+from tide.schedule import Docking
 from tide.schedule.epochs import NEVER
-from tide_cli.render.blocks import Block, Figure, Text
+from tide.schedule.stays import stay_of
+from tide_cli.render.blocks import Block, Figure, Moment, Text
 from tide_cli.render.chart import draw_chart
-from tide_cli.reports import forecast_words as words
+from tide_cli.render.data import csv_seed
+from tide_cli.reports.common import socket_name
 from tide_cli.reports.context import Context
-from tide_cli.reports.docking_table import terminal_table
-from tide_cli.reports.picture import picture_of
+from tide_cli.reports.forecast import words
+from tide_cli.reports.forecast.picture import picture_of
+from tide_cli.reports.forecast.table import terminal_table
 
 if TYPE_CHECKING:
     from tide.planning.players.coverage import Coverage
     from tide.planning.waits.recurrence import Recurrence
-    from tide_cli.reports.calendar_file import CalendarOptions
+    from tide_cli.reports.forecast.calendar_file import CalendarOptions
 
 
 @dataclass(frozen=True, slots=True)
 class ForecastReport:
-    """`command` is how it was asked for. It and the fields after it serve some formats only."""
+    """A forecast in every format.
+
+    `command` is how it was asked for. It and the fields after it serve some formats only.
+    """
 
     context: Context
     forecast: Forecast
@@ -40,12 +48,10 @@ class ForecastReport:
         yield from self.forecast.json_items()
 
     def csv(self) -> Iterator[Sequence[object]]:
-        from tide_cli.reports.docking_rows import csv_rows
 
         return csv_rows(self.forecast)
 
     def sheet(self) -> Iterator[Sequence[object]]:
-        from tide_cli.reports.docking_rows import sheet_rows
 
         return sheet_rows(self.forecast)
 
@@ -65,7 +71,7 @@ class ForecastReport:
             yield Text(shortfall)
 
     def html(self) -> Iterator[str]:
-        from tide_cli.reports.page import SharedPage
+        from tide_cli.reports.forecast.page import SharedPage
 
         return SharedPage(
             self.context,
@@ -77,16 +83,54 @@ class ForecastReport:
         ).html(self.forecast.progress)
 
     def svg(self) -> Iterator[str]:
-        from tide_cli.reports.timeline import timeline_file
+        from tide_cli.reports.forecast.page import timeline_file
 
         return timeline_file(self.context, self.forecast, self.command, self.players)
 
     def ics(self) -> Iterator[str]:
-        from tide_cli.reports.calendar_file import CalendarOptions, calendar_file
+        from tide_cli.reports.forecast.calendar_file import CalendarOptions, calendar_file
 
         return calendar_file(self.context, self.forecast, self.calendar or CalendarOptions())
 
     def discord(self) -> Iterator[str]:
-        from tide_cli.reports.chat import chat_posts
+        from tide_cli.reports.forecast.chat import chat_posts
 
         return chat_posts(self.context, self.forecast, self.by_land)
+
+
+_TIMES = ("docks", "leaves", "violet_from")
+
+
+def csv_rows(forecast: Forecast) -> Iterator[Sequence[object]]:
+    world, iso, public = forecast.world, forecast.question.clock.iso, forecast.public
+    variation, seed = ((), ()) if public else (("variation_seed",), ("seed",))
+    yield (*Docking._fields[:-1], *variation, "label", *_TIMES, *seed)
+    for docking in forecast:
+        violet = stay_of(world.epochs, docking).violet_from
+        yield (
+            *docking[:-1],
+            *(() if public else (csv_seed(docking.variation_seed),)),
+            world.label(docking.land),
+            iso(docking.start),
+            iso(docking.end),
+            None if violet is None else iso(violet),
+            *(() if public else (csv_seed(forecast.schedule.seed),)),
+        )
+
+
+def sheet_rows(forecast: Forecast) -> Iterator[Sequence[object]]:
+    world, clock = forecast.world, forecast.question.clock
+    when: Callable[[int], object] = clock.iso if isinstance(clock, TickClock) else Moment
+    seeds = () if forecast.public else ("variation_seed", "seed")
+    yield ("label", "socket_name", *_TIMES, *Docking._fields[:-1], *seeds)
+    for docking in forecast:
+        violet = stay_of(world.epochs, docking).violet_from
+        yield (
+            world.label(docking.land),
+            socket_name(forecast.schedule.tuning_of(docking), docking.socket),
+            when(docking.start),
+            when(docking.end),
+            None if violet is None else when(violet),
+            *docking[:-1],
+            *(() if forecast.public else (docking.variation_seed, forecast.schedule.seed)),
+        )

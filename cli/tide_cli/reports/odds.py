@@ -1,7 +1,6 @@
 """The report on odds."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from tide.common.wording import counted
 from tide.planning.waits.odds.answer import Chance, Lengths, Odds
@@ -9,21 +8,13 @@ from tide.schedule.epochs import NEVER
 from tide_cli.render.blocks import Block, Facts, Heading, Text
 from tide_cli.reports.audience import log_facts
 from tide_cli.reports.common import header, rhythm
-from tide_cli.reports.context import Context
-from tide_cli.reports.odds.fairness import FairnessPart
-from tide_cli.reports.odds.parts import PairPart, SetPart, WaitPart
+from tide_cli.reports.context import AnswerReport
+from tide_cli.reports.odds_parts import FairnessPart, PairPart, SetPart, WaitPart
 
 _COLUMNS = ("question", "figure", "lands", "place", "measured", "low", "high", "fair", "fair_exact")
 
 
-@dataclass(frozen=True, slots=True)
-class OddsReport:
-    context: Context
-    result: Odds
-
-    def json(self) -> Mapping[str, object]:
-        return self.context.json(self.result)
-
+class OddsReport(AnswerReport[Odds]):
     def csv(self) -> Iterator[Sequence[object]]:
         yield _COLUMNS
         for figure in self._figures():

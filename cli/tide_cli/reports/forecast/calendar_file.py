@@ -11,32 +11,35 @@ from tide.schedule import Docking, ScheduleError
 from tide.schedule.epochs import NEVER
 from tide_cli.render.ics import (
     CalendarEvent,
+    CalendarFile,
     EventContent,
-    Export,
     LeftOut,
     reads_back_as,
     render_ics,
 )
-from tide_cli.reports import forecast_words as words
 from tide_cli.reports.common import socket_name
 from tide_cli.reports.context import Context
+from tide_cli.reports.forecast import words
 
 _UID = re.compile(r"(?P<world>tide-(?P<public>public-)?\w+)-e(?P<epoch>\d+)-d(?P<index>-?\d+)")
 
 
 @dataclass(frozen=True, slots=True)
 class CalendarOptions:
-    """`earlier` is the `own_part` of the export that this one replaces."""
+    """How to write a calendar file.
+
+    `earlier` is the `own_part` of the export that this one replaces.
+    """
 
     remind: int | None = None
-    earlier: Export | None = None
+    earlier: CalendarFile | None = None
 
 
 def calendar_file(context: Context, forecast: Forecast, options: CalendarOptions) -> Iterator[str]:
     return render_ics(_Revision(context, forecast, options).export())
 
 
-def own_part(forecast: Forecast, earlier: Export) -> Export:
+def own_part(forecast: Forecast, earlier: CalendarFile) -> CalendarFile:
     """What is of the same world. A private UID is made from the seed, so it is never public."""
     identity = _identity(forecast)
     is_retuned = bool(forecast.world.name) and earlier.name == _calendar_name(forecast)
@@ -65,13 +68,13 @@ class _Revision:
         self._real_time = context.now if real_time is None else real_time
         today = self._real_time - self._real_time % DAY
         self._stamp = context.now if context.now <= self._real_time else today
-        earlier = options.earlier or Export("", (), {})
+        earlier = options.earlier or CalendarFile("", (), {})
         self._earlier = {event.uid: event for event in earlier.events}
         self._left_out = earlier.left_out
 
-    def export(self) -> Export:
+    def export(self) -> CalendarFile:
         if not self._earlier and not self._left_out:
-            return Export(self._name, map(self._event, self._forecast), {})
+            return CalendarFile(self._name, map(self._event, self._forecast), {})
         events = [self._event(docking) for docking in self._forecast]
         listed = {event.uid for event in events}
         left_out = {uid: note for uid, note in self._left_out.items() if uid not in listed}
@@ -82,7 +85,7 @@ class _Revision:
             else:
                 left_out[old.uid] = LeftOut(old.sequence, old.content.end)
         past = min(self._forecast.start, self._real_time)
-        return Export(self._name, events, {u: n for u, n in left_out.items() if n.end > past})
+        return CalendarFile(self._name, events, {u: n for u, n in left_out.items() if n.end > past})
 
     def _is_gone(self, old: CalendarEvent) -> bool:
         """Within the span, and no longer as it was. One that is only filtered out still happens."""
