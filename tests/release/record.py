@@ -1,4 +1,4 @@
-"""Record what a release answers. Put its checkout first on the path, as contributing.md shows."""
+"""Record what the installed `tide` answers, as the release that later ones are held to."""
 
 import json
 
