@@ -114,5 +114,5 @@ def test_pacing_on_the_command_line_is_the_librarys(run):
 
 def test_pacing_says_when_only_the_dockings_differ(run):
     words = run("calendar", "--pacing", "--set", "gap=4d").words
-    assert "depends on the landing" in words
-    assert "same times on every landing" in words
+    assert words.startswith("The threats come at the same times on every landing")
+    assert "What differs is how many dockings they fall on" in words

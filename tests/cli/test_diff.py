@@ -4,6 +4,8 @@ from tests.worlds import DAY, NEW_YEAR, SMALL, lands
 
 OLD = "seed = 42\n" + SMALL
 ROUND_ENDS = NEW_YEAR + 7 * DAY  # 2,314 rounds of 9 days
+SAFE = "Safe with seed 42, as of Fri 2027-01-01 00:00 UTC"
+
 LATER = '[[change]]\nat = 2027-02-01T00:00:00Z\npool = ["c", "b", "a"]\n'
 
 
@@ -117,8 +119,8 @@ def test_an_overridden_seed_and_a_new_calendar_get_a_caution(diff):
     ("new", "first_line", "statuses"),
     [
         (OLD + "# a comment", "No difference: the two configs mean the same.", [0, 0]),
-        (OLD + '[labels]\na = "A"', "Safe: no docking changes from now on.", [0, 0]),
-        (OLD + LATER, "Safe: only a scheduled change", [0, 0]),
+        (OLD + '[labels]\na = "A"', f"{SAFE}: no docking changes", [0, 0]),
+        (OLD + LATER, f"{SAFE}: only a scheduled change", [0, 0]),
         (OLD + LATER.replace('"c"', '"c", "d"'), "Not breaking, but 2 concerns", [0, 1]),
         (OLD + 'gap = "27h"', "Breaking:", [1, 1]),
     ],
@@ -130,7 +132,7 @@ def test_the_verdict_is_the_first_line(diff, new, first_line, statuses):
 
 
 def test_a_verdict_for_one_seed_says_so(diff):
-    assert diff(SMALL, SMALL + LATER, "--seed", 3).out.startswith("Safe with this seed:")
+    assert diff(SMALL, SMALL + LATER, "--seed", 3).out.startswith("Safe with seed 3,")
 
 
 def test_safe_does_not_hide_a_target_that_is_still_missed(diff):

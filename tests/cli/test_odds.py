@@ -40,7 +40,8 @@ def test_with_no_option_one_screen_has_each_headline(run):
     result = run(*ASK)
     assert len(result.out.splitlines()) <= 24
     for phrase in (
-        "more than 9d to come back, dock to dock. A perfectly fair shuffle gives 1/12.",
+        "more than 9d to come back, dock to dock (in seeds 1 to 200).",
+        "A perfectly fair shuffle gives 1/12.",
         "Guaranteed: never more than 11d 6h.",
         "the pair that met least",
         "Nothing guarantees a meeting",
@@ -127,7 +128,7 @@ def test_a_game_clock_adds_the_contract(run):
     assert "Within the contract of 60 days, the set is complete in all 30 runs sampled." in told
     change = ("--set", "change.1.at=140000", "--set", "change.1.pool=a,b,c,d")
     told = run("odds", "--preset", "colony", *change, "--collect", "all", "--seeds", 30).words
-    assert "60 days, if this tuning held throughout, the set" in told
+    assert told.startswith("tin-highlands, salt-flats, kelp-forest and ash-reef leave the pool")
 
 
 def test_a_share_is_never_rounded_to_none_or_all():

@@ -40,7 +40,8 @@ def check_crossings(case, seeds):
         assert crossing.seeds_over_promise == len({seed for seed, *_ in broken})
         assert crossing.can_break or not broken
         assert not across or crossing.longest.wait <= crossing.at_most
-        assert not across or crossing.bound in (None, crossing.at_most)
+        keeps_turns = len(crossing.before.tuning.pool) == 2
+        assert not across or keeps_turns or crossing.bound in (None, crossing.at_most)
 
 
 @pytest.mark.parametrize("number", range(60))

@@ -127,8 +127,10 @@ def test_a_promise_that_some_seeds_break_is_a_concern():
     assert kinds(diff(new, eight(on(10, pool=lands(10)), on(90, preload_lead=5)))) == []
 
 
-@pytest.mark.parametrize(("hours", "is_concern"), [(39.6, True), (39.7, False), (50, False)])
-def test_a_cut_is_a_concern_only_before_violet_shows(hours, is_concern):
+@pytest.mark.parametrize(
+    ("hours", "is_concern"), [(39.6, True), (43.59, True), (43.6, False), (50, False)]
+)
+def test_a_cut_is_a_concern_until_violet_has_shown_for_the_target(hours, is_concern):
     old, new = world(6), world(6, changes=[{"at": int(hours * HOUR), "sockets": 2}])
     assert ("cut" in kinds(tide.diff(old, new, at=0, seed=1))) is is_concern
 

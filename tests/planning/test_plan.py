@@ -341,7 +341,7 @@ def test_a_restart_for_a_new_window_offers_the_gap_that_avoids_it():
 
 
 def test_a_time_that_is_tried_lies_within_the_stretch_that_it_stands_for():
-    # The land leaves on the hour, so its last half hour of violet holds no whole hour.
+    # The land leaves on the hour, so no whole hour is left once its 4h of violet have shown.
     leaves = NEW_YEAR + -NEW_YEAR % (72 * HOUR) + 44 * HOUR
     found = tide.plan(MVP, seed=1, at=NEW_YEAR, set={"sockets": 2}, from_=leaves - 1800, by=leaves)
-    assert found.tried == (leaves - 1800, leaves)
+    assert found.tried == (leaves - 1800, leaves - 1440, leaves)

@@ -5,10 +5,14 @@ Additions pass. Nothing else does.
 
 import json
 import math
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
 
 import pytest
 
 from tests.release import surface
+from tide.config.rules import CHANGE_CUTS_DOCKING
 
 
 def recorded(name):
@@ -17,15 +21,17 @@ def recorded(name):
 
 NAMES, FLAGS, COMMANDS, EXPRESSIONS = map(recorded, ("names", "flags", "commands", "expressions"))
 
-# What a release had wrong, and the right answer. Each gives its reason.
+# What a release had wrong, by the start of the call and the path in its JSON, and the right answer.
 CORRECTED = {
     # Two lands alternate, so no wait is longer than a round.
-    "recurrence pair.toml --format json": {"longest_ahead": 6 * 86_400},
+    ("recurrence pair.toml --format json", "longest_ahead"): 6 * 86_400,
     # The old world's targets are seconds, and were spelt as so many of the new world's ticks.
-    "diff mvp.toml colony.toml --format json": {
-        "guarantees_lost": ["violet shows for at least 4h"],
-        "guarantees_gained": ["some land is always docked"],
-    },
+    ("diff mvp.toml colony.toml", "guarantees_lost"): ["violet shows for at least 4h"],
+    ("diff mvp.toml colony.toml", "guarantees_gained"): ["some land is always docked"],
+    # Every seed of the range was tried, and only one fits.
+    ("seeds --preset tier1 --day 20820 --throughout ash-reef,202", "certainty/more_sightings"): 0,
+    # It said that another time would avoid the cut, which is not so with several sockets.
+    ("validate upgrade.toml --set change.1.at", "files/0/findings/0/why"): CHANGE_CUTS_DOCKING.why,
 }
 # What one question refused though another took it. Both take it now.
 NO_LONGER_REFUSED = ("tide.recurrence(mvp, jobs=-3)", 'tide.odds(mvp, away="no")')
@@ -77,9 +83,11 @@ def test_every_flag_is_kept_and_no_new_one_is_needed():
 
 @pytest.mark.parametrize("call", COMMANDS)
 def test_a_command_answers_as_it_did(call):
-    then = COMMANDS[call]
-    if call in CORRECTED:
-        then = then | {"json": then["json"] | CORRECTED[call]}
+    then = deepcopy(COMMANDS[call])
+    for (start, path), right in CORRECTED.items():
+        if call.startswith(start) and "json" in then:
+            *outer, key = (int(part) if part.isdigit() else part for part in path.split("/"))
+            reduce(getitem, outer, then["json"])[key] = right
     assert list(losses(then, surface.answer_of_command(call))) == []
 
 

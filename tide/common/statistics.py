@@ -1,5 +1,6 @@
 """The 95% intervals and the percentiles that answers quote."""
 
+import math
 from collections.abc import Sequence
 from math import sqrt
 from typing import NamedTuple
@@ -71,3 +72,8 @@ def nearest_rank(percent: int, count: int) -> int:
 
 def percentile(ordered: Sequence[int], percent: int) -> int:
     return ordered[nearest_rank(percent, len(ordered)) - 1]
+
+
+def poisson_interval(count: int) -> tuple[float, float]:
+    """A 95% interval for the mean of a count of rare things. It errs on the wide side."""
+    return max(math.sqrt(count) - 1, 0) ** 2, (math.sqrt(count + 1) + 1) ** 2

@@ -78,6 +78,10 @@ def share(rate: float) -> str:
     return percent(rate, decimals=1)
 
 
+def first_seeds(count: int) -> str:
+    return "seed 1" if count == 1 else f"seeds 1 to {count:,}"
+
+
 def some(items: Sequence[str], most: int = 6) -> str:
     """A list in words, in which a long one ends with "and 5 more"."""
     if len(items) <= most + 1:

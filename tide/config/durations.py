@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -110,6 +110,13 @@ class Units:
                 if count:
                     parts.append(_term(count, unit))
         return " ".join(parts) or _term(0, self.base)
+
+    def speller_for(self, durations: Iterable[int]) -> Callable[[int], str]:
+        """A way to spell all these in one unit, hours if it can be, so as to compare them."""
+        step = math.gcd(*durations)
+        whole = (unit for unit in ("hour", "minute") if step % self.sizes.get(unit, step + 1) == 0)
+        unit = next(whole, self.base)
+        return lambda duration: _term(duration // self.sizes[unit], unit)
 
     def _size(self, unit: str, text: str) -> int:
         if unit in self.sizes:

@@ -82,11 +82,18 @@ TIDE = {
         "How long it is seen casting off after it leaves.", kinds.DURATION, 0, wall_default="20s"
     ),
 }
+ACCEPTABLE = ("promise", "cut", "target", "guarantee")
+
 CHANGE = {
     "at": Key(
         "The earliest that this change may take effect.",
         kinds.MOMENT,
         required="2027-03-01T00:00:00Z",
+    ),
+    "accept": Key(
+        "Kinds of concern that this change is known to raise, so that --strict passes.",
+        kinds.some_of(*ACCEPTABLE),
+        frozenset(),
     ),
     **{name: Key(key.about, key.kind) for name, key in TIDE.items()},
 }
@@ -189,6 +196,7 @@ HOMES = {
     **dict.fromkeys(("C", "cycle"), "out: the cycle is always dock_window + gap"),
     "ticks_per_day": "out: a day is always ticks_per_hour times hours_per_day",
     "ignore": "under [lint]",
+    "accept": "under the [[change]] that raises the concern",
 }
 
 

@@ -28,7 +28,7 @@ Reader = Callable[[Section, str, Units], Any]
 
 
 class Kind(NamedTuple):
-    """One with no `read` depends on other keys, so the reader of its table reads it."""
+    """A kind of value. One with no `read` depends on other keys, so its table's reader reads it."""
 
     schema: dict[str, Any]
     read: Reader | None = None
@@ -37,6 +37,13 @@ class Kind(NamedTuple):
 
 def choice(*choices: str) -> Kind:
     return Kind({"enum": list(choices)}, _single(partial(read_choice, choices=choices)))
+
+
+def some_of(*choices: str) -> Kind:
+    def read(table: Section, key: str, _: Units) -> frozenset[str]:
+        return frozenset(table.items(key, partial(read_choice, choices=choices)))
+
+    return Kind({"type": "array", "items": {"enum": list(choices)}}, read)
 
 
 def _single(read: Callable[[object], object]) -> Reader:

@@ -23,12 +23,12 @@ from tide.config.checks.slips import (
 from tide.config.contracts import GameTime
 from tide.config.durations import WALL_UNITS, Units, game_units
 from tide.config.players import Player, read_players
-from tide.config.rules import RULES, TuningAsRead, lint
+from tide.config.rules import RULES, TuningAsRead, is_accepted, lint
 from tide.config.sniffing import holds_only_players
 from tide.config.targets import Targets
-from tide.schedule import Change, Tuning
+from tide.schedule import Tuning
 from tide.schedule.errors import LATEST_TIME
-from tide.source import BadValue, ConfigError, Document, Finding, Section, place_findings
+from tide.source import BadValue, ConfigError, Document, Finding, Problem, Section, place_findings
 from tide.source.document import is_spreadsheet, read_warning_name
 from tide.source.findings import (
     BAD_VALUE,
@@ -64,8 +64,9 @@ def read_fields(document: Document) -> dict[str, Any]:
     clock = read_clock(root)
     targets = _read_targets(root.table("targets"), clock.units)
     tunings = read_tunings(root, clock.origin, clock.units) if _has_tide(root, clock) else []
-    if tunings:
-        document.problems += lint(tunings, targets, clock.units or WALL_UNITS)
+    accepted: list[Problem] = []
+    for problem in lint(tunings, targets, clock.units or WALL_UNITS) if tunings else ():
+        (accepted if is_accepted(problem, tunings) else document.problems).append(problem)
     if clock.game:
         _check_pacing(document, clock.game, targets)
     fields = {
@@ -73,7 +74,7 @@ def read_fields(document: Document) -> dict[str, Any]:
         "seed": top["seed"],
         "origin": clock.origin or 0,
         "tuning": tunings[0].tuning if tunings else None,
-        "changes": tuple(Change(each.at, each.tuning) for each in tunings[1:]),
+        "changes": tuple(each.change for each in tunings[1:]),
         "labels": _read_labels(root, tunings),
         "targets": targets,
         "players": () if clock.kind == "ticks" else read_players(root),
@@ -81,7 +82,10 @@ def read_fields(document: Document) -> dict[str, Any]:
         "ignored_rules": (ignored := _read_ignored(root)),
         "text": document.text,
     }
-    return fields | {"warnings": _warnings(document, ignored)}
+    return fields | {
+        "warnings": _warnings(document, ignored),
+        "accepted": document.placed(accepted),
+    }
 
 
 def read_player_file(document: Document) -> tuple[tuple[Player, ...], tuple[Finding, ...]]:
@@ -243,7 +247,7 @@ def read_tunings(root: Section, origin: int | None, units: Units | None) -> list
         if units is not WALL_UNITS:
             table.require("at", "144000")
         knobs = keys.read(table, keys.CHANGE, units)
-        at = knobs.pop("at")
+        at, accept = knobs.pop("at"), knobs.pop("accept")
         if at is not None and earlier is not None and units:
             check_order(table, at, earlier=earlier, of_what=of_what, units=units)
         if units is WALL_UNITS:
@@ -252,7 +256,7 @@ def read_tunings(root: Section, origin: int | None, units: Units | None) -> list
             table.unusable.add("at")
         if at is not None:
             earlier, of_what = at, "the change before it"
-        before = replace(tunings[-1], at=at or 0)
+        before = replace(tunings[-1], at=at or 0, accept=accept)
         tunings.append(_overlay(before, table, knobs, units=units, spellings=spellings))
         if not table.unusable and before.unusable.isdisjoint(table.data):
             check_something_changes(table, before.tuning, tunings[-1].tuning)
@@ -281,9 +285,9 @@ def _overlay(
     if tuning.cycle > LATEST_TIME and ("gap" in table or "dock_window" in table):
         message = "The cycle, window + gap, is past the limit of 2^62."
         table.report(OVER_LIMIT, "gap", message, "Shorten the window or the gap.")
-    return TuningAsRead(
-        before.at,
-        tuning,
+    return replace(
+        before,
+        tuning=tuning,
         unusable=before.unusable.difference(given).union(table.unusable),
         table=table.path,
         set_in=before.set_in | dict.fromkeys(given, table.path),

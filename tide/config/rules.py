@@ -13,10 +13,11 @@ from tide.config.checks.slips import tide_example
 from tide.config.checks.tunings import CHECKS, deck_too_small
 from tide.config.durations import WALL_UNITS, Units
 from tide.config.players import PLAYER_RULES
-from tide.config.targets import Targets
+from tide.config.targets import TIDE_TARGETS, Targets
 from tide.config.times import spell_time
 from tide.schedule import Change, Tuning
-from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
+from tide.schedule.epochs import Period, group_epochs, plan_periods
+from tide.schedule.harm import sent_away_unwarned
 from tide.schedule.stays import Stay
 from tide.source import KeyPath, Problem, Rule
 from tide.source.findings import FORM_RULES
@@ -33,6 +34,11 @@ class TuningAsRead:
     unusable: frozenset[str]
     table: KeyPath
     set_in: dict[str, KeyPath]
+    accept: frozenset[str] = frozenset()
+
+    @property
+    def change(self) -> Change:
+        return Change(self.at, self.tuning, self.accept)
 
     def key_for(self, knobs: Iterable[str]) -> KeyPath:
         """Where to point: at whichever of these knobs was set last, or else the first listed."""
@@ -45,7 +51,7 @@ def lint(tunings: Sequence[TuningAsRead], targets: Targets, units: Units) -> Ite
     periods: Sequence[Period] = ()
     in_force = tunings
     if all(map(_can_be_timed, tunings)):
-        changes = [Change(as_read.at, as_read.tuning) for as_read in tunings[1:]]
+        changes = [as_read.change for as_read in tunings[1:]]
         periods = plan_periods(tunings[0].at, tunings[0].tuning, changes)
         in_force = [tunings[0], *(tunings[period.changes[-1] + 1] for period in periods[1:])]
 
@@ -63,8 +69,11 @@ def lint(tunings: Sequence[TuningAsRead], targets: Targets, units: Units) -> Ite
         for (old, new), as_read in zip(pairwise(periods), in_force[1:], strict=True):
             yield from _check_seam(old, new, as_read)
     if periods and sound:
-        for ended, begun in pairwise(group_epochs(periods)):
-            yield from _check_cut(ended, tunings[begun.periods[0].changes[-1] + 1], units)
+        epochs = group_epochs(periods)
+        for begun in epochs[1:]:
+            if unwarned := sent_away_unwarned(epochs, begun.origin, targets.visible_violet):
+                as_read = tunings[begun.periods[0].changes[-1] + 1]
+                yield _cut(unwarned, as_read, units)
 
 
 def _can_be_timed(as_read: TuningAsRead) -> bool:
@@ -102,25 +111,41 @@ def _check_seam(old: Period, new: Period, as_read: TuningAsRead) -> Iterator[Pro
 CHANGE_CUTS_DOCKING = Rule(
     "change-cuts-docking",
     "warning",
-    "A change of sockets sends a land away early, though the shore is empty at other times.",
-    "Such a change restarts the schedule (a new epoch). Players lose part of a stay with no "
-    "violet to warn them, and another time would avoid it.",
+    "A change sends a land away before its violet has shown for the visible_violet target.",
+    "New sockets or a new cycle restart the schedule, and the lands that are in then leave. "
+    "Violet is the only warning that players get.",
     tide_example(5, "[targets]", 'round_length = "15d"', 'worst_case = "27d"')
     + "[[change]]\nat = 2027-03-01T00:00:00Z\nsockets = 4\n",
 )
 
 
-def _check_cut(ended: Epoch, as_read: TuningAsRead, units: Units) -> Iterator[Problem]:
-    last = Stay(ended.number, ended.index_at(ended.end - 1), ended)
-    if last.tuning.dock_window < ended.slot and last.time_lost:
-        spell = spell_time if units is WALL_UNITS else str
-        yield CHANGE_CUTS_DOCKING.at(
-            (*as_read.table, "at"),
-            f"This change restarts the schedule, which sends the docked land away "
-            f"{units.spell(last.time_lost)} early.",
+def _cut(unwarned: list[Stay], as_read: TuningAsRead, units: Units) -> Problem:
+    last, spell = unwarned[-1], spell_time if units is WALL_UNITS else str
+    who = f"{len(unwarned)} lands away up to"
+    if len(unwarned) == 1:
+        who = "a land away" if last.tuning.overlap else "the docked land away"
+    early = units.spell(last.time_lost)
+    help = '`tide plan` finds the date that cuts least. If you mean it, add: accept = ["cut"]'
+    if last.tuning.dock_window < last.grid.slot:
+        help = (
             f"Set at = {spell(last.due_to_leave)}: the shore is empty from then until "
-            f"{spell(ended.due(last.index + 1))}.",
+            f"{spell(last.grid.due(last.index + 1))}."
         )
+    return CHANGE_CUTS_DOCKING.at(
+        (*as_read.table, "at"),
+        f"This change restarts the schedule, which sends {who} {early} early.",
+        help,
+    )
+
+
+# The kind of concern that each of these warnings is, by which a change may accept it.
+_KINDS = {CHANGE_CUTS_DOCKING.name: "cut", **{target.rule: "target" for target in TIDE_TARGETS}}
+
+
+def is_accepted(problem: Problem, tunings: Sequence[TuningAsRead]) -> bool:
+    """Whether the change that a warning points to accepts its kind."""
+    kind = _KINDS.get(problem.rule.name)
+    return any(kind in each.accept and each.table == problem.key[:2] for each in tunings if kind)
 
 
 _ALL = (

@@ -21,7 +21,7 @@ from tide.source.findings import BAD_VALUE, UNKNOWN_KEY
 from tide.source.values import are_tables, key_parts, likeness, quoted, suggestion
 
 _LISTS_OF_TABLES = (("change",), ("player",), ("calendar", "event"))
-_LISTS = ("pool", "plays", "seasons", "ignore", "daylight", "threats")
+_LISTS = ("pool", "plays", "seasons", "ignore", "daylight", "threats", "accept")
 _TEXTS = ("name", "timezone", "kind", "needs")
 _MOMENTS = ("origin", "at")
 

@@ -50,6 +50,8 @@ class World:
     ignored_rules: frozenset[str] = frozenset()
     warnings: tuple[Finding, ...] = field(default=(), compare=False)
     text: str = field(default="", compare=False, repr=False)
+    # The warnings that a change waives with its `accept`.
+    accepted: tuple[Finding, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def clock(self) -> Literal["wall", "ticks"]:

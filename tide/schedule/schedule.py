@@ -2,7 +2,7 @@
 
 import operator
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple, Protocol, SupportsIndex
 
@@ -11,7 +11,7 @@ from tide.common.errors import ScheduleError
 from tide.schedule.berth import Berth
 from tide.schedule.dealer import Dealer
 from tide.schedule.deck import Swap, bare_shuffle, deal
-from tide.schedule.epochs import NEVER, Epoch
+from tide.schedule.epochs import NEVER, Epoch, periods_in
 from tide.schedule.errors import LATEST_TIME, check_time
 from tide.schedule.hashing import MASK, socket_slots, variation_seed
 from tide.schedule.records import Docking, Round, SocketState
@@ -256,3 +256,21 @@ class Schedule:
             approaching=approaching,
             until=min(epoch.due(index + epoch.sockets), epoch.end),
         )
+
+
+def first_dockings(schedule: Schedule, lands: Collection[str], now: int) -> dict[str, int]:
+    """When each of these lands next docks, if it ever does."""
+    first: dict[str, int] = {}
+    periods = [period for epoch in schedule._epochs for period in epoch.periods]
+    for period in periods_in(periods, now, NEVER):
+        awaited = set(lands).intersection(period.tuning.pool).difference(first)
+        since = max(now, period.start)
+        if not awaited or since > LATEST_TIME:
+            continue
+        for docking in schedule.dockings(since, min(period.end, LATEST_TIME + 1)):
+            if docking.start >= since and docking.land in awaited:
+                first[docking.land] = docking.start
+                awaited.remove(docking.land)
+                if not awaited:
+                    break
+    return first

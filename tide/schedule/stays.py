@@ -68,6 +68,10 @@ class Stay:
         return max(due, self.start) if (due := self.violet_due) < self.end else None
 
     @property
+    def violet_shown(self) -> int:
+        return max(self.end - max(self.violet_due, self.start), 0)
+
+    @property
     def amber_until(self) -> int:
         tuning = self.tuning
         fades = self.grid.due(self.index) + round(tuning.arrival_window_frac * tuning.dock_window)

@@ -66,10 +66,14 @@ class Tuning:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A `[[change]]`: the whole tuning that is asked for from `at` on."""
+    """A `[[change]]`: the whole tuning that is asked for from `at` on.
+
+    `accept` names the kinds of harm that the designer knows it to do.
+    """
 
     at: int
     tuning: Tuning
+    accept: frozenset[str] = frozenset()
 
 
 def visible_violet(drift_out: float, window: int) -> Fraction:

@@ -47,12 +47,16 @@ class Document:
         self, rules: Mapping[str, Rule], ignored: Collection[str] = ()
     ) -> tuple[Finding, ...]:
         """The problems in the order of their lines, less the warnings that are silenced."""
-        problems = self._placed([p for p in self.problems if p.rule.name not in ignored])
+        problems = self._with_spans([p for p in self.problems if p.rule.name not in ignored])
         if self.data is not None:
             problems = self._heed_comments(problems, rules)
         return place_findings(self.path, self._written, problems)
 
-    def _placed(self, problems: list[Problem]) -> list[Problem]:
+    def placed(self, problems: list[Problem]) -> tuple[Finding, ...]:
+        """Other problems than its own, as findings on its lines."""
+        return place_findings(self.path, self._written, self._with_spans(problems))
+
+    def _with_spans(self, problems: list[Problem]) -> list[Problem]:
         if self.data is None or all(problem.span for problem in problems):
             return problems
         from tide.source.positions import Positions

@@ -4,6 +4,8 @@ import typer
 from typer import Option
 
 import tide
+from tide.common.wording import percent
+from tide.planning.changes.concerns import counted_by_kind
 from tide.planning.tuning.tune import SCORES
 from tide_cli.errors import FOUND_SOMETHING
 from tide_cli.inputs import options
@@ -24,6 +26,10 @@ def tune(
         options.text_option("--window", "RANGE", "Windows to try, as in 24h..60h:4h or 40h,44h."),
     ] = None,
     gaps: Annotated[str | None, options.text_option("--gap", "RANGE", "Gaps to try.")] = None,
+    cycles: Annotated[
+        str | None,
+        options.text_option("--cycle", "RANGE", "Cycles to hold, while the gap makes up the rest."),
+    ] = None,
     sockets: Annotated[
         str | None, options.text_option("--sockets", "RANGE", "Socket counts to try, as in 1..4.")
     ] = None,
@@ -68,6 +74,7 @@ def tune(
     \b
     Examples:
       tide tune tide.toml --players friends.toml
+      tide tune tide.toml --players friends.toml --window 36h..60h --cycle 72h
       tide tune tide.toml --sessions logins.csv --score p10
       tide tune tide.toml --sockets 1 --effective 2027-03-01 --write retuned.toml
     """
@@ -83,6 +90,7 @@ def tune(
                 at=when.at,
                 window=windows,
                 gap=gaps,
+                cycle=cycles,
                 sockets=sockets,
                 deck=decks,
                 origin_hour=hours,
@@ -90,6 +98,7 @@ def tune(
                 effective=effective,
                 score=score,
                 top=top,
+                pick=saving.pick or 1,
                 progress=progress,
                 reading_progress=reading_progress,
                 **who,
@@ -105,6 +114,12 @@ def tune(
         told = f"Wrote row {row} to {file.path}."
         if tuned.replay and not tuned.is_surely_better(tuned.rows[row - 1]):
             told += " This log does not show it to be better than today."
-        if tuned.effective is None and tuned.rows[row - 1].tuning != tuned.today.tuning:
-            told += " For a world with saves, use --effective instead."
+        chosen, today = tuned.rows[row - 1], tuned.today
+        if chosen.luck:
+            told += f" Without its luck, it scores {percent(chosen.luck.score_without)}."
+        if tuned.retune and tuned.retune.concerns:
+            told += f" Its change brings {counted_by_kind(tuned.retune.concerns)}."
+        is_edited = (chosen.tuning, chosen.origin) != (today.tuning, today.origin)
+        if is_edited and tuned.effective is None:
+            told += " This rewrites the past: for a world with saves, use --effective instead."
         tell(told)

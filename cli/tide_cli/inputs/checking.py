@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 
 from tide.common.wording import counted
 from tide.config.reading import read_player_file
 from tide.config.rules import RULES
 from tide.config.sniffing import holds_only_players, resembles_world
 from tide.config.world import read_world
-from tide.source import ConfigError, Document, Finding
+from tide.source import ConfigError, Document
 from tide.source.folders import files_under
 from tide_cli.errors import CommandError
 from tide_cli.inputs.files import ignored_by_git, read_document, unreadable
@@ -38,7 +39,7 @@ class Checker:
 
     def check(self, document: Document, identity: str) -> None:
         if identity not in self.files:
-            self.files[identity] = CheckedFile(document.path, self._findings(document))
+            self.files[identity] = self._checked(document)
 
     def _check_folder(self, folder: str) -> None:
         errors: list[OSError] = []
@@ -72,19 +73,21 @@ class Checker:
     def _fail(self, path: str, error: CommandError) -> None:
         self.files[os.path.abspath(path)] = CheckedFile(path, unreadable=error)
 
-    def _findings(self, document: Document) -> tuple[Finding, ...]:
+    def _checked(self, document: Document) -> CheckedFile:
+        checked = partial(CheckedFile, document.path)
         if _is_card_world(document):
             from tide.archive.reading.loading import check_document
             from tide.archive.rules import RULES as CARD_RULES
 
             self.rules |= CARD_RULES
-            return check_document(document)
+            return checked(check_document(document))
         try:
             if holds_only_players(document):
-                return read_player_file(document)[1]
-            return read_world(with_settings(document, self._settings)).warnings
+                return checked(read_player_file(document)[1])
+            world = read_world(with_settings(document, self._settings))
         except ConfigError as rejection:
-            return rejection.findings
+            return checked(rejection.findings)
+        return checked(world.warnings, accepted=world.accepted)
 
 
 def _is_card_world(document: Document) -> bool:

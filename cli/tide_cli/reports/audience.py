@@ -81,10 +81,11 @@ class AudienceBlocks:
                     "or more, so there are no shares to give. Try a shorter --regular."
                 )
             return f"No docking in this span allows a visit of {spell(result.min_visit)}."
+        first, last = (self.context.clock.iso(t)[:10] for t in (result.start, result.stop))
         return (
             f"The median {'regular' if result.replay else 'player'} catches "
             f"{percent(share.median)} of the dockings, counting visits of "
-            f"{spell(result.min_visit)} or more."
+            f"{spell(result.min_visit)} or more, from {first} to {last}."
         )
 
     def blocks(self, with_cohorts: bool = False) -> Iterator[Block]:

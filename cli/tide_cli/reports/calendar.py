@@ -3,11 +3,11 @@ from collections.abc import Iterator, Sequence
 from game_calendar import AbsoluteTick, RecurringEvent
 from tide.common.wording import counted, listed
 from tide.config.game_dates import short_game_date, spell_game_date
-from tide.planning.contract.moment import USUAL_SPEEDS, Entry, GameMoment
+from tide.planning.contract.moment import USUAL_SPEEDS, Entry, GameMoment, played
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text, numbers
 from tide_cli.reports.common import world_facts
 from tide_cli.reports.context import AnswerReport
-from tide_cli.reports.pacing import played, speed_name
+from tide_cli.reports.pacing import speed_name
 
 
 class CalendarReport(AnswerReport[GameMoment]):

@@ -7,7 +7,7 @@ from tide.common.wording import counted, listed, percent, some
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
 from tide.planning.changes.catches import Caught, CoverageChange
-from tide.planning.changes.concerns import CONCERNS, RULES, Concern
+from tide.planning.changes.concerns import RULES, Concern
 from tide.planning.changes.debuts import Debut
 from tide.planning.changes.edits import KnobChange, PoolEdit
 from tide.planning.changes.remedy import NoRemedy
@@ -32,11 +32,13 @@ from tide_cli.render.blocks import (
 )
 from tide_cli.render.screen import Style
 from tide_cli.reports.common import seed_range, socket_name, world_facts
+from tide_cli.reports.concerns import accepting, concern_blocks
 from tide_cli.reports.context import AnswerReport, Context, Opened
 
 _STYLES: dict[str, Style] = {
     "breaking": "error",
     "concerns": "warning",
+    "accepted": "good",
     "same": "good",
     "safe": "good",
 }
@@ -83,7 +85,8 @@ class DiffReport:
 
     def sheet(self) -> Iterator[Sequence[object]]:
         yield from self.csv()
-        yield from ((f"concern: {each.kind}", None, each.message) for each in self.concerns)
+        for title, concerns in (("concern", self.concerns), ("accepted", self.diff.accepted)):
+            yield from ((f"{title}: {each.kind}", None, each.message) for each in concerns)
 
     def summary(self) -> Iterator[str]:
         """The verdict for a job's log, beside findings that are meant for a code host."""
@@ -95,10 +98,9 @@ class DiffReport:
 
     def details(self) -> Iterator[Block]:
         diff, result = self.diff, self.diff.comparison
-        if diff.concerns:
-            shown, more = at_most(diff.concerns, "concern")
-            yield Facts([(CONCERNS[concern.kind].label, concern.message) for concern in shown])
-            yield from more
+        yield from concern_blocks(diff.concerns, diff.accepted)
+        if lines := diff.to_accept:
+            yield Code(accepting(lines), "toml")
         yield self._header()
         if diff.knobs:
             yield self._edits()
@@ -112,7 +114,8 @@ class DiffReport:
             yield Facts([(diff.new.label(d.land), self._place(diff.new, d)) for d in cut])
             yield from more
         if result.first_parting:
-            yield Heading("Where the schedules part, from now on")
+            dates = "" if self.context.world.units == diff.new.units else ", by the old calendar"
+            yield Heading(f"Where the schedules part, from now on{dates}")
             yield self._side_by_side()
         if isinstance(diff.remedy, NoRemedy):
             yield Text(no_remedy_words(diff.remedy), "strong")
@@ -174,12 +177,8 @@ class DiffReport:
     def _place(self, world: World, docking: Docking) -> str:
         return (
             f"at socket {_socket(world, docking)}, {self.context.clock.full(docking.start)}, "
-            f"for {self._stay(docking)}"
+            f"for {_stay(self.diff, world, docking)}"
         )
-
-    def _stay(self, docking: Docking) -> str:
-        """A stay's length on the old calendar, so that the two sides can be compared."""
-        return self.context.world.units.spell(docking.end - docking.start)
 
     def _side_by_side(self) -> Table:
         clock, result = self.context.clock, self.diff.comparison
@@ -190,7 +189,7 @@ class DiffReport:
             for d in dockings:
                 names[d.start, d.socket] = _socket(world, d)
                 cells.setdefault((d.start, d.socket), ["-", "-"])[side] = (
-                    f"{world.label(d.land)}, {self._stay(d)}"
+                    f"{world.label(d.land)}, {_stay(self.diff, world, d)}"
                 )
         return Table(
             [
@@ -205,6 +204,13 @@ class DiffReport:
                 for (start, socket), (old, new) in sorted(cells.items())
             ],
         )
+
+
+def _stay(diff: Diff, world: World, docking: Docking) -> str:
+    """A stay's length in its own calendar, and in ticks too if the two calendars differ."""
+    length, units = docking.end - docking.start, world.units
+    is_alike = diff.question.world.units == diff.new.units or not world.game
+    return units.spell(length) + ("" if is_alike else f" ({counted(length, units.base)})")
 
 
 def _pool_words(edit: PoolEdit) -> str:

@@ -82,6 +82,7 @@ class WorldEdit:
             "verdict": self.verdict.text,
             "breaking": self.breaking,
             "concerns": [concern.json_keys() for concern in self.concerns],
+            "accepted": [],
             "errors": [str(error) for error in self.errors],
             **(self.report.json() if self.report else {}),
         }
@@ -127,6 +128,11 @@ class AgainstReport:
                 concern.json_keys() | {"path": world.path}
                 for world in self.worlds
                 for concern in world.concerns
+            ],
+            "accepted": [
+                concern.json_keys() | {"path": world.path}
+                for world in self.worlds
+                for concern in (world.report.diff.accepted if world.report else ())
             ],
             "worlds": [world.json() for world in self.worlds],
         }
@@ -180,7 +186,10 @@ class AgainstReport:
             return Text("Nothing to compare: no file that is named has a schedule.")
         if happened["unchanged"] == len(worlds):
             return Text(f"No difference: {counts}.", "good")
+        reports = (world.report for world in worlds if world.report)
+        if accepted := [concern for report in reports for concern in report.diff.accepted]:
+            counts += f", with {counted(len(accepted), 'concern')} accepted"
         has_caveat = any(world.report and world.report.diff.is_qualified for world in worlds)
         if has_caveat or happened.keys() - {"edited", "unchanged"}:
             return Text(f"Passed: {counts}.", "good")
-        return Text(f"Safe: {counts}.", "good")
+        return Text(f"Safe, each world for its own seed or for every one: {counts}.", "good")

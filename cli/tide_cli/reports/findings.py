@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from tide.common.wording import counted, listed
 from tide.source import Finding, Rule
 from tide_cli.errors import FOUND_SOMETHING, WRONG_CALL, CommandError
-from tide_cli.render.blocks import Block, Findings, Text
+from tide_cli.render.blocks import Block, Facts, Findings, Text
 
 _FIELDS = (
     "rule",
@@ -27,6 +27,7 @@ class CheckedFile:
     path: str
     findings: Sequence[Finding] = ()
     unreadable: CommandError | None = None
+    accepted: Sequence[Finding] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +59,8 @@ class FindingsReport:
             {
                 "path": file.path,
                 "ok": self._is_ok(file),
-                "findings": [{name: getattr(f, name) for name in _FIELDS} for f in file.findings],
+                "findings": [*map(_keys, file.findings)],
+                "accepted": [*map(_keys, file.accepted)],
                 "unreadable": file.unreadable and file.unreadable.message,
             }
             for file in self.files
@@ -73,6 +75,8 @@ class FindingsReport:
     def page(self) -> Iterator[Block]:
         if self.findings:
             yield Findings(self.findings)
+        if accepted := [finding for file in self.files for finding in file.accepted]:
+            yield Facts([("Accepted", f"{f.path}:{f.line}: {f.message}") for f in accepted])
         yield Text(self._summary(), "error" if self.status else "good")
 
     def _is_ok(self, file: CheckedFile) -> bool:
@@ -84,6 +88,8 @@ class FindingsReport:
         warnings = len(self.findings) - errors
         unread = len(self.unreadable)
         found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
+        if accepted := sum(len(file.accepted) for file in self.files):
+            found += f", {accepted:,} accepted"
         summary = f"Checked {counted(len(self.files) - unread, 'file')}: {found}."
         if self.strict and warnings and not errors:
             summary += " Warnings fail under --strict."
@@ -96,3 +102,7 @@ class FindingsReport:
         if unread:
             summary += f" Could not check {counted(unread, 'path')}."
         return summary
+
+
+def _keys(finding: Finding) -> dict[str, object]:
+    return {name: getattr(finding, name) for name in _FIELDS}

@@ -1,9 +1,10 @@
 """The report on odds."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from tide.common.wording import counted
-from tide.planning.waits.odds.answer import Chance, Lengths, Odds
+from tide.common.wording import counted, first_seeds, percent, some
+from tide.planning.waits.odds.answer import Chance, Leaving, Lengths, Odds
 from tide.schedule.epochs import NEVER
 from tide_cli.render.blocks import Block, Facts, Heading, Text
 from tide_cli.reports.audience import log_facts
@@ -25,7 +26,9 @@ class OddsReport(AnswerReport[Odds]):
         if not parts:
             yield Text("Nothing was measured before it was stopped.", "strong")
             return
-        first, *others = parts
+        first, *others = replace(parts[0], is_first=True), *parts[1:]
+        if self.result.leaving:
+            yield Text(self._leaving(self.result.leaving), "warning")
         if self.result.request.is_overview:
             yield Text(f"{first.headline()} {first.guarantee()}", "strong")
             yield self._header()
@@ -38,6 +41,19 @@ class OddsReport(AnswerReport[Odds]):
             yield Heading(part.title)
             yield Text(part.headline(), "strong")
             yield from part.details()
+
+    def _leaving(self, leaving: Leaving) -> str:
+        lands, player = some([*map(self.label, leaving.lands)]), self.result.request.player
+        is_one = len(leaving.lands) == 1
+        told = f"{lands} {'leaves' if is_one else 'leave'} the pool on {self.when(leaving.at)}"
+        if leaving.missed:
+            which = "it" if is_one else "one of them"
+            event = f"{player.name} never catches {which}" if player else f"{which} is never in"
+            told += (
+                f", and in {percent(leaving.missed)} of {first_seeds(leaving.seeds)}, {event} "
+                "between now and then"
+            )
+        return f"{told}. The odds below are as if {'it' if is_one else 'they'} stayed."
 
     def _parts(self) -> Iterator[WaitPart | PairPart | SetPart | FairnessPart]:
         context, odds = self.context, self.result

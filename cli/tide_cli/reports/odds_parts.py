@@ -1,10 +1,11 @@
 """The four answers of `odds` in words: a long wait, a pair, a full set, and fairness."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 
-from tide.common.wording import counted, percent, share, some
+from tide.common.wording import counted, first_seeds, percent, share, some
+from tide.planning.asking.notes import LAND_COUNTS_ONCE
 from tide.planning.waits.odds.answer import (
     Chance,
     Fairness,
@@ -17,6 +18,7 @@ from tide.planning.waits.odds.answer import (
     UnevenPlace,
     WaitOdds,
 )
+from tide.schedule.epochs import NEVER
 from tide_cli.render.blocks import (
     Bin,
     Block,
@@ -47,6 +49,7 @@ class Part:
 
     context: Context
     odds: Odds
+    is_first: bool = field(default=False, kw_only=True)
 
     def spell(self, duration: int) -> str:
         return self.context.world.units.spell(duration)
@@ -66,6 +69,15 @@ class Part:
     def in_this_tuning(self) -> str:
         """The words that limit a guarantee, which does not reach across a change."""
         return " within this tuning" if len(self.context.world.periods) > 1 else ""
+
+    @property
+    def sampled(self) -> str:
+        """The scope of a measured figure, to end its sentence. Only the first part says it."""
+        if not self.is_first:
+            return ""
+        end = self.odds.period.end
+        stays = "" if end == NEVER else f", as if nothing changed on {self.context.clock.full(end)}"
+        return f" (in {first_seeds(self.odds.seeds)}{stays})"
 
     def promise(self, worst_case: int | None, never: str) -> str:
         if worst_case is None:
@@ -106,11 +118,11 @@ class Part:
         contract = f"the contract of {counted(game.contract_days, 'day')}"
         if chance is None or chance.measured is None:
             return f" Runs were not sampled: {contract} holds too many dockings."
-        if len(self.context.world.periods) > 1:
-            contract += ", if this tuning held throughout"
+
         runs = f"{counted(self.odds.runs, 'run')} sampled"
-        how_many = {0.0: f"none of {runs}", 1.0: f"all {runs}"}.get(chance.measured)
-        return f" Within {contract}, {event} in {how_many or f'{share(chance.measured)} of runs'}."
+        some = f"{round(chance.measured * self.odds.runs):,} of {runs} ({share(chance.measured)})"
+        how_many = {0.0: f"none of {runs}", 1.0: f"all {runs}"}.get(chance.measured, some)
+        return f" Within {contract}, {event} in {how_many}."
 
     def percentiles(self, title: str, lengths: Lengths) -> Iterator[Block]:
         if lengths.longest is None:
@@ -194,9 +206,9 @@ class WaitPart(Part):
             told = f"After a full stay{self.in_this_tuning}, it is certain that {event}."
         elif chance.measured in (0, 1):
             how_many = "all" if chance.measured else "none"
-            told = f"In {how_many} of the waits sampled, {event}."
+            told = f"In {how_many} of the waits sampled, {event}{self.sampled}."
         else:
-            told = f"The chance is {share(chance.measured)} that {event}."
+            told = f"The chance is {share(chance.measured)} that {event}{self.sampled}."
             if self.odds.request.is_overview and chance.fair:
                 fair = chance.fair if chance.fair.denominator < 1000 else share(float(chance.fair))
                 told += f" A perfectly fair shuffle gives {fair}."
@@ -244,13 +256,14 @@ class PairPart(Part):
             both += ", the pair that met least in a trial sample,"
         if not pair.time_share.measured:
             when = f" while {self.who} could catch them" if self.who else ""
-            told = f"In this sample, {both} were not once in together{when}."
+            told = f"In this sample, {both} were not once in together{when}{self.sampled}."
         else:
             time = f"the time that {self.who} plays" if self.who else "the time"
             visits = f"{one}'s {'caught ' if self.who else ''}visits"
             told = (
                 f"{both} are both in {share(pair.time_share.measured)} of {time}, and "
-                f"{share(pair.visit_share.measured or 0)} of {visits} meet {other}."
+                f"{share(pair.visit_share.measured or 0)} of {visits} meet {other}"
+                f"{self.sampled}."
             )
         return told + self.within_contract(pair.within_contract, "they meet")
 
@@ -332,7 +345,8 @@ class SetPart(Part):
             elif p95:
                 told += f", and 1 time in 20 it takes more than about {self.about(p95)}"
         in_runs = self.within_contract(self.collect.within_contract, "the set is complete")
-        return f"From a random moment, {told}.{in_runs}"
+        once = f" {LAND_COUNTS_ONCE.message}" if self.odds.request.names_a_land_twice else ""
+        return f"From a random moment, {told}{self.sampled}.{once}{in_runs}"
 
     def guarantee(self) -> str:
         return self.promise(self.collect.worst_case, "it never takes")
@@ -357,9 +371,9 @@ class FairnessPart(Part):
         if len(fairness.places) == 1:
             return "With one land, there is nothing to shuffle."
         if not fairness.uneven:
-            found = "No unfairness was found in the shuffle."
+            found = f"No unfairness was found in the shuffle{self.sampled}."
             if not fairness.fair:
-                found = "The shuffle is not quite fair overall, but no one land stands out."
+                found = f"The shuffle is not quite fair, but no one land stands out{self.sampled}."
             least = 1 + float(f"{fairness.margin:.1g}")
             return (
                 f"{found} In this sample, a land would have to take a place in the round about "
@@ -370,7 +384,7 @@ class FairnessPart(Part):
         for other in others:
             who = "" if other.land == first.land else f"{self._label(other.land)} takes "
             told += f", and {who}{_how_often(other)}"
-        return f"The shuffle is not quite fair: in a round, {told}."
+        return f"The shuffle is not quite fair: in a round, {told}{self.sampled}."
 
     def guarantee(self) -> str:
         return "" if self.fairness.fair else "Every land still docks once in each round."

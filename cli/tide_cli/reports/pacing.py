@@ -2,14 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from functools import partial
 
 from tide.common.wording import counted, listed, some
 from tide.config.checks.pacing import month_name
-from tide.config.durations import WALL_UNITS
 from tide.planning.asking.clocks import TickClock
-from tide.planning.contract.moment import PlayTime
+from tide.planning.contract.moment import PlayTime, played
 from tide.planning.contract.pacing import MOST_CLASHES_LISTED, Extreme, Landing, Pacing, Threat
 from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Line, Table, Text, at_most
 from tide_cli.render.screen import Screen, pad, wrap
@@ -65,10 +63,28 @@ class PacingReport(AnswerReport[Pacing]):
         if len(pacing.landings) == 1:
             landing = month_name(game, pacing.landings[0].month)
             return f"Landing in {landing} gives {threats}, and a longest lull of {lull}."
-        lead = "Every run is paced alike" if pacing.alike else "The pacing depends on the landing"
+        figures = f"{threats}, and a longest lull of {lull}."
         if pacing.interrupted:
-            lead = "On the landings looked at so far"
-        return f"{lead}: {threats}, and a longest lull of {lull}."
+            return f"On the landings looked at so far: {figures}"
+        if pacing.alike:
+            return f"Every run is paced alike: {figures}"
+        differs = f"What differs is {listed(self._differences())}."
+        if pacing.threats_alike:
+            return f"The threats come at the same times on every landing: {figures} {differs}"
+        return f"The pacing depends on the landing: {figures} {differs}"
+
+    def _differences(self) -> Iterator[str]:
+        pacing = self.result
+        varies = {figure for figure in _TITLES if len(set(pacing.extremes(figure))) > 1}
+        if not pacing.threats_alike:
+            yield "how many threats come" if "threats" in varies else "when the threats come"
+        if len({(each.clashes, each.overlaps) for each in pacing.landings}) > 1:
+            yield "how events overlap"
+        if "dockings_hit" in varies:
+            least, most = (extreme.value for extreme in pacing.extremes("dockings_hit"))
+            yield f"how many dockings they fall on ({least} to {most})"
+        elif pacing.threats_alike and len({_lands_in(each) for each in pacing.landings}) > 1:
+            yield "how many lands are in during each threat"
 
     def _facts(self) -> Iterator[tuple[str, str]]:
         pacing, game, world = self.result, self.result.game, self.context.world
@@ -146,11 +162,6 @@ class PacingReport(AnswerReport[Pacing]):
         elif not world.targets.threats and not world.targets.longest_lull:
             yield "To have this checked, set threats = [4, 6] or longest_lull under [targets]."
         if len(pacing.groups) > 1:
-            if game.threats and pacing.threats_alike:
-                yield (
-                    "The threats come at the same times on every landing. Only the dockings and "
-                    "the other events around them differ."
-                )
             pairs = Counter(
                 " and ".join(sorted(clash[:2]))
                 for each in pacing.landings
@@ -185,10 +196,6 @@ def pacing_summary(pacing: Pacing) -> dict[str, str]:
         ends = (_figure(pacing, figure, extreme.value) for extreme in pacing.extremes(figure))
         summary[title] = " to ".join(dict.fromkeys(ends))
     return summary
-
-
-def played(seconds: Fraction) -> str:
-    return f"{float(seconds):.3g}s" if seconds < 10 else WALL_UNITS.spell(round(seconds))
 
 
 def speed_name(play_time: PlayTime) -> str:
@@ -258,3 +265,7 @@ def draw_strips(
         key += f" (the first {MOST_CLASHES_LISTED} of each landing)"
     for line in wrap(key, screen.width):
         yield [(line, "dim")]
+
+
+def _lands_in(landing: Landing) -> tuple[int, ...]:
+    return tuple(len(threat.dockings) for threat in landing.timeline)

@@ -1,14 +1,17 @@
 from collections.abc import Iterator, Sequence
 
-from tide.common.wording import Keyword, counted, listed, some
+from tide.common.wording import Keyword, counted, first_seeds, listed, some
+from tide.planning.asking.clocks import TickClock, month_of_landing
 from tide.planning.changes.concerns import Concern
 from tide.planning.plans.answer import Arrival, Plan, Plans
 from tide.planning.plans.refusal import Amendment, Refusal
+from tide.planning.sampling.costs import SAMPLE_SEEDS
 from tide.schedule import Docking
 from tide_cli.errors import with_flags
 from tide_cli.render.blocks import Block, Code, Facts, Heading, Text, at_most
 from tide_cli.render.shell import command_line
 from tide_cli.reports.common import header, seed_range
+from tide_cli.reports.concerns import accepting
 from tide_cli.reports.context import AnswerReport
 
 _MOST_LINES = 7
@@ -37,7 +40,8 @@ class PlanReport(AnswerReport[Plans]):
         if found.refusal:
             yield from self._refusal(found.refusal)
         elif found.already:
-            yield Text("No change is needed: the world as it is does what you ask.", "good")
+            does = f"No change is needed: the world as it is does what you ask{self._scope(found)}"
+            yield self._opening(f"{does}.", found, is_harmless=True)
         elif found.plans:
             yield self._verdict(found.plans[0])
         else:
@@ -66,12 +70,39 @@ class PlanReport(AnswerReport[Plans]):
         return header(context, ("Lead", lead), ("Tried", looked), seeds=seeds)
 
     def _verdict(self, best: Plan) -> Text:
-        does = f"A change at {self.when(best.at)} does it"
-        if self.context.seed is None:
-            does += " for every seed"
-        if best.concerns:
-            return Text(f"{does}, with {counted(len(best.concerns), 'concern')}.", "warning")
-        return Text(f"{does}, with no concerns.", "good")
+        harm = counted(len(best.concerns), "concern") if best.concerns else "no concerns"
+        if best.accepted:
+            harm += f" and {len(best.accepted):,} accepted"
+        does = f"A change at {self.when(best.at)} does it{self._scope(best)}, with {harm}."
+        return self._opening(does, best, is_harmless=not best.concerns)
+
+    def _scope(self, plan: Plan | Plans) -> str:
+        """The seeds and the landing for which it does what was asked."""
+        question, game = self.context.question, self.context.world.game
+        month = month_of_landing(question.clock.run) if isinstance(question.clock, TickClock) else 0
+        if plan.seeds_served is not None:
+            return (
+                f" for a landing in month {month} (the seed picks the landing, and it holds for "
+                f"{plan.seeds_served} of {first_seeds(len(SAMPLE_SEEDS))})"
+            )
+        seeds = " for every seed" if question.seed is None else f" for seed {question.seed}"
+        if game and (question.seed is not None or game.landing_month):
+            return f"{seeds} and a landing in month {month}"
+        return f"{seeds}, counting run days from a landing in month {month}" if game else seeds
+
+    def _opening(self, does: str, plan: Plan | Plans, *, is_harmless: bool) -> Text:
+        request, gone = self.result.request, plan.gone_by
+        is_late = gone is not None and request.by is not None and gone > request.by
+        if gone is not None:
+            lands = some([self.label(land) for land in request.remove])
+            leaves = "last leaves" if len(request.remove) == 1 else "have all left by"
+            if len(request.remove) == 1 and self.context.seed is None:
+                leaves += " by"
+            does += f" {lands} {leaves} {self.when(gone)}"
+            may = "can be" if self.context.seed is None else "is"
+            does += f", which {may} after --by." if is_late else "."
+        is_for_all = plan.seeds_served in (None, len(SAMPLE_SEEDS))
+        return Text(does, "good" if is_harmless and is_for_all and not is_late else "warning")
 
     def _refusal(self, refusal: Refusal) -> Iterator[Block]:
         verdict = "No single change can do it."
@@ -91,6 +122,7 @@ class PlanReport(AnswerReport[Plans]):
         if wait := self._wait(plan):
             facts.append(("Wait", wait))
         facts += (("Concern", line) for line in _few(self._concerns(plan), "concern"))
+        facts += (("Accepted", line) for line in _few([c.message for c in plan.accepted], "harm"))
         told = () if number == 1 else self.result.plans[0].remarks
         remarks = ["As for plan 1."] if told and plan.remarks == told else list(plan.remarks)
         facts += (("Note", line) for line in _few(remarks, "note"))
@@ -98,6 +130,8 @@ class PlanReport(AnswerReport[Plans]):
         yield Facts(facts)
         later = (f"\n# In change {edit.change + 1}:\n{edit.toml}" for edit in plan.later_edits)
         yield Code(plan.toml + "".join(later), "toml")
+        if lines := plan.to_accept:
+            yield Code(accepting(lines), "toml")
 
     def _concerns(self, plan: Plan) -> list[str]:
         best = self.result.plans[0]
@@ -137,6 +171,8 @@ class PlanReport(AnswerReport[Plans]):
         if crossing.at_most is None:
             return None
         promise = f"players were promised {spell(crossing.promise)}"
+        if crossing.overdue and all(c.kind != "promise" for c in (*plan.concerns, *plan.accepted)):
+            promise += ", but it is no longer than without this change"
         if self.context.seed is not None and crossing.longest:
             land = self.label(crossing.longest.land)
             return f"{spell(crossing.longest.wait)} at most across the change ({land}); {promise}"

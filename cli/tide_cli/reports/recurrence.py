@@ -2,11 +2,12 @@ from collections.abc import Iterator, Sequence
 
 from tide.common.wording import Words, counted, percent, some
 from tide.config.durations import Units
-from tide.planning.sampling.waits import WaitCounts, WaitSeen
-from tide.planning.waits.promises import Crossing, promise_at
+from tide.planning.sampling.waits import WaitCounts
+from tide.planning.waits.promises import Crossing
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Tuning
 from tide.schedule.epochs import NEVER, Period
+from tide.schedule.harm import WaitSeen, promise_at
 from tide_cli.render.blocks import (
     Bin,
     Block,
@@ -34,12 +35,12 @@ _PERCENTILES = numbers("Shortest", "Median", "95%", "Longest")
 
 class RecurrenceReport(AnswerReport[Recurrence]):
     def csv(self) -> Iterator[Sequence[object]]:
-        yield ("land", "wait", "away", "count", "round_length", "best_case", "worst_case")
+        yield ("land", "wait", "away", "count", "round_length", "best_case", "worst_case", "from")
         for land, period, counts in self.result.lands:
             tuning = period.tuning
             bounds = (tuning.round_length, tuning.best_case, tuning.worst_case)
             for wait, count in counts.items():
-                yield (land, wait, wait - tuning.dock_window, count, *bounds)
+                yield (land, wait, wait - tuning.dock_window, count, *bounds, period.start)
 
     def page(self) -> Iterator[Block]:
         context, seeds = self.context, self.result.observed.seeds
@@ -70,20 +71,22 @@ class RecurrenceReport(AnswerReport[Recurrence]):
         land = "A missed land that stays in the pool" if retires else "A missed land"
         later = [p for p in self.context.world.periods if p.start > period.start]
         ending = next((p for p in later if p.opens_epoch or p.tuning.longest_wait != promise), None)
-        if ending:
+        is_broken_now = any(c.can_break for c in result.crossings_ahead if c.after is period)
+        if ending and not is_broken_now:
             then = max(p.tuning.longest_wait for p in later if p.start >= ending.start)
             return Words(
-                f"{land} {back}, and the promise of {spell(promise)} holds until ",
+                f"{land} {back}, and for every seed the promise of {spell(promise)} holds until ",
                 when(ending.start),
                 f". After it, the most is {spell(then)}. "
                 f"Counting waits across changes, none is longer than {spell(most)}.",
             )
-        if most > promise:
+        if most > promise or ending:
+            promise = max(p.tuning.longest_wait for p in (period, *later))
             return (
-                f"{land} {back}. A wait that spans a change lasts at most {spell(most)}, and any "
-                f"other at most {spell(promise)}."
+                f"{land} {back}; for every seed, a wait that spans a change lasts at most "
+                f"{spell(most)}, and any other at most {spell(promise)}."
             )
-        return f"{land} {back}, and never in more than {spell(promise)}."
+        return f"{land} {back}, and never in more than {spell(promise)}, whatever the seed."
 
     def _proved(self) -> Iterator[Block]:
         period, spell = self.result.period, self.spell
@@ -198,7 +201,7 @@ class RecurrenceReport(AnswerReport[Recurrence]):
         sampled = f"the {crossing.seeds:,} seeds sampled" if among else "the one seed measured"
         if broken := crossing.broken:
             share = f"{percent(crossing.seeds_over_promise, crossing.seeds)} of " if among else ""
-            promise = spell(promise_at(world, broken.docks))
+            promise = spell(promise_at(world.periods, broken.docks))
             yield f"The promise of {promise} is broken in {share}{sampled}."
             if broken != crossing.longest:
                 yield f"For one, {self._story(broken)}"

@@ -27,24 +27,31 @@ class SeedsReport(AnswerReport[FoundSeeds]):
             yield Table([Column("Seed")], ((str(seed),) for seed in found.seeds))
         if found.seeds and found.certainty and found.is_recovery:
             yield Text(_about_recovery(found.certainty), "warning")
-        if found.hit_limit and found.certainty and found.certainty.fit > len(found.seeds):
+        if found.hit_limit and found.certainty and found.certainty.fit_most > len(found.seeds):
             yield Text("For more of them, raise --limit, or use --all.", "dim")
         elif not found.seeds:
             yield Text("Try a wider --range, or ease the condition with the lowest pass rate.")
 
     def _answer(self) -> str:
         found, certainty = self.result, self.result.certainty
-        answer = f"Found {counted(len(found.seeds), 'seed')} in {found.tried:,} tried."
-        if certainty is None or not found.seeds or found.tried == certainty.range:
-            return answer
-        fit = f"{certainty.fit:,}" if certainty.counted else f"About {_roughly(certainty.fit)}"
-        return f"{answer} {fit} would fit in the whole range of {certainty.range:,}."
+        answer = f"Found {counted(len(found.seeds), 'seed')} in {found.tried:,} tried"
+        if certainty is None:
+            return f"{answer}."
+        if found.tried == certainty.range:
+            return f"{answer}, which is the whole range."
+        answer += f", of a range of {certainty.range:,}."
+        if certainty.counted:
+            return f"{answer} In all of it, {certainty.fit:,} fit."
+        least, most = map(_roughly, (certainty.fit_least, certainty.fit_most))
+        return f"{answer} In all of it, likely from {least} to {most} fit (95%); --all counts them."
 
 
 def _about_recovery(certainty: Certainty) -> str:
     if certainty.lands <= 2:
         return "So few lands repeat one order, and no number of sightings can single out a seed."
-    within = "If it is in the range, these sightings all but settle it."
+    within = "If it is in the range, it is this one: no other there fits."
+    if not certainty.counted:
+        within = "A few seeds of the range were not tried."
     if more := certainty.more_sightings:
         within = f"If it is in the range, about {counted(more, 'more sighting')} would settle it."
     told = f"Looking for a game's own seed? It may be none of these. {within}"
@@ -54,7 +61,7 @@ def _about_recovery(certainty: Certainty) -> str:
         )
     if more := certainty.more_sightings_anywhere:
         told += (
-            f" Of all seeds, roughly {_roughly(certainty.fit_anywhere)} fit, and it would take "
+            f" Of all seeds, at a guess {_roughly(certainty.fit_anywhere)} fit, and it could take "
             f"about {counted(more, 'more sighting')} to tell those apart."
         )
     if certainty.more_sightings or certainty.more_sightings_anywhere:

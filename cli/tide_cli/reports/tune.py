@@ -1,16 +1,22 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from tide.common.wording import counted, listed, percent
 from tide.config.rules import RULES
 from tide.config.targets import MIN_GAP, MIN_WINDOW
 from tide.config.times import time_of_day
+from tide.planning.changes.concerns import counted_by_kind
+from tide.planning.tuning.retune import Retune
 from tide.planning.tuning.scoring import Candidate
 from tide.planning.tuning.sweep import with_floors
 from tide.planning.tuning.tune import Tuned
 from tide_cli.errors import with_flags
-from tide_cli.render.blocks import Block, Column, Facts, Table, Text
+from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text
+from tide_cli.render.shell import command_line
 from tide_cli.reports.audience import log_facts, share_cell, who_counts
 from tide_cli.reports.common import header
+from tide_cli.reports.concerns import accepting, concern_blocks
 from tide_cli.reports.context import AnswerReport
 
 
@@ -20,10 +26,12 @@ class TuneReport(AnswerReport[Tuned]):
             self.result.row_keys(number, row)
             for number, row in enumerate((self.result.today, *self.result.rows))
         ]
-        unused = {"caught", "share"}
+        unused = {"caught", "share", "luck"}
         if not self.result.replay:
             unused |= {"picked_score", "gain", "noise", "within_noise"}
             unused |= {"score"} if self.result.score == "worst" else set()
+        if not any(row.luck for row in self.result.rows):
+            unused.add("score_without_luck")
         names = [name for name in rows[0] if name not in unused]
         yield names
         yield from ([row[name] for name in names] for row in rows)
@@ -31,13 +39,15 @@ class TuneReport(AnswerReport[Tuned]):
     def page(self) -> Iterator[Block]:
         result, shown = self.result, self.result.shown
         if result.rows and not result.interrupted:
-            yield Text(self._answer(result.rows[0]), "strong")
+            best = result.rows[0]
+            yield Text(" ".join([self._answer(best), *self._luck(best), *self._harm()]), "strong")
         elif culprit := result.culprit:
             blamed = f"Nothing passes, and {culprit} is most to blame."
             yield Text(f"{blamed} {self._explained(culprit)}", "error")
         yield self._header()
         yield self._table(shown)
         yield Facts(list(self._meanings()))
+
         if more := len(result.rows) - len(shown):
             yield Text(
                 f"{counted(more, 'more row offers', 'more rows offer')} a shorter wait or a "
@@ -55,6 +65,8 @@ class TuneReport(AnswerReport[Tuned]):
                 f"Today's config does not pass: {listed(sorted(self.result.todays_faults))}.",
                 "warning",
             )
+        if result.retune:
+            yield from self._retune(result.retune)
         if result.culprit:
             columns = [Column("Constraint"), Column("Candidates that it stops", right=True)]
             yield Table(columns, [(name, f"{count:,}") for name, count in self.result.stopped_by()])
@@ -63,10 +75,11 @@ class TuneReport(AnswerReport[Tuned]):
         result, spell = self.result, self.spell
         today, gain = result.today, result.gain(best)
         if (best.tuning, best.origin) == (today.tuning, today.origin):
-            return "No candidate ranks above today's tuning."
+            return f"No candidate ranks above today's tuning{self._scope(best)}."
         if best.picked_score is None:
+            once = "" if best.takes_effect is None else " once its change is past"
             return (
-                f"Row 1 has the shortest guaranteed wait, {spell(best.tuning.longest_wait)}; "
+                f"Row 1 has the shortest guaranteed wait{once}, {spell(best.tuning.longest_wait)}; "
                 f"today's is {spell(today.tuning.longest_wait)}."
             )
         if gain is None:
@@ -77,13 +90,79 @@ class TuneReport(AnswerReport[Tuned]):
         else:
             told = f"Row 1 leaves {self._scored()} at {share_cell(best.score)}"
         if not result.replay:
-            return f"{told}."
-        told += ", on play that it was not picked on."
+            return f"{told}{self._scope(best)}."
+        told += f", on play that it was not picked on{self._scope(best)}."
         if best.noise is None:
             return f"{told} The regulars are too few to tell that from noise."
         if result.is_within_noise(best):
             return f"{told} That is within the noise: this log does not show it to be better."
         return f"{told} That is more than the noise."
+
+    def _scope(self, row: Candidate) -> str:
+        """The span and the origin that a share holds for."""
+        if row.picked_score is None:
+            return ""
+        span, over = self.result.span, ""
+        if span:
+            over = f" over the {self.spell(span.end - span.start)} from {self.when(span.start)},"
+        return f",{over} with the origin at {self.when(row.origin)}"
+
+    def _luck(self, row: Candidate) -> Iterator[str]:
+        if (luck := row.luck) is None:
+            return
+        if luck.over_origins is not None:
+            cause = "the cycle's lock to the week" if luck.is_locked else "where the origin falls"
+            yield (
+                f"That rests on {cause}: from {luck.unlucky_origins} of {luck.origins} origins "
+                f"through a week it gives about {share_cell(luck.unlucky_score)}, and over them "
+                f"all {percent(luck.over_origins)}."
+            )
+        if luck.other_season is not None:
+            when = (
+                "if the players' clocks change" if self.result.replay else "when the clocks change"
+            )
+            yield f"It falls to {percent(luck.other_season)} {when} for daylight saving."
+
+    def _harm(self) -> Iterator[str]:
+        if (retune := self.result.retune) is None:
+            return
+        crossing, seed = retune.crossing, self.context.seed
+        change = f"Row {retune.row}'s change"
+        seeds = "for any seed" if seed is None else f"with seed {seed}"
+        longest = (
+            crossing.longest.wait if crossing.longest and seed is not None else crossing.at_most
+        )
+        if longest is not None and longest > crossing.after.tuning.longest_wait:
+            if crossing.longest and seed is not None:
+                yield f"{change} makes a wait of {self.spell(longest)} {seeds}."
+            else:
+                yield f"{change} can make a wait of up to {self.spell(longest)}."
+            change = "It"
+        if retune.concerns:
+            yield f"{change} brings {counted_by_kind(retune.concerns)}."
+        else:
+            yield f"{change} raises no concern {seeds}."
+
+    def _retune(self, retune: Retune) -> Iterator[Block]:
+        if not retune.concerns:
+            return
+        when = self.when(retune.crossing.after.start)
+        yield Heading(f"Row {retune.row}'s change, which takes effect {when}")
+        yield from concern_blocks(retune.concerns, retune.accepted)
+        if gentler := retune.gentler:
+            left = counted_by_kind(gentler.concerns) if gentler.concerns else "no concerns"
+            option = command_line(["--effective", self.context.clock.option(gentler.at)])
+            yield Text(
+                f"It does less harm at {self.when(gentler.at)}, where it has {left}. Score the "
+                f"rows from then with {option}, or add this:"
+            )
+            yield Code(gentler.toml, "toml")
+        elif any(concern.kind in ("cut", "promise") for concern in retune.concerns):
+            yield Text(
+                "No later time that `tide plan` tries does less harm, in this order of lands."
+            )
+        if retune.to_accept:
+            yield Code(accepting(retune.to_accept), "toml")
 
     def _scored(self) -> str:
         who = "regular" if self.result.replay else "player"
@@ -110,11 +189,17 @@ class TuneReport(AnswerReport[Tuned]):
             self._cells("today", self.result.today),
             *(self._cells(str(n), r) for n, r in enumerate(shown, 1)),
         ]
-        columns = [Column(title, right=title != "Row") for title in rows[0]]
-        return Table(columns, [list(row.values()) for row in rows])
+
+        def table_of(titles: list[str]) -> Table:
+            columns = [Column(title, right=title != "Row") for title in titles]
+            return Table(columns, [[row[title] for title in titles] for row in rows])
+
+        spared = ({"Empty"}, {"Empty", "Distance"})
+        narrower = [table_of([title for title in rows[0] if title not in each]) for each in spared]
+        return replace(table_of(list(rows[0])), narrower=narrower)
 
     def _cells(self, name: str, row: Candidate) -> dict[str, str]:
-        tuning, spell = row.tuning, self.spell
+        tuning, spell = row.tuning, self._spell_rhythm
         cells = {
             "Row": name,
             "Window": spell(tuning.dock_window),
@@ -126,10 +211,22 @@ class TuneReport(AnswerReport[Tuned]):
             cells["Origin"] = time_of_day(row.origin)
         if row.picked_score is not None:
             cells["Share"] = share_cell(row.score)
+        if self._has_luck:
+            cells["No luck"] = percent(row.luck.score_without) if row.luck else ""
         if self.result.replay:
             cells["Gain"] = "" if row is self.result.today else self._gain(row)
-        cells |= {"Wait": spell(tuning.longest_wait), "Distance": f"{row.distance:.2f}"}
+        cells |= {"Wait": self.spell(tuning.longest_wait), "Distance": f"{row.distance:.2f}"}
         return cells if self.result.replay else cells | {"Empty": percent(row.empty_share)}
+
+    @cached_property
+    def _spell_rhythm(self) -> Callable[[int], str]:
+        sweep, today = self.result.sweep, self.result.today.tuning
+        lengths = (*sweep.windows, *sweep.gaps, *sweep.cycles, today.dock_window, today.gap)
+        return self.context.world.units.speller_for(lengths)
+
+    @property
+    def _has_luck(self) -> bool:
+        return any(row.luck for row in self.result.shown)
 
     def _gain(self, row: Candidate) -> str:
         if (gain := self.result.gain(row)) is None:
@@ -151,20 +248,25 @@ class TuneReport(AnswerReport[Tuned]):
             yield "Share", f"{self._scored()}; higher is better"
         elif not self.context.world.game:
             yield "Share", "add --players FILE or --sessions FILE to score by what players catch"
-        yield "Wait", "the guaranteed longest wait for a land to return; lower is better"
+        if self._has_luck:
+            yield "No luck", "a gain's share over all origins, or in another season, if far less"
+        after = "" if self.result.effective is None else ", once the change is past"
+        yield "Wait", f"the guaranteed longest wait for a land to return{after}; lower is better"
         yield "Distance", "how far the knobs move, as shares of today's; lower is better"
         if not self.result.replay:
             yield "Empty", "the time that a socket stands empty, for reference"
 
     def _ranges(self) -> Iterator[str]:
-        spell, sweep = self.spell, self.result.sweep
+        spell, sweep = self._spell_rhythm, self.result.sweep
         for name, values, shown in (
             ("window", sweep.windows, spell),
             ("gap", sweep.gaps, spell),
+            ("cycle", sweep.cycles, spell),
             ("sockets", sweep.sockets, str),
             ("lands", sweep.decks, str),
         ):
-            yield f"{name} {' to '.join(dict.fromkeys((shown(values[0]), shown(values[-1]))))}"
+            if values:
+                yield f"{name} {' to '.join(dict.fromkeys((shown(values[0]), shown(values[-1]))))}"
         if len(sweep.origins) > 1:
             yield f"{len(sweep.origins)} origins"
 

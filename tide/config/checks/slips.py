@@ -129,7 +129,7 @@ def check_something_changes(table: Section, before: Tuning, after: Tuning) -> No
     if after != before:
         return
     message = "This change has a time, but sets nothing."
-    if knobs := [key for key in table.data if key != "at"]:
+    if knobs := [key for key in table.data if key not in ("at", "accept")]:
         message = f"This change leaves {listed(knobs)} as before, so it changes nothing."
     help = "Below `at`, give the keys of [tide] that should differ from then on; or remove it."
     table.warn(EMPTY_CHANGE, "at", message, help)

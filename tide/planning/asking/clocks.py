@@ -171,3 +171,7 @@ Clock = WallClock | TickClock
 def run_day_in(value: object) -> re.Match[str] | None:
     """The day, hour and tick of a time that counts from the landing, if it is one."""
     return _RUN_DAY.fullmatch(value.strip()) if isinstance(value, str) else None
+
+
+def month_of_landing(run: Run) -> int:
+    return run.calendar.date_at(run.epoch_tick).month

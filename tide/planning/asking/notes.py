@@ -99,6 +99,8 @@ SPAN_BESIDE_NEXT = _note(
 SPAN_BESIDE_LOG = _note(
     None, "A log of play is replayed whole, so ", Keyword("span"), " is not used."
 )
+LAND_COUNTS_ONCE = Note("collect", "A land counts once, however often it is named.")
+
 SEED_BESIDE_ODDS = _note(
     None,
     "The odds are measured over many seeds, so ",

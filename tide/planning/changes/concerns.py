@@ -6,16 +6,18 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from tide.common.wording import counted, listed, percent, some
+from tide.common.wording import counted, first_seeds, listed, percent, some
 from tide.config.checks.pacing import Miss
 from tide.config.durations import Units
+from tide.config.editing import pair_line
 from tide.config.targets import RHYTHM, TIDE_TARGETS, Target
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
-from tide.planning.waits.promises import Crossing, promise_at
-from tide.schedule import Docking, QuestionError, ScheduleError
+from tide.planning.waits.promises import Crossing
+from tide.schedule import QuestionError, Schedule, ScheduleError
 from tide.schedule.epochs import NEVER, Period, period_at
-from tide.schedule.stays import stay_of
+from tide.schedule.harm import promise_at
+from tide.schedule.stays import Stay
 from tide.source import Rule
 
 Kind = Literal["target", "promise", "cut", "guarantee", "run", "event", "unproved", "deleted"]
@@ -32,7 +34,7 @@ class Concern:
 
     `excess` is the time by which a limit is passed, and `share` the share of seeds in which it is.
     `keys` are the config's keys that bear on it, likeliest first, up to the change at place
-    `change`.
+    `change`. `owner` is the place of the change that can accept it, if any can.
     """
 
     kind: Kind
@@ -41,6 +43,7 @@ class Concern:
     share: float = 1.0
     keys: tuple[str, ...] = RHYTHM
     change: int | None = None
+    owner: int | None = None
 
     def json_keys(self) -> dict[str, object]:
         return {"kind": self.kind, "message": self.message}
@@ -118,7 +121,7 @@ CONCERNS: dict[Kind, ConcernWords] = {
         "times that lands are sent away unwarned",
         _warning(
             "cut-before-violet",
-            "A change sends a land away before its violet shows.",
+            "A change sends a land away before its violet has shown for the visible_violet target.",
             "Violet is the only warning that players get before a land leaves.",
         ),
         "`tide plan` looks for the date that cuts the least.",
@@ -184,13 +187,33 @@ CONCERNS: dict[Kind, ConcernWords] = {
 RULES = {rule.name: rule for rule in (BREAKING, *(words.rule for words in CONCERNS.values()))}
 
 
-def not_breaking(concerns: Sequence[Concern]) -> str:
-    """The verdict on an edit that breaks nothing, but has these concerns."""
-    harms = (
+def counted_by_kind(concerns: Sequence[Concern]) -> str:
+    """Concerns in brief, as in "a target missed and lands sent away unwarned"."""
+    return listed(
         CONCERNS[kind].one if count == 1 else f"{count} {CONCERNS[kind].many}"
         for kind, count in Counter(concern.kind for concern in concerns).items()
     )
-    return f"Not breaking, but {counted(len(concerns), 'concern')}: {listed(harms)}."
+
+
+def not_breaking(concerns: Sequence[Concern], scope: str = "") -> str:
+    """The verdict on an edit that breaks nothing, but has these concerns."""
+    count = counted(len(concerns), "concern")
+    return f"Not breaking, but {count}{scope}: {counted_by_kind(concerns)}."
+
+
+class Acceptance(NamedTuple):
+    """The line with which the change at a place, from 0, would accept its concerns."""
+
+    change: int
+    toml: str
+
+
+def acceptances(world: World, concerns: Sequence[Concern]) -> list[Acceptance]:
+    kinds: dict[int, set[str]] = {}
+    for concern in concerns:
+        if (owner := concern.owner) is not None:
+            kinds.setdefault(owner, set(world.changes[owner].accept)).add(concern.kind)
+    return [Acceptance(n, pair_line("accept", sorted(kinds[n]))) for n in sorted(kinds)]
 
 
 # The tide
@@ -224,16 +247,21 @@ def guarantee_lost(
     )
 
 
-def cut_unwarned(world: World, dockings: Sequence[Docking], clock: Clock, sampled: bool) -> Concern:
-    """The concern that one restart sends these lands away. Only which they are needs the seed."""
-    last = stay_of(world.epochs, dockings[-1])
-    who = "1 land leaves" if len(dockings) == 1 else f"{len(dockings)} lands leave"
-    how_early = ("up to " if len(dockings) > 1 else "") + world.units.spell(last.time_lost)
-    names = "" if sampled else f": {some([world.label(d.land) for d in dockings])}"
+def cut_unwarned(
+    world: World, stays: Sequence[Stay], clock: Clock, schedule: Schedule | None
+) -> Concern:
+    """The concern that one restart sends these stays away. Only their lands need a `schedule`."""
+    last, spell = stays[-1], world.units.spell
+    who = "1 land leaves" if len(stays) == 1 else f"{len(stays)} lands leave"
+    how_early = ("up to " if len(stays) > 1 else "") + spell(last.time_lost)
+    violet = max(stay.violet_shown for stay in stays)
+    warning = f"{'at most' if len(stays) > 1 else 'only'} {spell(violet)} of" if violet else "no"
+    dockings = (schedule.docking(stay.index, stay.epoch) for stay in stays) if schedule else ()
+    labels = [world.label(docking.land) for docking in dockings if docking]
     return Concern(
         "cut",
-        f"At {clock.full(last.end)}, {who} {how_early} early, with no violet to warn "
-        f"players{names}.",
+        f"At {clock.full(last.end)}, {who} {how_early} early, with {warning} violet to warn "
+        f"players{f': {some(labels)}' if labels else ''}.",
         excess=last.time_lost,
         keys=("sockets", "gap", "dock_window", "at"),
         change=_last_change(period_at(world.periods, last.end)),
@@ -242,7 +270,7 @@ def cut_unwarned(world: World, dockings: Sequence[Docking], clock: Clock, sample
 
 def promise_broken(world: World, crossing: Crossing, clock: Clock, sampled: bool) -> Concern:
     spell, broken = world.units.spell, crossing.broken
-    promise = promise_at(world, broken.docks) if broken else crossing.promise
+    promise = promise_at(world.periods, broken.docks) if broken else crossing.promise
     wait = broken.wait if broken else crossing.at_most or promise
     share = crossing.seeds_over_promise / max(crossing.seeds, 1)
     guaranteed = f"the guaranteed longest wait of {spell(promise)}"
@@ -331,7 +359,7 @@ RUN_ONLY_SAMPLED = Concern(
 
 
 def deck_only_sampled(sample: range) -> Concern:
-    tried = "Seed 1 shows" if len(sample) == 1 else f"Seeds 1 to {len(sample)} show"
+    tried = f"{first_seeds(len(sample)).capitalize()} show{'s' if len(sample) == 1 else ''}"
     return Concern(
         "unproved",
         f"{tried} no harm, but the edit alters how the deck is dealt, so another seed might. "

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tide.config.world import World
 from tide.schedule import Schedule
 from tide.schedule.epochs import NEVER, period_at, periods_in
-from tide.schedule.errors import LATEST_TIME
+from tide.schedule.schedule import first_dockings
 
 
 class Debut(NamedTuple):
@@ -44,29 +44,10 @@ def debuts(
     world: World, schedules: Sequence[Schedule], lands: Collection[str], now: int
 ) -> list[Debut]:
     """When each of these lands first docks, soonest first."""
-    by_seed = [first_dockings(world, schedule, lands, now) for schedule in schedules]
+    by_seed = [first_dockings(schedule, lands, now) for schedule in schedules]
     found = []
     for land in lands:
         starts = [each[land] for each in by_seed if land in each]
         shown = by_seed[0].get(land) if by_seed else None
         found.append(Debut(land, shown, min(starts, default=None), max(starts, default=None)))
     return sorted(found, key=lambda debut: NEVER if debut.start is None else debut.start)
-
-
-def first_dockings(
-    world: World, schedule: Schedule, lands: Collection[str], now: int
-) -> dict[str, int]:
-    """When each of these lands next docks, if it ever does."""
-    first: dict[str, int] = {}
-    for period in periods_in(world.periods, now, NEVER):
-        awaited = set(lands).intersection(period.tuning.pool).difference(first)
-        since = max(now, period.start)
-        if not awaited or since > LATEST_TIME:
-            continue
-        for docking in schedule.dockings(since, min(period.end, LATEST_TIME + 1)):
-            if docking.start >= since and docking.land in awaited:
-                first[docking.land] = docking.start
-                awaited.remove(docking.land)
-                if not awaited:
-                    break
-    return first

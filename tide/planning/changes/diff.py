@@ -2,7 +2,7 @@
 
 1. `timelines` finds where the two worlds' dockings part. If that is within what players have
    seen, the edit is breaking, and `remedy` offers the same edit as a [[change]].
-2. `harm` judges what comes from now on: targets, waits across each change, and cuts.
+2. `impact` judges what comes from now on: targets, waits across each change, and cuts.
 3. On a game clock, `runs` compares the contract by run day. With players, `catches` counts what
    they catch on each side.
 4. `verdict` holds it all, and says it in a sentence. `concerns` has the words for each harm.
@@ -17,15 +17,16 @@ from typing import Unpack
 
 from tide.common.arguments import as_instance
 from tide.common.stopping import LongWork, Progress, all_or_nothing
+from tide.common.wording import first_seeds
 from tide.config.arguments import Duration
 from tide.config.world import World
-from tide.planning.asking.clocks import Clock, TickClock, WallClock, run_day_in
+from tide.planning.asking.clocks import Clock, TickClock, WallClock, month_of_landing, run_day_in
 from tide.planning.asking.question import Players, Question, Seed, When, ask, landed
 from tide.planning.changes import concerns
 from tide.planning.changes.catches import CoverageChange, compare_catches
 from tide.planning.changes.concerns import Concern
 from tide.planning.changes.edits import knob_changes, pool_edits, redated_changes
-from tide.planning.changes.harm import Impact, impact
+from tide.planning.changes.impact import Impact, impact
 from tide.planning.changes.remedy import find_remedy
 from tide.planning.changes.runs import compare_pacing, compare_runs
 from tide.planning.changes.timelines import Comparison, SeedPair, compare
@@ -126,16 +127,20 @@ def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff
     seeds = list(dict.fromkeys(seed for _, seed in pairs))
     new_clock = _new_clock(question, new, comparison.seeds[1])
     harm = _harm(edit, comparison, seeds, new_clock, work)
-    past = range(1, len(new.periods) - len(harm.crossings) if new.tuning else 0)
-    crossings = [*(measure_crossing(new, place, seeds) for place in past), *harm.crossings]
+    measured = {crossing.after.start: crossing for crossing in harm.crossings}
+    crossings = [
+        measured.get(period.start) or measure_crossing(new, place, seeds)
+        for place, period in enumerate(new.periods[1:] if new.tuning else (), 1)
+    ]
     run, run_concerns = compare_runs(old, new, pairs, sampled=sample is not None)
     pacing, pacing_concerns = compare_pacing(old, new)
 
     harms = [*edit.hidden, *run_concerns, *pacing_concerns, *harm.concerns]
     if sample and not comparison.holds_for_any_seed:
         harms.insert(0, concerns.deck_only_sampled(sample))
+    too_late = []
     if old_seed is None and edit.counts_from_landing and not comparison.breaking:
-        harms += _too_late_for_some_landing(question, new, comparison.seeds)
+        too_late = _too_late_for_some_landing(question, new, comparison.seeds)
     remedy = find_remedy(old, new, now, old_seed != new_seed) if comparison.breaking else None
     work.advance(work.total - work.done)
     return Diff(
@@ -148,7 +153,8 @@ def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff
         pool_edits=tuple(pool_edits(old, new)),
         redated=tuple(redated_changes(old, new)),
         comparison=comparison,
-        concerns=tuple(harms),
+        concerns=(*harms, *too_late),
+        scope=_scope(edit, comparison, sample, is_for_one_landing=bool(too_late)),
         cautions=(*(concern.message for concern in edit.hidden), *_dates_moved(old, new)),
         impact=harm,
         crossings=tuple(crossings),
@@ -175,10 +181,28 @@ def _harm(
         seeds,
         clock=clock,
         sampled=edit.seeds[1] is None,
-        old_seed=comparison.seeds[0],
+        old_seed=None if edit.seeds[0] == edit.seeds[1] else comparison.seeds[0],
         dealt_alike_until=None if None in edit.seeds else comparison.alike_until,
         advance=work.advance,
     )
+
+
+def _scope(
+    edit: _Edit, comparison: Comparison, sample: range | None, *, is_for_one_landing: bool
+) -> str:
+    """The seeds and the landing that a verdict holds for."""
+    question, (old_seed, new_seed) = edit.question, comparison.seeds
+    if sample is None or comparison.breaking:
+        seeds = f"with seed {old_seed}" + ("" if new_seed == old_seed else f", then {new_seed}")
+        is_for_one_landing = True
+    elif comparison.holds_for_any_seed:
+        seeds = "for every seed"
+    else:
+        seeds = f"in {first_seeds(len(sample))}"
+    old = question.world
+    if old.game and (is_for_one_landing or old.game.landing_month is not None):
+        return f"{seeds} and a landing in month {month_of_landing(old.run(old_seed))}"
+    return seeds
 
 
 def _new_clock(question: Question, new: World, seed: int) -> Clock:

@@ -100,6 +100,12 @@ def redated_changes(old: World, new: World) -> list[Redated]:
     return found
 
 
+def edited_changes(old: World, new: World) -> set[int]:
+    """The places of the new world's changes that the old one lacks, or has with other knobs."""
+    before = dict(_knobs_by_time(old))
+    return {n for n, (at, knobs) in enumerate(_knobs_by_time(new)) if before.get(at) != knobs}
+
+
 def _key_values(world: World) -> Iterator[tuple[str, object]]:
     spell = world.units.spell
     yield "name", world.name
@@ -134,6 +140,8 @@ def _tunings(world: World, base: Tuning) -> Iterator[tuple[str, object]]:
     yield from ((f"tide.{knob}", value) for knob, value in tide_table(base, world.units).items())
     for at, knobs in _knobs_by_time(world):
         yield from ((_change_key(world, at, knob), value) for knob, value in knobs.items())
+    for change in world.changes:
+        yield _change_key(world, change.at, "accept"), sorted(change.accept) or None
 
 
 def _knobs_by_time(world: World) -> Iterator[tuple[int, dict[str, object]]]:
@@ -198,7 +206,7 @@ def _as_meant(config: dict[str, Any], world: World) -> dict[str, Any]:
                 for key, value in tide_table(change.tuning, world.units).items()
                 if key in table
             }
-            | {"at": change.at}
+            | {"at": change.at, "accept": change.accept}
             for table, change in zip(config.get("change", ()), world.changes, strict=True)
         ]
     return meant

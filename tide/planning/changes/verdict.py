@@ -1,31 +1,40 @@
-"""What `tide.diff` answers with, and its verdict: as a sentence, and as findings on the edited
-lines.
-"""
+"""What `tide.diff` answers with, and its verdict: as a sentence, and as findings on lines."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from typing import Literal
 
 from tide.common.answer import Answer
 from tide.common.wording import counted, some
+from tide.config.contracts import GameTime
 from tide.config.targets import RHYTHM
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
 from tide.planning.asking.question import Question
 from tide.planning.changes.catches import CoverageChange
-from tide.planning.changes.concerns import BREAKING, CONCERNS, Concern, not_breaking
+from tide.planning.changes.concerns import (
+    BREAKING,
+    CONCERNS,
+    Acceptance,
+    Concern,
+    acceptances,
+    counted_by_kind,
+    not_breaking,
+)
 from tide.planning.changes.debuts import Debut, taken_out
 from tide.planning.changes.edits import KnobChange, PoolEdit, Redated, edited_keys, likeliest
-from tide.planning.changes.harm import Impact, guarantees, misses_a_target
+from tide.planning.changes.impact import Impact, guarantees, misses_a_target
 from tide.planning.changes.remedy import NoRemedy, Remedy
 from tide.planning.changes.runs import PacingChange, RunChange
 from tide.planning.changes.timelines import Comparison
+from tide.planning.contract.moment import played
 from tide.planning.waits.promises import Crossing, bounds_keys, periods_keys
 from tide.schedule.epochs import period_at
 from tide.source import Finding, Problem
 from tide.source.findings import place_findings
 
-DiffStatus = Literal["breaking", "concerns", "same", "safe"]
+DiffStatus = Literal["breaking", "concerns", "accepted", "same", "safe"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +43,7 @@ class Diff(Answer):
 
     `sample` holds the seeds that stood in for a missing one. `is_what_if` is whether a seed or
     a landing was given in place of the configs' own, so that the verdict is for that one only.
+    `scope` names the seeds and the landing that it holds for.
     `new_clock` shows the new world's times, whose run days may not be the old one's.
     """
 
@@ -42,6 +52,7 @@ class Diff(Answer):
     lead: int
     sample: range | None
     is_what_if: bool
+    scope: str
     knobs: tuple[KnobChange, ...]
     pool_edits: tuple[PoolEdit, ...]
     redated: tuple[Redated, ...]
@@ -61,34 +72,53 @@ class Diff(Answer):
         return self.comparison.breaking
 
     @property
+    def accepted(self) -> tuple[Concern, ...]:
+        """The concerns that a change's `accept` waives. They are not among `concerns`."""
+        return self.impact.accepted
+
+    @property
+    def to_accept(self) -> list[Acceptance]:
+        """The lines that would accept the `concerns`, as far as any can be."""
+        return [] if self.breaking else acceptances(self.new, self.concerns)
+
+    @property
     def status(self) -> DiffStatus:
-        """The verdict in a word: "breaking", "concerns", "same" or "safe"."""
+        """The verdict in a word: "breaking", "concerns", "accepted", "same" or "safe"."""
         if self.breaking:
             return "breaking"
         if self.concerns:
             return "concerns"
+        if self.accepted:
+            return "accepted"
         differs = self.knobs or self.comparison.first_parting or self.first_difference is not None
         return "safe" if differs else "same"
 
     @property
     def verdict(self) -> str:
         """The sentences with which `tide diff` opens."""
+        scope = self.scope
         match self.status:
             case "breaking":
                 return (
-                    "Breaking: this edit alters dockings that have begun, or the round under way."
+                    "Breaking: this edit alters dockings that have begun, or the round under "
+                    f"way, {scope}."
                 )
             case "concerns":
-                return not_breaking(self.concerns)
+                return not_breaking(self.concerns, f" {scope}")
+            case "accepted":
+                known = counted_by_kind(self.accepted)
+                told = f"Not breaking {scope}, and its only harm is accepted: {known}."
+                return " ".join((told, *_caveats(self)))
             case "same":
                 return "No difference: the two configs mean the same."
             case "safe":
-                return " ".join((f"Safe{_as_given(self)}:", *_why_safe(self), *_caveats(self)))
+                when = self.question.clock.full(self.question.asked)
+                return " ".join((f"Safe {scope}, as of {when}:", *_why_safe(self), *_caveats(self)))
 
     @property
     def is_qualified(self) -> bool:
         """Internal: whether its "Safe" comes with words that one for several worlds would lose."""
-        return self.is_what_if or any(_caveats(self))
+        return self.is_what_if or bool(self.accepted) or any(_caveats(self))
 
     def findings(self, path: str) -> list[Finding]:
         """Internal: the verdict as findings on the edited lines of the new config, at `path`."""
@@ -97,7 +127,7 @@ class Diff(Answer):
             CONCERNS[concern.kind].rule.at(
                 likeliest(edited, concern.keys, concern.change),
                 concern.message,
-                CONCERNS[concern.kind].help,
+                CONCERNS[concern.kind].help + _or_accept(self, concern),
             )
             for concern in self.concerns
         ]
@@ -162,6 +192,8 @@ class Diff(Answer):
             "breaking": result.breaking,
             "verdict": self.verdict,
             "concerns": self.concerns,
+            "accepted": self.accepted,
+            "to_accept": self.to_accept,
             "first_difference": self.first_difference,
             "cautions": list(self.cautions),
             "knobs": self.knobs,
@@ -189,10 +221,9 @@ def last_bounds(world: World) -> dict[str, object] | None:
     return bounds_keys(world.periods[-1].tuning) if world.tuning else None
 
 
-def _as_given(diff: Diff) -> str:
-    if not diff.is_what_if:
-        return ""
-    return " with this seed and landing" if diff.new.game else " with this seed"
+def _or_accept(diff: Diff, concern: Concern) -> str:
+    lines = (each for each in diff.to_accept if each.change == concern.owner)
+    return "".join(f" To accept it, put {x.toml.strip()} in change {x.change + 1}." for x in lines)
 
 
 def _why_safe(diff: Diff) -> Iterator[str]:
@@ -226,10 +257,17 @@ def _caveats(diff: Diff) -> Iterator[str]:
             yield f"The contract goes from {counted(was, 'day')} to {now:,}."
         if run.events:
             yield f"The run has other times for {some([event.name for event in run.events])}."
+    old, new = diff.question.world.game, diff.new.game
+    if old and new and (took := _play_time(old)) != (takes := _play_time(new)):
+        yield f"A contract goes from {took} of play to {takes}."
     if diff.coverage and diff.coverage.falls:
         yield "Some players catch a smaller share of the dockings."
-    if diff.knobs and diff.misses_a_target:
+    if diff.knobs and diff.misses_a_target and not diff.accepted:
         yield "The world still misses a target, as it did before this edit."
+
+
+def _play_time(game: GameTime) -> str:
+    return played(game.run_from(1).contract_ticks / Fraction(str(game.ticks_per_second)))
 
 
 def _to_blame(diff: Diff) -> int | None:

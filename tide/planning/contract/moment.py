@@ -14,6 +14,7 @@ from tide.common.errors import wrong_type
 from tide.config import contracts
 from tide.config.arguments import Duration, reading
 from tide.config.contracts import GameTime
+from tide.config.durations import WALL_UNITS
 from tide.config.game_dates import parse_game_date
 from tide.config.world import World
 from tide.planning.asking.notes import Note
@@ -224,3 +225,8 @@ def game_moment(
         until_day=None if until_day is None else as_count("until_day", until_day),
         span=None if span is None else question.duration("span", span),
     )
+
+
+def played(seconds: Fraction) -> str:
+    """A length of real play, in words."""
+    return f"{float(seconds):.3g}s" if seconds < 10 else WALL_UNITS.spell(round(seconds))

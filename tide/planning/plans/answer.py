@@ -12,15 +12,19 @@ from tide.config.world import World, loads
 from tide.planning.asking import notes
 from tide.planning.asking.notes import Note
 from tide.planning.asking.question import Question
-from tide.planning.changes.concerns import Concern
+from tide.planning.changes.concerns import Acceptance, Concern, acceptances
 from tide.planning.changes.debuts import debuts
 from tide.planning.plans.refusal import Refusal
 from tide.planning.plans.request import Request, in_pool_since, latest_debut
 from tide.planning.plans.search import Weighed
 from tide.planning.plans.trials import Trial, Trials
+from tide.planning.sampling.costs import SAMPLE_SEEDS, fresh_epoch
 from tide.planning.waits.promises import Crossing
 from tide.schedule import Docking, QuestionError, Tuning
 from tide.schedule.epochs import NEVER, period_at, periods_in
+from tide.schedule.harm import warned_from
+from tide.schedule.schedule import first_dockings
+from tide.schedule.stays import Stay, stays_overlapping
 
 
 class Arrival(NamedTuple):
@@ -43,7 +47,8 @@ class Plan:
     """One [[change]], as `toml`, with what it brings about. It takes effect at its own `at`.
 
     It goes `before` the scheduled change at that place, counted from 0, or `into` it, if that one
-    has the same time.
+    has the same time. The lands that it removes have all left by `gone_by`. If it was asked for by
+    run day, and the seed picks the landing, it is in time for `seeds_served` of seeds 1 to 100.
     """
 
     at: int
@@ -56,7 +61,10 @@ class Plan:
     debuts: tuple[Arrival, ...]
     pinned: tuple[Docking, ...]
     last_stays: tuple[Docking, ...]
+    gone_by: int | None
+    seeds_served: int | None
     concerns: tuple[Concern, ...]
+    accepted: tuple[Concern, ...]
     crossing: Crossing
     cut_short: tuple[Docking, ...]
     remarks: tuple[str, ...]
@@ -66,6 +74,11 @@ class Plan:
     def world(self) -> World:
         """The world with this plan in it. Its `text` is the config, with its comments."""
         return loads(self._trial.text(), "the planned config")
+
+    @property
+    def to_accept(self) -> list[Acceptance]:
+        """The lines that would accept its concerns, by the changes' places once it is in."""
+        return acceptances(self._trial.world, self.concerns)
 
     def json_keys(self) -> dict[str, object]:
         return {
@@ -80,7 +93,11 @@ class Plan:
             "debuts": self.debuts,
             "pinned": self.pinned,
             "last_stays": self.last_stays,
+            "gone_by": self.gone_by,
+            "seeds_served": self.seeds_served,
             "concerns": self.concerns,
+            "accepted": self.accepted,
+            "to_accept": self.to_accept,
             "crossing": self.crossing,
             "cut_short": self.cut_short,
             "remarks": self.remarks,
@@ -90,7 +107,8 @@ class Plan:
 @dataclass(frozen=True, slots=True)
 class Plans(Answer):
     """What `tide.plan` gives: `plans`, best first; or a `refusal`; or `already`, if the world
-    does what was asked as it is. In that case `debuts` and `pinned` say how.
+    does what was asked as it is. In that case `debuts`, `pinned`, `gone_by` and
+    `seeds_served` are as for a plan.
 
     `tried` has the times for the change that were looked at. `seeds` is the sample, if any.
     """
@@ -101,6 +119,8 @@ class Plans(Answer):
     already: bool = False
     debuts: tuple[Arrival, ...] = ()
     pinned: tuple[Docking, ...] = ()
+    gone_by: int | None = None
+    seeds_served: int | None = None
     tried: tuple[int, ...] = ()
     seeds: range | None = None
     interrupted: bool = False
@@ -123,6 +143,8 @@ class Plans(Answer):
         already = {
             "debuts": self.debuts,
             "pinned": self.pinned,
+            "gone_by": self.gone_by,
+            "seeds_served": self.seeds_served,
         }
         tried = self.tried
         return self.question.json_keys() | {
@@ -158,7 +180,10 @@ def plan_of(request: Request, trials: Trials, weighed: Weighed) -> Plan:
         debuts=arrivals(request, trial.world, trial.at),
         pinned=pinned(request, trial.world),
         last_stays=_last_stays(request, trial),
+        gone_by=gone_by(request, trial.world, trial.at),
+        seeds_served=seeds_served(request, trial.world, trial.at),
         concerns=weighed.impact.concerns,
+        accepted=weighed.impact.accepted,
         crossing=weighed.crossing,
         cut_short=() if seed is None else weighed.impact.cut_short,
         remarks=(
@@ -211,6 +236,54 @@ def _last_stays(request: Request, trial: Trial) -> tuple[Docking, ...]:
     return tuple(sorted(last.values(), key=lambda stay: stay.start))
 
 
+def gone_by(request: Request, world: World, at: int) -> int | None:
+    """When the last of the removed lands leaves; with no seed, the latest that it can."""
+    seed, ends = request.question.seed, []
+    past = periods_in(world.periods, world.origin, at + 1)
+    for land in request.remove:
+        if not (dealing := [period for period in past if land in period.tuning.pool]):
+            continue
+        last, length = dealing[-1], dealing[-1].tuning.round_length
+        if last.end > at:
+            continue
+        since = max(last.end - 2 * length, last.start)
+        if seed is None:
+            ends += [stay.end for stay in stays_overlapping(world.epochs, since, last.end)]
+        else:
+            dockings = world.schedule(seed).dockings(since, last.end)
+            ends += [docking.end for docking in dockings if docking.land == land]
+    return max(ends, default=None)
+
+
+def seeds_served(request: Request, world: World, at: int | None) -> int | None:
+    """For how many of the sampled seeds a change is in time, each by its own run days."""
+    question = request.question
+    if not request.run_days or question.seed is not None or len(_landings(world)) < 2:
+        return None
+
+    def is_served(seed: int) -> bool:
+        later = world.run(seed).epoch_tick - question.clock.beginning
+        from_, by = (
+            bound if bound is None or keyword not in request.run_days else bound + later
+            for keyword, bound in (("from_", request.from_), ("by", request.by))
+        )
+        if at is not None and from_ is not None and at < from_:
+            return False
+        if by is None:
+            return True
+        moment = period_at(world.periods, request.by or 0).start if at is None else at
+        since = {land: in_pool_since(world, land, moment) for land in request.add}
+        schedule = world.schedule(seed)
+        debuts = (first_dockings(schedule, [x], t).get(x, NEVER) for x, t in since.items())
+        return max([moment, *debuts]) <= by
+
+    return sum(map(is_served, SAMPLE_SEEDS))
+
+
+def _landings(world: World) -> Sequence[int]:
+    return world.game.landing_months if world.game else ()
+
+
 def _haste(request: Request, trial: Trial) -> Iterator[str]:
     left, world = trial.at - request.question.asked, request.world
     if not world.game and request.now == request.question.asked and left < world.units.day:
@@ -235,7 +308,8 @@ def _needless_restart(request: Request, trial: Trial) -> list[str]:
 
 def _certain_cut(trial: Trial) -> Iterator[str]:
     tuning = period_at(trial.old.periods, trial.at - 1).tuning
-    if trial.restarts and tuning.dock_window - max(int(tuning.visible_violet), 1) >= tuning.slot:
+    first = Stay(0, 0, fresh_epoch(tuning))
+    if trial.restarts and warned_from(first, trial.old.targets.visible_violet) > tuning.slot:
         yield (
             "With these knobs, some land is always in and not yet violet. To cut no stay, first "
             f"shorten the window to {trial.old.units.spell(tuning.slot)} with the cycle held."

@@ -20,9 +20,18 @@ from tide.common.stopping import LongWork, Progress
 from tide.common.wording import Keyword, Words
 from tide.config.arguments import Duration
 from tide.config.world import World
+from tide.planning.asking.clocks import run_day_in
 from tide.planning.asking.names import LandsAnd
 from tide.planning.asking.question import Seed, When, ask
-from tide.planning.plans.answer import Plans, arrivals, notes_on, pinned, plan_of
+from tide.planning.plans.answer import (
+    Plans,
+    arrivals,
+    gone_by,
+    notes_on,
+    pinned,
+    plan_of,
+    seeds_served,
+)
 from tide.planning.plans.refusal import refusal_of
 from tide.planning.plans.request import (
     Lands,
@@ -90,6 +99,7 @@ def plan(
         from_=read_bound(question, "from_", from_),
         by=read_bound(question, "by", by),
         keep_order=question.switch("keep_order", keep_order),
+        run_days=frozenset(k for k, v in (("from_", from_), ("by", by)) if run_day_in(v)),
     )
     trials = Trials(request)
     request = replace(request, pins=read_pins(request, trials.edited_today(), docked, throughout))
@@ -117,7 +127,14 @@ def _answer(search: Planner, top: int, work: LongWork) -> Plans:
     if search.is_done_already:
         moment = request.earliest if request.by is None else request.by
         debuts = arrivals(request, request.world, moment)
-        return Plans(request, already=True, debuts=debuts, pinned=pinned(request, request.world))
+        return Plans(
+            request,
+            already=True,
+            debuts=debuts,
+            pinned=pinned(request, request.world),
+            gone_by=gone_by(request, request.world, moment),
+            seeds_served=seeds_served(request, request.world, None),
+        )
     sample = None
     if seed is None and search.candidates:
         sample = seeds_across_changes(search.candidates[0].trial.world, SAMPLE_SEEDS)

@@ -13,13 +13,13 @@ from typing import NamedTuple
 from tide.common.stopping import LongWork
 from tide.common.wording import counted, some
 from tide.config.world import World
-from tide.planning.changes.debuts import first_dockings
 from tide.planning.plans.request import Need, Pin, Request, latest_debut, pin_needs
 from tide.planning.plans.search import Planner
 from tide.planning.plans.trials import STEPS_FOR_BETTER, Effort, Obstacle
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at, periods_in
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.schedule import first_dockings
 
 _MOST_ALTERNATIVES = 40
 _MOST_DEADLINES = 4000
@@ -138,7 +138,7 @@ def _alternatives(retries: Retries, request: Request, pin: Pin) -> Iterator[Pin]
     world = found[0].trial.world if found else request.world
     schedule, now = world.schedule(request.question.seed), request.question.now
     soonest = retries.soonest(request)
-    enters = first_dockings(world, schedule, [pin.land], max(pin.start, now)).get(pin.land, now)
+    enters = first_dockings(schedule, [pin.land], max(pin.start, now)).get(pin.land, now)
     stays: set[Docking] = set()
     for middle in {max(pin.start, now), max(pin.start, soonest), enters}:
         reach = 2 * period_at(world.periods, middle).tuning.round_length

@@ -56,6 +56,8 @@ class Request:
     from_: int | None
     by: int | None
     keep_order: bool
+    # Which of `from_` and `by` were given as run days, and so move with the landing.
+    run_days: frozenset[str] = frozenset()
 
     @property
     def world(self) -> World:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tide.common.stopping import LongWork
 from tide.planning.changes.edits import moved_lands
-from tide.planning.changes.harm import Impact, guarantees_lost, impact, targets_passed
+from tide.planning.changes.impact import Impact, guarantees_lost, impact, targets_passed
 from tide.planning.plans.orders import Ordering, Orders
 from tide.planning.plans.request import Need, Request, needs_of, pin_needs
 from tide.planning.plans.trials import (
@@ -23,10 +23,12 @@ from tide.planning.plans.trials import (
     stays_cut,
 )
 from tide.planning.sampling.costs import rounds_looked_back
-from tide.planning.waits.promises import Crossing, measure_crossing, promise_at
+from tide.planning.waits.promises import Crossing, measure_crossing
 from tide.schedule import Schedule
-from tide.schedule.epochs import period_at
+from tide.schedule.epochs import NEVER, period_at
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.harm import promise_at
+from tide.schedule.schedule import first_dockings
 from tide.schedule.stays import latest_stay
 
 # Enough for every seam of a usual deck. More are tried only if no moment works without them.
@@ -51,7 +53,12 @@ class Offers:
         staying = set(tuning.pool).intersection(trial.pools[trial.place])
         stays = past.dockings(max(trial.old.origin, trial.at - 2 * tuning.round_length), trial.at)
         self._last_docked = {stay.land: stay.start for stay in stays if stay.land in staying}
-        self._promised = {x: t + promise_at(trial.old, t) for x, t in self._last_docked.items()}
+        # A wait that is past its promise is no harm of the plan's if it was as long already.
+        was_back = first_dockings(past, self._last_docked, trial.at)
+        self._promised = {
+            land: max(t + promise_at(trial.old.periods, t), was_back.get(land, NEVER))
+            for land, t in self._last_docked.items()
+        }
 
     def of(self, found: Ordering) -> Offer:
         returns = found.returns
@@ -228,7 +235,8 @@ class Planner:
             return True
         if self.past is None:
             crossing = measure_crossing(trial.world, trial.period_number, ())
-            self._keep(trial, floor, Offer({}, 0, crossing.at_most or 0, crossing.can_break))
+            may_break = crossing.can_break and trial.deals_anew(trial.pools[trial.place])
+            self._keep(trial, floor, Offer({}, 0, crossing.at_most or 0, may_break))
             return True
 
         self._charge_for_history(trial)
@@ -390,9 +398,8 @@ class _Weigher:
         wait = guess.wait
         if crossing.longest and not self._is_sampled and trial.deals_anew(trial.pools[trial.place]):
             wait = crossing.longest.wait
-        cuts = {concern.change for concern in found.concerns if concern.kind == "cut"}
-        promises = sum(concern.kind != "cut" for concern in found.concerns)
-        rank = guess._replace(promises=promises, cuts=_unwarned(trial, cuts), wait=wait)
+        promises = sum(concern.kind != "cut" for concern in (*found.concerns, *found.accepted))
+        rank = guess._replace(promises=promises, cuts=len(found.unwarned), wait=wait)
         return Weighed(trial, candidate.offer.moved, found, crossing, rank)
 
 
@@ -402,9 +409,3 @@ def _guess(candidate: Contender, turn: int) -> Rank:
     edit = offer.moved + len(trial.later_pools(offer.pools))
     wait = offer.wait if trial.deals_anew({**trial.pools, **offer.pools}[trial.place]) else 0
     return Rank(drawbacks.promises, drawbacks.cuts, wait, edit, turn)
-
-
-def _unwarned(trial: Trial, changes: set[int | None]) -> int:
-    """How many stays these changes cut before their violet."""
-    starts = (each.start for each in trial.world.periods[1:] if each.changes[-1] in changes)
-    return sum(stays_cut(trial.world, start)[0] for start in starts)

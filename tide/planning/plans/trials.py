@@ -16,6 +16,7 @@ from tide.planning.plans.request import Request
 from tide.schedule import Change, QuestionError, Tuning
 from tide.schedule.deck import Deck
 from tide.schedule.epochs import Period, period_at, periods_in
+from tide.schedule.harm import sent_away_unwarned, warned_from
 from tide.schedule.stays import epoch_at, stays_at
 from tide.source import ConfigError
 from tide.source.findings import first_error
@@ -115,7 +116,7 @@ class Trial:
         pool = pools[self.place]
         for place, change in enumerate(changes[self.place :], self.place):
             pool = pools.get(place, pool)
-            changes[place] = Change(change.at, replace(change.tuning, pool=pool))
+            changes[place] = replace(change, tuning=replace(change.tuning, pool=pool))
         return replace(self, world=replace(self.world, changes=tuple(changes)), pools=pools)
 
     def knobs(self) -> dict[str, Any]:
@@ -181,7 +182,8 @@ class Trials:
         if not all(change.tuning.slot for change in later):
             message = "A later change would be left with more sockets than its cycle has room for."
             return Obstacle("sockets-divide-cycle", message)
-        changes = (*old.changes[:place], Change(t, after), *later)
+        own = replace(old.changes[place], tuning=after) if joins else Change(t, after)
+        changes = (*old.changes[:place], own, *later)
         return Trial(old, replace(old, changes=changes), place, joins, before, pools)
 
     def check(self, trial: Trial, effort: Effort) -> Obstacle | None:
@@ -251,7 +253,7 @@ class Trials:
                 removed.intersection_update(typed)
                 carried["pool"] = (*(land for land in typed if land not in removed), *added)
                 pools[place + 1 + len(later)] = carried["pool"]
-            later.append(Change(change.at, replace(change.tuning, **carried)))
+            later.append(replace(change, tuning=replace(change.tuning, **carried)))
         return later, pools
 
 
@@ -271,7 +273,7 @@ def moments(
     """The times from `first` to `last` at which a change could take effect, one for each outcome.
 
     Most changes wait for a round to begin. A new number of sockets acts at any instant, but two
-    instants are alike unless a stay begins, turns violet or ends between them, in the old world, or
+    instants are alike unless a stay begins, has given its warning or ends between them, or
     one of the new epoch's stays slides past a time that was asked about. A scheduled change's own
     time is one of them.
     """
@@ -299,10 +301,10 @@ def moments(
 
 
 def stays_cut(world: World, t: int) -> tuple[int, int]:
-    """How many stays an epoch that began at t would cut before their violet, and in it."""
-    cut = [stay for stay in stays_at(world.epochs, t - 1) if t < stay.due_to_leave]
-    unwarned = sum(t <= stay.violet_due for stay in cut)
-    return unwarned, len(cut) - unwarned
+    """How many stays an epoch that began at t would cut unwarned, and how many others."""
+    cut = sum(t < stay.due_to_leave for stay in stays_at(world.epochs, t - 1))
+    unwarned = len(sent_away_unwarned(world.epochs, t, world.targets.visible_violet))
+    return unwarned, cut - unwarned
 
 
 def _round_starts(world: World, between: range, step: int) -> Iterator[int]:
@@ -322,7 +324,8 @@ def _instants(request: Request, trials: Trials, span: range) -> Iterator[int]:
         next_docks = min(epoch.due(epoch.index_at(t - 1) + 1), epoch.end)
         turns = [span.stop, next_docks + 1]
         for stay in stays_at(world.epochs, t - 1):
-            turns += (stay.violet_due + 1, stay.due_to_leave, stay.due_to_leave + 1)
+            warned = warned_from(stay, world.targets.visible_violet)
+            turns += (warned, stay.due_to_leave, stay.due_to_leave + 1)
         if isinstance(trial := trials.at(t), Trial):
             turns += (t + slide for slide in _slides(trial, asked_about))
         until = min(turn for turn in turns if turn > t)

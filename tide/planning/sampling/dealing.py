@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from tide.planning.sampling.costs import is_dealt_one_by_one, rounds_looked_back
 from tide.schedule.dealer import Dealer
 from tide.schedule.epochs import Epoch
+from tide.schedule.stays import Stay
 
 if TYPE_CHECKING:
-    from tide.planning.sampling.dealt import Dealt
+    from tide.planning.sampling.dealt import Array, Dealt
 
 
 class SampleDealer:
@@ -50,6 +52,20 @@ class SampleDealer:
         lands = dict.fromkeys(chain.from_iterable({id(pool): pool for pool in pools}.values()))
         decks = BatchDealer(seeds, epoch, list(lands)).decks(range(first, rounds.stop))
         return Dealt(tuning, seeds, np.concatenate(list(islice(decks, rounds.start - first, None))))
+
+    def lands_of(self, stays: Sequence[Stay], lands: Sequence[str]) -> "Array":
+        """For each of some stays in order, its land under each seed, as a place in `lands`."""
+        import numpy as np
+
+        number = {land: place for place, land in enumerate(lands)}
+        parts = [np.empty((0, len(self.seeds)), np.intp)]
+        for period, own in groupby(stays, key=attrgetter("period")):
+            dealt = list(own)
+            rounds = range(dealt[0].place[0], dealt[-1].place[0] + 1)
+            rows = [stay.index - period.index_of(rounds.start) for stay in dealt]
+            cards = self.deal(dealt[0].grid, rounds).cards[rows]
+            parts.append(np.array([number[land] for land in period.tuning.pool])[cards])
+        return np.concatenate(parts)
 
     @cached_property
     def _dealers(self) -> list[Dealer]:

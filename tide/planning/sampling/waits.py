@@ -19,30 +19,7 @@ from tide.planning.sampling.costs import (
 from tide.planning.sampling.dealing import SampleDealer
 from tide.schedule.epochs import NEVER, Epoch, Period
 from tide.schedule.errors import LATEST_TIME
-
-
-class WaitSeen(NamedTuple):
-    """A wait that can be looked up: the land docks at one time and is back at another."""
-
-    seed: int
-    land: str
-    docks: int
-    returns: int
-
-    @property
-    def wait(self) -> int:
-        return self.returns - self.docks
-
-    def rank(self) -> tuple[int, int, int]:
-        """A key that sorts the longest first, then the soonest, and then the lowest seed."""
-        return -self.wait, self.docks, self.seed
-
-    def json_keys(self) -> dict[str, object]:
-        return self._asdict() | {"seed": str(self.seed), "wait": self.wait}
-
-
-def longest_of(examples: Iterable[WaitSeen | None]) -> WaitSeen | None:
-    return min(filter(None, examples), key=WaitSeen.rank, default=None)
+from tide.schedule.harm import WaitSeen, longest_of
 
 
 class Percentiles(NamedTuple):

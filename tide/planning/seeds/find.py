@@ -9,6 +9,7 @@ from typing import NamedTuple, SupportsIndex, Unpack
 
 from tide.common.answer import Answer
 from tide.common.arguments import as_count, as_jobs, at_most_one, one_or_many
+from tide.common.statistics import poisson_interval
 from tide.common.stopping import LongWork, Progress
 from tide.common.wording import Keyword, Words
 from tide.config.arguments import Duration, reading
@@ -25,6 +26,7 @@ EVERY_SEED = 1 << 64
 
 # Fewer finds than this say little about how rare they are.
 _ENOUGH_TO_MEASURE = 5
+
 # A seed is settled once another is this unlikely to fit by chance.
 _DOUBT = 0.1
 
@@ -33,8 +35,9 @@ _DOUBT = 0.1
 class Certainty:
     """How far a search narrows the seeds: `fit` of the `range` meet the conditions.
 
-    That is exact if they were all `counted`. Each further sighting, of a land at a socket in
-    another round, keeps one seed in `lands`.
+    That is exact if they were all `counted`. If not, it is an estimate, whose 95% interval runs
+    from `fit_least` to `fit_most`. The sightings still needed allow for the most that may fit: each
+    further one, of a land at a socket in another round, keeps one seed in `lands`.
     """
 
     range: int
@@ -44,31 +47,41 @@ class Certainty:
     more_sightings: int
     more_sightings_anywhere: int
     lands: int
+    fit_least: int = 0
+    fit_most: int = 0
 
 
 def certainty(
     world: World, conditions: Sequence[Condition], *, found: int, scanned: int, total: int
 ) -> Certainty:
-    """The certainty that comes of `found` seeds among `scanned`, in a range of `total`."""
-    share = found / scanned
+    """The certainty that comes of `found` seeds among `scanned`, in a range of `total`.
+
+    Within the range it goes by the count alone, since the game's hash deals some orders far more
+    often than fair decks would.
+    """
+    share, untried = found / scanned, total - scanned
+    least, most = (min(count / scanned, 1) for count in poisson_interval(found))
+    fit = found + round(share * untried)
     if found < _ENOUGH_TO_MEASURE:
         # One of the few may be the game's own seed, which is there by no chance.
-        share = min(_share_by_chance(conditions), _ENOUGH_TO_MEASURE / scanned)
-    fit = found + round(share * (total - scanned))
+        by_chance = min(_share_by_chance(conditions), _ENOUGH_TO_MEASURE / scanned)
+        share = max(by_chance, (found - 1) / scanned)
+    fit_anywhere = fit + round(share * (EVERY_SEED - total))
     lands = len(world.periods[-1].tuning.pool)
 
     def sightings_to_settle(others: float) -> int:
         return math.ceil(math.log(max(others / _DOUBT, 1), max(lands, 2)))
 
-    fit_anywhere = fit + round(share * (EVERY_SEED - total))
     return Certainty(
         range=total,
         fit=fit,
-        counted=scanned == total,
+        counted=not untried,
         fit_anywhere=fit_anywhere,
-        more_sightings=sightings_to_settle(max(fit - 1, 0) + (share * total if fit < 2 else 0)),
-        more_sightings_anywhere=sightings_to_settle(max(fit_anywhere - 1, 0)),
+        more_sightings=sightings_to_settle(found - 1 + most * untried),
+        more_sightings_anywhere=sightings_to_settle(fit_anywhere - 1),
         lands=lands,
+        fit_least=found + round(least * untried),
+        fit_most=found + round(most * untried),
     )
 
 
@@ -128,7 +141,8 @@ class FoundSeeds(Answer):
         if self.certainty is None:
             return None
         # These can pass 2^53, so they are text, as seeds are.
-        large = {key: str(getattr(self.certainty, key)) for key in ("range", "fit", "fit_anywhere")}
+        counts = ("range", "fit", "fit_least", "fit_most", "fit_anywhere")
+        large = {key: str(getattr(self.certainty, key)) for key in counts}
         return asdict(self.certainty) | large
 
 

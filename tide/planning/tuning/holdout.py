@@ -97,9 +97,14 @@ class Holdout:
             work.advance()
         return checked
 
-    def _stays(self, epochs: Sequence[Epoch]) -> Stays:
+    def score_moved(self, epochs: Sequence[Epoch], lag: int) -> float:
+        """The second half's score, on a sample of its players, had they all played `lag` later."""
+        share = self._resampled.caught_of(self._stays(epochs, lag)).share
+        return getattr(share, self._score, 0.0)
+
+    def _stays(self, epochs: Sequence[Epoch], lag: int = 0) -> Stays:
         """A candidate's stays. Where its origin would move the log, they move back instead."""
-        times = self.whole.times(epochs, lag=self.replay.lag_for(epochs[0].origin))
+        times = self.whole.times(epochs, lag=lag + self.replay.lag_for(epochs[0].origin))
         return Stays(*times, self.whole.min_visit)
 
     def _rescored(self, stays: Stays) -> Floats | None:

@@ -13,6 +13,7 @@ from tide.planning.tuning.scoring import Candidate, Rejected, blame
 _KNOBS = {
     "window": "window",
     "gap": "gap",
+    "cycle": "cycle",
     "sockets": "sockets",
     "deck": "deck size",
     "origin_hour": "origin",
@@ -57,7 +58,8 @@ class ValuesTried:
             )
 
     def _named(self, knob: str, values: Sequence[int]) -> str:
-        spell = {"window": self._spell, "gap": self._spell, "origin_hour": time_of_day}.get(knob)
+        lengths = dict.fromkeys(("window", "gap", "cycle"), self._spell)
+        spell = (lengths | {"origin_hour": time_of_day}).get(knob)
         return f"{_KNOBS[knob]} {some([spell(v) if spell else str(v) for v in values], 4)}"
 
 
@@ -104,5 +106,5 @@ def _value_of(knob: str, result: Candidate | Rejected) -> int:
     tuning = result.tuning
     if knob == "origin_hour" and isinstance(result, Candidate):
         return result.origin
-    values = {"window": tuning.dock_window, "gap": tuning.gap, "sockets": tuning.sockets}
-    return values.get(knob, len(tuning.pool))
+    lengths = {"window": tuning.dock_window, "gap": tuning.gap, "cycle": tuning.cycle}
+    return (lengths | {"sockets": tuning.sockets}).get(knob, len(tuning.pool))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from tide.config.durations import DAY
-from tide.config.rules import TuningAsRead, lint
+from tide.config.rules import CHANGE_CUTS_DOCKING, TuningAsRead, lint
 from tide.config.targets import MIN_GAP, MIN_WINDOW, TIDE_TARGETS
 from tide.config.world import World
 from tide.planning.tuning.sweep import Sweep, with_floors
@@ -15,6 +15,7 @@ from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
 
 if TYPE_CHECKING:
     from tide.planning.players.audience import Audience, Shares
+    from tide.planning.tuning.luck import Luck
 
 
 class Catch(NamedTuple):
@@ -44,9 +45,10 @@ class Candidate:
     """One tuning, and how it does. `share` is what `tide.coverage` would give for it.
 
     Rows are ranked by `picked_score`. For weekly hours `score` is the same, and `caught` has a
-    count for each player, out of `total` dockings. For a log, `picked_score` is from its first
-    half and `score` from its second; a gain in that over today's may be luck if it is within
-    `noise`, which is None if the players are too few to tell.
+    count for each player, out of `total` dockings. For a log, `picked_score` is from its first half
+    and `score` from its second; a gain in that over today's may be luck if it is within `noise`,
+    which is None if the players are too few to tell. A row that is shown, and gains, has the `luck`
+    that its score rests on, if any.
     """
 
     tuning: Tuning
@@ -59,6 +61,7 @@ class Candidate:
     picked_score: float | None = None
     score: float | None = None
     noise: float | None = None
+    luck: "Luck | None" = None
 
     @property
     def worst_share(self) -> float | None:
@@ -153,6 +156,7 @@ class Tuner:
         missed = self._targets.missed_by(tuning)
         floors_missed = {target.rule for target in missed if target in (MIN_WINDOW, MIN_GAP)}
         ignored = world.ignored_rules - {target.rule for target in TIDE_TARGETS}
+        ignored |= {CHANGE_CUTS_DOCKING.name}  # which comes of the time, and not of the tuning
         return frozenset(broken - ignored | floors_missed)
 
     def _periods(self, tuning: Tuning, origin: int) -> Sequence[Period]:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import count, islice, product
 from math import prod
 
+from tide.common.wording import Keyword, Words
 from tide.config.arguments import reading
 from tide.config.durations import DAY, HOUR
 from tide.config.keys import MOST_LANDS, MOST_SOCKETS
@@ -25,28 +26,30 @@ _STEPS_ACROSS_RANGE = 12
 
 @dataclass(frozen=True, slots=True)
 class Sweep:
-    """The values to try for each knob."""
+    """The values to try for each knob. With `cycles`, the windows or the gaps make up the rest."""
 
     windows: Sequence[int]
     gaps: Sequence[int]
     sockets: Sequence[int]
     decks: Sequence[int]
     origins: Sequence[int]
+    cycles: Sequence[int] = ()
 
     @property
     def size(self) -> int:
-        return prod(map(len, (self.windows, self.gaps, self.sockets, self.decks, self.origins)))
+        knobs = (self.windows, self.gaps, self.cycles, self.sockets, self.decks, self.origins)
+        return prod(len(values) or 1 for values in knobs)
+
+    @property
+    def longest_window(self) -> int:
+        return max(self.windows or self.cycles)
 
     def tunings(self, world: World, today: Tuning) -> Iterator[Tuning]:
-        """Each mix of them. A smaller deck drops the last lands, and a larger one gets
-        placeholders.
-        """
+        """Each mix of them. A smaller deck drops the last lands; a larger gets placeholders."""
         taken = set(map(likeness, world.lands))
         names = (name for n in count(1) if (name := f"new-land-{n}") not in taken)
         lands = (*today.pool, *islice(names, max(self.decks)))
-        for window, gap, sockets, deck in product(
-            self.windows, self.gaps, self.sockets, self.decks
-        ):
+        for (window, gap), sockets, deck in product(self._rhythms(), self.sockets, self.decks):
             yield replace(
                 today,
                 dock_window=window,
@@ -55,6 +58,12 @@ class Sweep:
                 socket_names=_socket_names(today, sockets),
                 pool=lands[:deck],
             )
+
+    def _rhythms(self) -> Iterator[tuple[int, int]]:
+        yield from product(self.windows, self.gaps)
+        for cycle in self.cycles:
+            yield from ((window, cycle - window) for window in self.windows)
+            yield from ((cycle - gap, gap) for gap in self.gaps)
 
 
 def with_floors(targets: Targets, today: Tuning) -> Targets:
@@ -88,6 +97,7 @@ def narrowed(sweep: Sweep, question: Question, asked: Mapping[str, Values | None
     for name, keyword, read, stride in (
         ("windows", "window", partial(question.duration, "window"), step),
         ("gaps", "gap", partial(question.duration, "gap"), step),
+        ("cycles", "cycle", partial(question.duration, "cycle"), step),
         ("sockets", "sockets", whole_number(1, MOST_SOCKETS), 1),
         ("decks", "deck", whole_number(1, MOST_LANDS), 1),
         ("origins", "origin_hour", whole_number(0, 23), 1),
@@ -100,6 +110,16 @@ def narrowed(sweep: Sweep, question: Question, asked: Mapping[str, Values | None
                 question.need_wall_clock("Origins")
                 values = [origin_at_hour(world, hour) for hour in values]
             sweep = replace(sweep, **{name: tuple(values)})
+    if sweep.cycles and asked["gap"] is None:
+        sweep = replace(sweep, gaps=())
+    elif sweep.cycles and asked["window"] is None:
+        sweep = replace(sweep, windows=())
+    elif sweep.cycles:
+        raise QuestionError(
+            "The window and the gap add up to the cycle, so only two of the three can be swept.",
+            Words("Leave out ", Keyword("gap"), ", and it makes up the rest."),
+            "cycle",
+        )
     if sweep.size > MOST_CANDIDATES:
         raise QuestionError(
             f"That is {sweep.size:,} candidates, and the limit is {MOST_CANDIDATES:,}.",

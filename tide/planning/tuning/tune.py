@@ -1,6 +1,7 @@
 """Sweep the knobs, and keep the best trade-offs."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, SupportsIndex, Unpack
@@ -17,7 +18,7 @@ from tide.config.times import to_datetime
 from tide.config.world import World, loads
 from tide.planning.asking.question import Players, Question, Seed, When, ask
 from tide.planning.asking.ranges import Values
-from tide.planning.dockings.hours import USUAL_VISIT
+from tide.planning.dockings.hours import USUAL_VISIT, Stretch
 from tide.planning.players.who import (
     USUAL_REGULAR,
     Columns,
@@ -35,6 +36,7 @@ from tide.source.values import read_choice
 if TYPE_CHECKING:
     from tide.planning.players.audience import Audience, ReplayedLog
     from tide.planning.tuning.holdout import Holdout
+    from tide.planning.tuning.retune import Retune
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +46,8 @@ class Tuned(Answer):
     `shown` are the `top` ones. `remarks` say why rows tie at zero, a row is today's, or a value
     asked for is in no row. With a log (`replay`), rows are picked on the play before `split`, and
     scored on the rest; `shortlisted_on` is the size of the sample of regulars that narrowed them
-    down, if one did.
+    down, if one did. `span` is what the players were judged over. With `effective`, `retune` says
+    what the change does that the row `pick` would write.
     """
 
     question: Question = field(repr=False)
@@ -63,6 +66,8 @@ class Tuned(Answer):
     split: int | None
     shortlisted_on: int | None
     interrupted: bool
+    span: Stretch | None = None
+    retune: "Retune | None" = None
 
     @property
     def shown(self) -> tuple[Candidate, ...]:
@@ -108,6 +113,9 @@ class Tuned(Answer):
             "blame": self.culprit,
             "today": self.row_keys(0, self.today),
             "rows": [self.row_keys(number, row) for number, row in enumerate(self.rows, 1)],
+            "from": self.span and self.span.start,
+            "to": self.span and self.span.end,
+            "change": self.retune,
             "remarks": self.remarks,
             "interrupted": self.interrupted,
         }
@@ -134,6 +142,8 @@ class Tuned(Answer):
             "gain": self.gain(row),
             "noise": row.noise,
             "within_noise": self.is_within_noise(row),
+            "score_without_luck": row.luck and row.luck.score_without,
+            "luck": row.luck,
         }
 
     def stopped_by(self) -> list[tuple[str, int]]:
@@ -174,6 +184,7 @@ class _Asked:
     audience: "Audience | None"
     score: str
     top: int
+    pick: int
 
 
 def tune(
@@ -183,6 +194,7 @@ def tune(
     at: Time | None = None,
     window: Values | None = None,
     gap: Values | None = None,
+    cycle: Values | None = None,
     sockets: Values | None = None,
     deck: Values | None = None,
     origin_hour: Values | None = None,
@@ -196,6 +208,7 @@ def tune(
     min_visit: Duration = USUAL_VISIT,
     effective: Time | None = None,
     top: SupportsIndex = 12,
+    pick: SupportsIndex = 1,
     progress: Progress | None = None,
     reading_progress: Progress | None = None,
     **when: Unpack[When],
@@ -203,9 +216,11 @@ def tune(
     """Which tunings pass the linter and the targets, and suit the players best.
 
     Each knob takes one value, a collection, or text such as "24h..60h:4h"; together they make at
-    most 1,000,000 candidates. With `effective`, each is a change made then. `score` is "worst" (the
-    default for weekly hours, over a `span` of 84 days), "p10", "median" (the default for a log of
-    play, `sessions`) or "mean". Raises `QuestionError` if it is asked wrongly.
+    most 1,000,000 candidates. With `cycle`, the gap makes up the rest of it; or the window does, if
+    gaps are given. With `effective`, each is a change made then, and that of the row `pick` is
+    judged for harm. `score` is "worst" (the default for weekly hours, over a `span` of 84 days),
+    "p10", "median" (the default for a log of play, `sessions`) or "mean". Raises `QuestionError` if
+    it is asked wrongly.
 
     >>> import tide
     >>> tuned = tide.tune(tide.preset("mvp"), at="2027-01-04", players="examples/players.toml")
@@ -214,7 +229,7 @@ def tune(
     """
     who = Who(players, sessions, columns, date_order, regular, min_visit, span)
     question = ask(world, seed, at, who.with_own_dates(when, world, at), samples=True)
-    world, shown = question.world, as_count("top", top, least=1)
+    world, shown, picked = question.world, as_count("top", top, least=1), as_count("pick", pick)
     if sessions is None:
         who = replace(who, players=question.players(players) or None)
     has_players = sessions is not None or who.players is not None
@@ -223,13 +238,14 @@ def tune(
     if change_at is not None and origin_hour is not None:
         help = Words("Leave out ", Keyword("origin_hour"), ".")
         raise QuestionError("A change cannot move a live world's origin.", help)
-    given = {"window": window, "gap": gap, "sockets": sockets, "deck": deck}
+    given = {"window": window, "gap": gap, "cycle": cycle, "sockets": sockets, "deck": deck}
     given["origin_hour"] = origin_hour
     sweep = default_sweep(world, world.periods[-1].tuning, has_players and change_at is None)
     sweep = narrowed(sweep, question, given)
     knobs = [knob for knob, values in given.items() if values is not None]
     audience = _audience(question, who, sweep, change_at, reading_progress) if has_players else None
-    return _try_all(_Asked(question, sweep, knobs, change_at, audience, score, shown), progress)
+    asked = _Asked(question, sweep, knobs, change_at, audience, score, shown, picked)
+    return _try_all(asked, progress)
 
 
 def _try_all(asked: _Asked, progress: Progress | None) -> Tuned:
@@ -254,6 +270,8 @@ def _try_all(asked: _Asked, progress: Progress | None) -> Tuned:
         if holdout:
             checked = holdout.check(today, passed, tuner.epochs_of, work)
     today, *rows = checked or (today, *best_trade_offs(passed))
+    if audience and not work.was_stopped:
+        rows = list(_with_luck(asked, audience, holdout, tuner, today=today, rows=rows))
     if holdout and not checked:
         today, *rows = (replace(row, share=None, score=None) for row in (today, *rows))
 
@@ -265,26 +283,53 @@ def _try_all(asked: _Asked, progress: Progress | None) -> Tuned:
     if audience and rows and not rows[0].picked_score:
         too_brief = (holdout.picking if holdout else audience).too_brief()
         remarks.insert(0, about_zero(too_brief, audience.weekly, asked.score, audience.min_visit))
-    return work.finish(
-        Tuned(
-            question,
-            players=audience.weekly if audience else (),
-            sweep=asked.sweep,
-            effective=asked.effective,
-            score=asked.score,
-            top=asked.top,
-            today=today,
-            todays_faults=tuner.broken_by(today.tuning),
-            rows=tuple(rows),
-            passed=len(passed),
-            rejected=tuple(rejected.items()),
-            remarks=() if work.was_stopped else tuple(remarks),
-            replay=holdout.replay if holdout else None,
-            split=holdout.split if holdout else None,
-            shortlisted_on=holdout.shortlisted_on if holdout else None,
-            interrupted=work.was_stopped,
-        )
+    tuned = Tuned(
+        question,
+        players=audience.weekly if audience else (),
+        sweep=asked.sweep,
+        effective=asked.effective,
+        score=asked.score,
+        top=asked.top,
+        today=today,
+        todays_faults=tuner.broken_by(today.tuning),
+        rows=tuple(rows),
+        passed=len(passed),
+        rejected=tuple(rejected.items()),
+        remarks=() if work.was_stopped else tuple(remarks),
+        replay=holdout.replay if holdout else None,
+        split=holdout.split if holdout else None,
+        shortlisted_on=holdout.shortlisted_on if holdout else None,
+        interrupted=work.was_stopped,
+        span=audience.span if audience and not holdout else None,
     )
+    return work.finish(tuned if work.was_stopped else _with_retune(tuned, asked.pick))
+
+
+def _with_luck(
+    asked: _Asked,
+    audience: "Audience",
+    holdout: "Holdout | None",
+    tuner: Tuner,
+    *,
+    today: Candidate,
+    rows: list[Candidate],
+) -> Iterator[Candidate]:
+    from tide.planning.tuning.luck import LuckFinder
+
+    finder = LuckFinder(audience, holdout, asked.score, asked.sweep.longest_window)
+    for number, row in enumerate(rows, 1):
+        is_seen = number <= asked.top or number == asked.pick
+        gains = (row.score or 0) > (today.score or 0)
+        yield replace(row, luck=finder.of(tuner.epochs_of(row))) if is_seen and gains else row
+
+
+def _with_retune(tuned: Tuned, pick: int) -> Tuned:
+    picked = tuned.rows[pick - 1 : pick]
+    if not picked or picked[0].takes_effect is None:
+        return tuned
+    from tide.planning.tuning.retune import retune_of
+
+    return replace(tuned, retune=retune_of(tuned.question, pick, loads(tuned.config(pick))))
 
 
 def _read_score(score: str | None, *, has_players: bool, has_log: bool) -> str:
@@ -301,7 +346,7 @@ def _audience(
     question: Question, who: Who, sweep: Sweep, change_at: int | None, progress: Progress | None
 ) -> "Audience | None":
     world = question.world
-    longest = max(*sweep.windows, longest_window(world, start=world.origin))
+    longest = max(sweep.longest_window, longest_window(world, start=world.origin))
     # A candidate's origin may lie up to a day either side of today's.
     start = max(question.asked if change_at is None else change_at, world.origin - DAY)
     return audience_of(

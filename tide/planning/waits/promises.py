@@ -1,15 +1,15 @@
 """Each period's promise, and the waits that span a change."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tide.config.world import World
 from tide.planning.sampling.dealing import SampleDealer
-from tide.planning.sampling.waits import WaitSeen, longest_of
 from tide.schedule import ScheduleError, Tuning
-from tide.schedule.epochs import Epoch, Period, period_at
+from tide.schedule.epochs import Epoch, Period
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.harm import WaitSeen, longest_of, passes_promise
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +17,9 @@ class Crossing:
     """The waits that span one change, for the lands that are in both pools.
 
     Proved: `at_most`, which is None if there is no such wait, `can_break`, and the time by which
-    all of them are over. `bound` is `at_most`, but only where one epoch deals both rounds whole.
-    The rest is measured over `seeds` seeds: `broken` is the longest wait that passes the promise
-    under which it began.
+    all of them are over. `bound` is the formula's limit, where one epoch deals both rounds whole.
+    The rest is measured over `seeds` seeds: `overdue` are the waits that pass their promise, by
+    seed and longest first.
     """
 
     before: Period
@@ -29,9 +29,17 @@ class Crossing:
     can_break: bool
     over_by: int
     seeds: int = 0
-    seeds_over_promise: int = 0
     longest: WaitSeen | None = None
-    broken: WaitSeen | None = None
+    overdue: tuple[WaitSeen, ...] = field(default=(), repr=False)
+
+    @property
+    def broken(self) -> WaitSeen | None:
+        """The longest wait that passes its promise."""
+        return longest_of(self.overdue)
+
+    @property
+    def seeds_over_promise(self) -> int:
+        return len({wait.seed for wait in self.overdue})
 
     @property
     def promise(self) -> int:
@@ -58,11 +66,6 @@ class _Cards(NamedTuple):
     period: Period
     round: int
     indexes: range
-
-
-def promise_at(world: World, docks: int) -> int:
-    """The promise that a wait is judged by: that of the tuning in force as it begins."""
-    return period_at(world.periods, docks).tuning.longest_wait
 
 
 def bounds_keys(tuning: Tuning) -> dict[str, object]:
@@ -123,6 +126,11 @@ def _measure(world: World, place: int, dealer: SampleDealer) -> Crossing:
 
     latest = later[-1].epoch.start_of(later[-1].indexes[-1])
     limits = [(latest - each.epoch.start_of(each.indexes[0]), each.period) for each in earlier]
+    if len(lands) == len(before.tuning.pool) == 2 and earlier[-1].period is before:
+        # Two lands take turns, so both dock in the last two slots, and if they go on, the next two.
+        last_two = earlier[0].epoch.start_of(earlier[0].indexes[-1] - 1)
+        keeps_turns = bound is not None and len(after.tuning.pool) == 2
+        limits = [(before.tuning.round_length if keeps_turns else latest - last_two, before)]
     can_break = any(limit > period.tuning.longest_wait for limit, period in limits)
     proved = Crossing(
         before, after, bound, at_most=limits[-1][0], can_break=can_break, over_by=latest
@@ -137,7 +145,7 @@ def _measure(world: World, place: int, dealer: SampleDealer) -> Crossing:
 
     least_promise = min(each.period.tuning.longest_wait for each in earlier)
     longest: list[WaitSeen] = []
-    broken: list[WaitSeen] = []
+    overdue: list[WaitSeen] = []
     for seed, docks, returns in zip(seeds, last_dockings, next_dockings, strict=True):
         both = (land for land in docks if land in returns and land in lands)
         for rank, land in enumerate(sorted(both, key=lambda x: (docks[x] - returns[x], docks[x]))):
@@ -146,16 +154,9 @@ def _measure(world: World, place: int, dealer: SampleDealer) -> Crossing:
                 longest.append(example)
             if example.wait <= least_promise:
                 break
-            if example.wait > promise_at(world, example.docks):
-                broken.append(example)
-                break
-    return replace(
-        proved,
-        seeds=len(seeds),
-        seeds_over_promise=len(broken),
-        longest=longest_of(longest),
-        broken=longest_of(broken),
-    )
+            if passes_promise(world.periods, example):
+                overdue.append(example)
+    return replace(proved, seeds=len(seeds), longest=longest_of(longest), overdue=tuple(overdue))
 
 
 def _bound_within_epoch(epoch: Epoch, before: Period, after: Period) -> int | None:

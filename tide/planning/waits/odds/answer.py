@@ -238,6 +238,19 @@ class Fairness:
         }
 
 
+class Leaving(NamedTuple):
+    """Some lands that were asked about leave the pool `at` a change, which the odds leave out.
+
+    Of a set, one of them is `missed` for good in that share of seeds 1 to `seeds`. That is None if
+    it was not measured.
+    """
+
+    lands: tuple[str, ...]
+    at: int
+    missed: float | None
+    seeds: int
+
+
 @dataclass(frozen=True, slots=True)
 class OddsAsked:
     """The keywords, read and checked. An overview chooses its own pair."""
@@ -251,6 +264,7 @@ class OddsAsked:
     collect: tuple[str, ...] | None
     fairness: bool
     finds_meeting: bool
+    names_a_land_twice: bool = False
     audience: Audience | None = None
 
     @property
@@ -289,6 +303,7 @@ class Odds(Answer):
     collect: SetOdds | None = None
     fairness: Fairness | None = None
     interrupted: bool = False
+    leaving: Leaving | None = None
 
     @property
     def period(self) -> Period:
@@ -327,6 +342,7 @@ class Odds(Answer):
             "player": request.player and request.player.name,
             "log": log and log.json_keys() | {"regulars": log.regulars, "sampled": self.visitors},
             "min_visit": request.min_visit if request.needs_catching else None,
+            "leaving": self.leaving,
             "wait": self.wait,
             "together": self.together,
             "collect": self.collect,

@@ -7,18 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tide.config.contracts import GameTime
 from tide.config.durations import MINUTE
 from tide.planning.players.audience import Audience
 from tide.planning.players.play import FAR
-from tide.planning.sampling.costs import fresh_epoch
-from tide.planning.sampling.dealing import SampleDealer
 from tide.planning.sampling.dealt import NO_ROW, Array, Dealt
-from tide.planning.sampling.draws import stable_hashes
 from tide.planning.waits.odds.estimates import count_lengths, share_sums
 from tide.planning.waits.odds.exact import neighbours
-from tide.schedule import Tuning
-from tide.schedule.hashing import SALT_LANDING
 
 # A named count, of a kind that adds up from one sample to the next.
 Count = tuple[str, Any]
@@ -194,42 +188,3 @@ def least_meeting_pair(dealt: Dealt) -> tuple[int, int]:
     both_ways = shared.reshape(size, size) + shared.reshape(size, size).T
     np.fill_diagonal(both_ways, np.inf)
     return divmod(int(both_ways.argmin()), size)
-
-
-def count_runs(
-    game: GameTime, tuning: Tuning, asked: ToCount, *, runs: int, away: bool
-) -> Iterator[Count]:
-    """The counts within the contracts of seeds 1 to `runs`, each from its own landing."""
-    calendar, size, slot = game.calendar, len(tuning.pool), tuning.slot
-    seeds = np.arange(1, runs + 1, dtype=np.uint64)
-    months = stable_hashes(seeds, SALT_LANDING) % np.uint64(calendar.months_per_year)
-    if game.landing_month is not None:
-        months[:] = game.landing_month - 1
-    for month in set(months.tolist()):
-        landing = month * calendar.ticks_per_month
-        end = landing + game.contract_days * calendar.ticks_per_day
-        first, last = (landing - tuning.dock_window) // slot + 1, (end - 1) // slot
-        rounds = range(first // size, last // size + 2)
-        dealt = SampleDealer(seeds[months == month].tolist()).deal(fresh_epoch(tuning), rounds)
-        zero = rounds.start * size
-        is_seen = (dealt.rows >= first - zero) & (dealt.rows <= last - zero)
-
-        if asked.wait is not None:
-            # Dock to dock, a land that is in at tick 0 begins its wait then.
-            begins = dealt.rows if away else np.maximum(dealt.rows, max(-zero, 0))
-            in_time = begins <= max((end - 1 - asked.wait) // slot - zero, -1)
-            is_long = (
-                is_seen & in_time & (dealt.returns - begins > min(asked.wait // slot, 2 * size))
-            )
-            if asked.land is not None:
-                is_long &= dealt.cards == asked.land
-            yield "runs with a long wait", share_sums(is_long.any(axis=0), 1)
-        if asked.pair:
-            turns, _ = dealt.turns_of(*asked.pair)
-            seen = is_seen[turns, 0]
-            meets = (np.diff(turns, axis=0) <= neighbours(tuning)) & seen[:-1] & seen[1:]
-            yield "runs with a meeting", share_sums(meets.any(axis=0), 1)
-        if asked.collect:
-            has_come = np.zeros((size, len(dealt.seeds)), bool)
-            np.put_along_axis(has_come, dealt.cards[is_seen[:, 0]], True, axis=0)
-            yield "runs with the set", share_sums(has_come[list(asked.collect)].min(axis=0), 1)

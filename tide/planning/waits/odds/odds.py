@@ -10,10 +10,11 @@ The game's hash is not quite fair, so its odds are measured, and what is exact s
    interval comes from how much the seeds differ.
 4. `exact` gives the guarantees, and the odds that a fair shuffle would have.
 
-On a game clock, whole contracts are dealt too, each from its own seed's landing.
+`stretch` deals the real schedule, changes and all: each seed's whole contract on a game clock, and
+the last dockings of a land that is to leave the pool.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -46,10 +47,11 @@ from tide.planning.waits.odds.answer import (
     SetOdds,
     WaitOdds,
 )
-from tide.planning.waits.odds.counting import ToCount, count_runs, least_meeting_pair
+from tide.planning.waits.odds.counting import ToCount, least_meeting_pair
 from tide.planning.waits.odds.estimates import chance_from, fairness_from, lengths_from
 from tide.planning.waits.odds.exact import neighbours, unlucky_wait
 from tide.planning.waits.odds.sample import Sampling, add_counts, count_chunk, weeks_to_follow
+from tide.planning.waits.odds.stretch import count_runs, leaving
 from tide.schedule import QuestionError, ScheduleError, Time, Tuning
 from tide.schedule.epochs import Period, period_at
 from tide.schedule.errors import LATEST_TIME
@@ -139,6 +141,9 @@ def _read_parts(
     usual_wait = unlucky_wait(tuning, world.units.day, away=away)
     if land is not None:
         (land,) = _in_pool(question, "land", [find_land(world, "land", land)])
+    named = _set(question, "all" if is_overview else collect)
+    if has_repeats := named is not None and len(set(named)) < len(named):
+        question.note(notes.LAND_COUNTS_ONCE)
     return OddsAsked(
         is_overview=is_overview,
         longer_than=usual_wait if wait is None else question.duration("wait", wait, least=0),
@@ -146,7 +151,8 @@ def _read_parts(
         land=land,
         away=away,
         together=None if together is None else _pair(question, together),
-        collect=_set(question, "all" if is_overview else collect),
+        collect=None if named is None else _in_pool(question, "collect", named),
+        names_a_land_twice=has_repeats,
         fairness=fairness or is_overview,
         finds_meeting=finds_meeting,
     )
@@ -169,7 +175,7 @@ def _audience(
     )
 
 
-def _in_pool(question: Question, keyword: str, lands: list[str]) -> tuple[str, ...]:
+def _in_pool(question: Question, keyword: str, lands: Sequence[str]) -> tuple[str, ...]:
     """These lands, each once, if they are all in the pool that is in force."""
     periods, clock = question.world.periods, question.clock
     pool = set(period_at(periods, question.now).tuning.pool)
@@ -193,7 +199,7 @@ def _pair(question: Question, names: object) -> tuple[str, str]:
     return one, other
 
 
-def _set(question: Question, names: object) -> tuple[str, ...] | None:
+def _set(question: Question, names: object) -> Sequence[str] | None:
     if names is None:
         return None
     names = names if isinstance(names, str) else one_or_many(names)
@@ -201,7 +207,7 @@ def _set(question: Question, names: object) -> tuple[str, ...] | None:
         return period_at(question.world.periods, question.now).tuning.pool
     if not (found := find_lands(question.world, "collect", names)):
         raise QuestionError("This names no land.", 'Name some, or give "all".', "collect")
-    return _in_pool(question, "collect", found)
+    return found
 
 
 def _player(question: Question, name: str | Player | None, players: Players | None) -> Player:
@@ -248,7 +254,7 @@ def _measure(
     )
 
     counts: dict[str, Any] = {"seeds": 0}
-    runs, meeting = 0, None
+    runs, meeting, gone = 0, None, None
     with LongWork(len(sampling.seeds), progress) as work:
         count = partial(count_chunk, replace(sampling, visitors=()), asked)
         with closing(in_order(count, sampling.chunks(), jobs)) as parts:
@@ -256,10 +262,11 @@ def _measure(
                 counts = add_counts(counts, part.items())
                 work.advance(part["seeds"])
         if game and (request.wait or pair or request.collect):
-            wanted = runs_for_odds(game, tuning)
+            wanted = min(runs_for_odds(game, each.tuning) for each in question.world.periods)
             wanted = min(wanted, seeds or wanted)
-            more = count_runs(game, tuning, asked, runs=wanted, away=request.away)
+            more = count_runs(question.world, request, pair, wanted)
             counts, runs = add_counts(counts, more), wanted
+        gone = leaving(question, request)
         if pair and request.finds_meeting:
             meeting = next_meeting(question, pair, request.player, request.min_visit)
 
@@ -271,6 +278,7 @@ def _measure(
         visitors=min(len(sampling.visitors), counts["seeds"]),
         runs=runs,
         interrupted=work.was_stopped,
+        leaving=gone,
     )
     if counts["seeds"]:
         found = _Figures(tuning, request, counts)

@@ -1,39 +1,49 @@
-"""The judge of harm: what an edit does to players from now on.
+"""What an edit does to players from now on: its concerns, less those that a change accepts.
 
-Only the rounds next to each change are dealt, so many edits can be weighed against one another.
+`tide.schedule.harm` decides which cuts and waits are harm. Only the rounds next to each change are
+dealt, so many edits can be weighed against one another.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from itertools import groupby
 from operator import attrgetter, itemgetter
 
+from tide.config.keys import ACCEPTABLE
 from tide.config.targets import TIDE_TARGETS, Targets
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
+from tide.planning.asking.question import Question
 from tide.planning.changes import concerns
 from tide.planning.changes.concerns import Concern, Guarantee
-from tide.planning.changes.debuts import Debut, debuts, first_dockings, newcomers
+from tide.planning.changes.debuts import Debut, debuts, newcomers
+from tide.planning.changes.edits import edited_changes
 from tide.planning.changes.timelines import waits_agree_until
-from tide.planning.sampling.waits import WaitSeen
+from tide.planning.sampling.costs import seeds_to_compare
 from tide.planning.waits.promises import Crossing, measure_crossing
 from tide.schedule import Docking, Schedule, ScheduleError, Tuning
 from tide.schedule.epochs import NEVER, Period, period_at, periods_in
 from tide.schedule.errors import LATEST_TIME
-from tide.schedule.stays import stay_of
+from tide.schedule.harm import WaitSeen, is_made_longer, sent_away_unwarned
+from tide.schedule.schedule import first_dockings
+from tide.schedule.stays import Stay, stay_of
 
 
 @dataclass(frozen=True, slots=True)
 class Impact:
-    """What an edit does from now on. `crossings` are the new world's; `cut_short`, the first
-    seed's.
+    """What an edit does from now on.
+
+    `crossings` are the changes that a land may yet wait across. `cut_short` has the first seed's
+    dockings that the edit cuts, and `unwarned` the stays that it harms so.
     """
 
     concerns: tuple[Concern, ...] = ()
+    accepted: tuple[Concern, ...] = ()
     debuts: tuple[Debut, ...] = ()
     crossings: tuple[Crossing, ...] = ()
     cut_short: tuple[Docking, ...] = ()
+    unwarned: tuple[Stay, ...] = ()
 
 
 def impact(
@@ -50,49 +60,86 @@ def impact(
 ) -> Impact:
     """What an edit does from now on. Only what it brings in or worsens is a concern.
 
-    `seeds` is the world's one seed, or a sample of those that it may get. `old_seed` is for an edit
-    that changes the first. `dealt_alike_until` is from a caller that has compared the two worlds'
+    `seeds` is the world's one seed, or a sample of those that it may get. `old_seed` is for an old
+    world that has another. `dealt_alike_until` is from a caller that has compared the two worlds'
     dockings under their seeds. `advance` is called for each change that is measured.
     """
-    old_seed = seeds[0] if old_seed is None else old_seed
     schedules = [new.schedule(seed) for seed in seeds]
-    old_schedule = old.schedule(old_seed) if old.tuning else None
+    is_reseeded = old_seed is not None and (old_seed != seeds[0] or len(seeds) > 1)
+
+    @cache
+    def unedited(seed: int) -> Schedule | None:
+        return old.schedule(seed if old_seed is None else old_seed) if old.tuning else None
+
     crossings = []
-    for place, period in enumerate(new.periods):
-        if place and period.start > now:
+    for place, period in enumerate(new.periods[1:], 1):
+        if period.start > now or measure_crossing(new, place, ()).over_by > now:
             crossings.append(measure_crossing(new, place, seeds))
             advance()
+    alike_until = waits_agree_until(old, new) if old.tuning and not is_reseeded else new.origin
+    alike_until = max(alike_until, dealt_alike_until or alike_until)
+
     cut = _cut(new, schedules[0], now)
-    cut_before = _cut(old, old_schedule, now, {d.end for d in cut}) if old_schedule else []
-    newly_cut = [docking for docking in cut if docking not in cut_before]
-    unwarned_before = {(d.start, d.end) for d in cut_before if _is_unwarned(old, d)}
-    unwarned = [d for d in cut if _is_unwarned(new, d) and (d.start, d.end) not in unwarned_before]
+    before = unedited(seeds[0])
+    cut_before = _cut(old, before, now, {d.end for d in cut}) if before else []
+    harmed_before = {(stay.start, stay.end) for stay in _unwarned(old, now)} if before else set()
+    unwarned = [s for s in _unwarned(new, now) if (s.start, s.end) not in harmed_before]
 
     unproved = []
     try:
-        found = _new_debuts(old, new, now, old_schedule, schedules)
+        found = _new_debuts(old, new, now, before, schedules)
     except ScheduleError as refusal:
         found = []
         unproved.append(concerns.debuts_unknown(refusal))
-
-    shares_a_deck = old.tuning is not None and old_seed == seeds[0]
-    alike_until = waits_agree_until(old, new) if shares_a_deck else new.origin
-    if dealt_alike_until is not None:
-        alike_until = max(alike_until, dealt_alike_until)
+    at_risk = _at_risk(old, crossings, now, unedited, sampled=sampled, alike_until=alike_until)
     harms = (
         *targets_passed(old, new, now, clock),
+        *(concerns.promise_broken(new, crossing, clock, sampled) for crossing in at_risk),
         *(
-            concerns.promise_broken(new, crossing, clock, sampled)
-            for crossing in _at_risk(crossings, sampled=sampled, alike_until=alike_until)
-        ),
-        *(
-            concerns.cut_unwarned(new, list(together), clock, sampled)
+            concerns.cut_unwarned(new, list(together), clock, None if sampled else schedules[0])
             for _, together in groupby(unwarned, key=attrgetter("end"))
         ),
         *guarantees_lost(old, new, now, clock),
         *unproved,
     )
-    return Impact(harms, tuple(found), tuple(crossings), tuple(newly_cut))
+    return Impact(
+        *sort_out_accepted(old, new, now, harms),
+        debuts=tuple(found),
+        crossings=tuple(crossings),
+        cut_short=tuple(docking for docking in cut if docking not in cut_before),
+        unwarned=tuple(unwarned),
+    )
+
+
+def impact_of(question: Question, new: World) -> Impact:
+    """What an edit of a question's world does, under its seed or else a sample."""
+    old, seed, now = question.world, question.seed, question.asked
+    seeds = seeds_to_compare((old, new), now) if seed is None else [seed]
+    return impact(old, new, now, seeds, clock=question.clock, sampled=seed is None)
+
+
+def sort_out_accepted(
+    old: World, new: World, now: int, harms: Iterable[Concern]
+) -> tuple[tuple[Concern, ...], tuple[Concern, ...]]:
+    """The concerns that stand and those that are accepted, each with the change that owns it.
+
+    Of changes that merge, that is the last to be edited. A change that is in force and untouched
+    owns only the waits across it, so that its `accept` hides no later edit of the targets.
+    """
+    edited = edited_changes(old, new)
+    period_of = {place: period for period in new.periods for place in period.changes}
+    standing: list[Concern] = []
+    accepted: list[Concern] = []
+    for concern in harms:
+        owner = None
+        if concern.change is not None and concern.kind in ACCEPTABLE:
+            period = period_of[concern.change]
+            is_its_own = period.start > now or concern.kind == "promise"
+            untouched = concern.change if is_its_own else None
+            owner = max(edited.intersection(period.changes), default=untouched)
+        is_accepted = owner is not None and concern.kind in new.changes[owner].accept
+        (accepted if is_accepted else standing).append(replace(concern, owner=owner))
+    return tuple(standing), tuple(accepted)
 
 
 def _new_debuts(
@@ -104,7 +151,7 @@ def _new_debuts(
         return []
     found = debuts(new, schedules, lands, now)
     if old_schedule and set(lands) <= set(old.lands):
-        planned = first_dockings(old, old_schedule, lands, now)
+        planned = first_dockings(old_schedule, lands, now)
         if all(planned.get(debut.land) == debut.start for debut in found):
             return []
     return found
@@ -123,23 +170,49 @@ def _cut(
     ]
 
 
-def _is_unwarned(world: World, docking: Docking) -> bool:
-    return stay_of(world.epochs, docking).violet_from is None
+def _unwarned(world: World, now: int) -> Iterator[Stay]:
+    for epoch in world.epochs:
+        if now < epoch.end <= LATEST_TIME:
+            yield from sent_away_unwarned(world.epochs, epoch.end, world.targets.visible_violet)
 
 
-def _at_risk(crossings: list[Crossing], *, sampled: bool, alike_until: int) -> Iterator[Crossing]:
-    """The changes with a wait past the promise, unless the worlds are alike until it is over."""
+def _at_risk(
+    old: World,
+    crossings: list[Crossing],
+    now: int,
+    unedited: Callable[[int], Schedule | None],
+    *,
+    sampled: bool,
+    alike_until: int,
+) -> list[Crossing]:
+    """The changes with a harmful wait, each with only the longest such for each seed.
+
+    A wait that spans several is told once, under one that the edit touches if there is one. A
+    sample that shows no harm does not prove that there is none, so there the bound decides.
+    """
+    untouched = {(period.start, period.tuning) for period in old.periods} if old.tuning else set()
+
+    def is_untouched(crossing: Crossing) -> bool:
+        return (crossing.after.start, crossing.after.tuning) in untouched
+
     told: set[WaitSeen] = set()
-    for crossing in crossings:
-        longest = crossing.at_most if sampled or not crossing.longest else crossing.longest.wait
-        all_back = min(crossing.after.start + (longest or 0), crossing.over_by)
+    found = []
+    for crossing in sorted(crossings, key=is_untouched):
+        all_back = min(crossing.over_by, crossing.after.start + (crossing.at_most or 0))
         if not crossing.can_break or all_back < alike_until:
             continue
-        if sampled or not crossing.seeds:
-            yield crossing  # a sample that shows no broken promise does not prove that none is
-        elif crossing.broken and crossing.broken not in told:
-            told.add(crossing.broken)
-            yield crossing
+        fresh = [w for w in crossing.overdue if w not in told and w.returns >= alike_until]
+        told.update(fresh)
+        worst = (
+            next((wait for wait in waits if is_made_longer(wait, now, unedited(seed))), None)
+            for seed, waits in groupby(fresh, key=attrgetter("seed"))
+        )
+        harmful = tuple(filter(None, worst))
+        is_left_to_the_next = is_untouched(crossing) and crossing.after.end <= alike_until
+        is_unproved = (sampled or not crossing.seeds) and not is_left_to_the_next
+        if harmful or is_unproved:
+            found.append(replace(crossing, overdue=harmful))
+    return sorted(found, key=lambda crossing: crossing.after.start)
 
 
 def targets_passed(old: World, new: World, now: int, clock: Clock) -> Iterator[Concern]:
