@@ -70,13 +70,15 @@ def play(seed, origin, knobs, changes, until):
         index, previous, overlap, end, stays = r * len(knobs["pool"]), None, 0, None, []
         while end is None:
             boundary = origin + index * cycle // sockets
-            taken = False
+            taken = waits = False
             while waiting and waiting[0]["at"] <= boundary and end is None:
                 change, taken = waiting.pop(0), True
                 asked = asked | change
-                if asked["sockets"] != sockets:
+                waits = waits or change.get("starts") == "next-round"
+                if asked["sockets"] != sockets and not waits:
                     end = change["at"]
-            if end is None and (cycle_of(asked) != cycle or boundary > until):
+            moves = (asked["sockets"], cycle_of(asked)) != (sockets, cycle)
+            if end is None and (moves or boundary > until):
                 end = boundary
             if taken:
                 history.effects.append(boundary if end is None else end)
@@ -92,6 +94,19 @@ def play(seed, origin, knobs, changes, until):
         history.dockings += _dockings(seed, epoch, history.epochs[-1], stays, end)
         origin = end
     return history
+
+
+def save_of(knobs, changes, created, arrivals):
+    """A save's first knobs and its changes. Those that arrive together are one change."""
+    own = {}
+    for change, arrival in zip(changes, arrivals, strict=True):
+        if arrival <= created:
+            knobs = knobs | change
+        else:
+            earlier = own.get(arrival, {})
+            waits = {"starts": "next-round"} if earlier.get("starts") == "next-round" else {}
+            own[arrival] = earlier | change | waits | {"at": arrival}
+    return knobs, list(own.values())
 
 
 def _dockings(seed, epoch, grid, stays, end):

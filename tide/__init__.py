@@ -29,7 +29,8 @@ if TYPE_CHECKING:
     from tide.planning.changes.diff import diff
     from tide.planning.changes.verdict import Diff
     from tide.planning.contract.pacing import Pacing, pacing
-    from tide.planning.dockings.forecast import Forecast, forecast
+    from tide.planning.dockings.forecast import Forecast
+    from tide.planning.forecasting import forecast
     from tide.planning.plans.answer import Plans
     from tide.planning.plans.plan import plan
     from tide.planning.players.coverage import Coverage, coverage
@@ -89,7 +90,7 @@ _QUESTIONS = {
     "config.export": ("export", "Export"),
     "planning.changes.diff": ("diff", "Diff"),
     "planning.contract.pacing": ("pacing", "Pacing"),
-    "planning.dockings.forecast": ("forecast", "Forecast"),
+    "planning.forecasting": ("forecast", "Forecast"),
     "planning.players.coverage": ("coverage", "Coverage"),
     "planning.plans.plan": ("plan", "Plans"),
     "planning.players.logs.reading": ("read_sessions", "PlayLog"),

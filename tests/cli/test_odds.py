@@ -77,7 +77,7 @@ def test_words(run, asked, told):
 def test_a_guarantee_does_not_reach_across_a_change(run, write):
     path = write(config(changes=[{"at": 20 * DAY, "pool": lands(5)}]))
     told = run("odds", path, "--at", 0, "--wait", "15d", "--seeds", 10).words
-    assert "There is no chance within this tuning" in told
+    assert "There is no chance within the tuning in force on" in told
     assert "it changes Wed 1970-01-28" in told
     # First of three lands, then last of five: 7 slots of 3 days.
     assert "A wait that spans a change may last up to 21d" in told

@@ -350,7 +350,7 @@ def test_a_log_reaches_the_page_without_its_players_ids(run, write):
     call = ("forecast", EXAMPLES / "mvp.toml", "--seed", 1, "--sessions", log)
     page = run(*call, "--format", "html").out
     assert ("3 are regulars" in page, "id-of" in page) == (True, False)
-    assert "is for the HTML page" in run(*call).err
+    assert "or the HTML page" in run(*call).err
 
 
 def test_a_crowd_is_summed_up_and_gets_no_lanes(run, write):

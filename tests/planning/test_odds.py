@@ -15,7 +15,6 @@ import tide
 from tests import reference
 from tests.worlds import DAY, HOUR, MVP, NEW_YEAR, TIER1, config, lands, random_case, world
 from tide.common.stopping import Interrupted
-from tide.planning.sampling.costs import fresh_epoch
 from tide.planning.sampling.dealing import SampleDealer
 from tide.planning.sampling.dealt import Dealt
 from tide.planning.waits.odds import exact
@@ -27,6 +26,7 @@ from tide.planning.waits.odds.estimates import (
     fairness_from,
     lengths_from,
 )
+from tide.schedule.epochs import fresh_epoch
 
 A, B = PAIR = ("land0", "land1")
 SEEDS = range(1, 11)

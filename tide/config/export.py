@@ -80,6 +80,7 @@ def landing_tick(world: World, seed: int | None) -> int | None:
 
 def schedule_numbers(world: World) -> dict[str, Json]:
     """All that bears on a docking or a date. Labels, socket names and the pace of play do not."""
+    world = world.with_waits_dated()
     return {
         "clock": world.clock,
         "seed": world.seed,
@@ -181,6 +182,7 @@ def export(world: World, *, seed: SupportsIndex | str | None = None) -> Export:
     """
     if not isinstance(world, World):
         raise wrong_type("world", world, "a world from tide.load or tide.preset")
+    world = world.with_waits_dated()
     with reading("seed"):
         return Export(world if seed is None else replace(world, seed=read_seed(seed)))
 

@@ -82,6 +82,8 @@ TIDE = {
         "How long it is seen casting off after it leaves.", kinds.DURATION, 0, wall_default="20s"
     ),
 }
+NEXT_ROUND = "next-round"
+
 ACCEPTABLE = ("promise", "cut", "target", "guarantee")
 
 CHANGE = {
@@ -90,6 +92,11 @@ CHANGE = {
         kinds.MOMENT,
         required="2027-03-01T00:00:00Z",
     ),
+    "starts": Key(
+        '"next-round" makes even new sockets wait for a round to begin.',
+        kinds.choice("at-once", NEXT_ROUND),
+        "at-once",
+    ),
     "accept": Key(
         "Kinds of concern that this change is known to raise, so that --strict passes.",
         kinds.some_of(*ACCEPTABLE),
@@ -97,6 +104,13 @@ CHANGE = {
     ),
     **{name: Key(key.about, key.kind) for name, key in TIDE.items()},
 }
+SAVES = {
+    "own_origin": Key(
+        "Whether each save begins when it is created, from the origin on.", kinds.FLAG, False
+    ),
+    "install_delay": Key("The longest that a change takes to reach a save.", kinds.DURATION, 0),
+}
+
 PACING_TARGETS = {
     "threats": Key(
         "Warn if a contract has fewer threats than the first, or more than the second.",
@@ -165,7 +179,7 @@ EVENT_MARKS = {
     ),
 }
 
-TABLES = ("clock", "tide", "labels", "change", "targets", "lint", "player", "calendar")
+TABLES = ("clock", "tide", "labels", "change", "saves", "targets", "lint", "player", "calendar")
 
 # Other names for our keys, such as the design document's, without case or underscores.
 SPELLINGS = {
@@ -191,11 +205,13 @@ HOMES = {
     **dict.fromkeys(CALENDAR, "under [calendar]"),
     **dict.fromkeys(TARGETS, "under [targets]"),
     **dict.fromkeys(CLOCK, "under [clock]"),
+    **dict.fromkeys(SAVES, "under [saves]"),
     **dict.fromkeys(TIDE, "under [tide]"),
     **dict.fromkeys(TOP, "to the top of the file, above every [table]"),
     **dict.fromkeys(("C", "cycle"), "out: the cycle is always dock_window + gap"),
     "ticks_per_day": "out: a day is always ticks_per_hour times hours_per_day",
     "ignore": "under [lint]",
+    "starts": "under the [[change]] that is to wait",
     "accept": "under the [[change]] that raises the concern",
 }
 

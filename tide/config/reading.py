@@ -23,12 +23,13 @@ from tide.config.checks.slips import (
 from tide.config.contracts import GameTime
 from tide.config.durations import WALL_UNITS, Units, game_units
 from tide.config.players import Player, read_players
-from tide.config.rules import RULES, TuningAsRead, is_accepted, lint
+from tide.config.rules import RULES, TuningAsRead, accepted_among, lint
 from tide.config.sniffing import holds_only_players
 from tide.config.targets import Targets
 from tide.schedule import Tuning
 from tide.schedule.errors import LATEST_TIME
-from tide.source import BadValue, ConfigError, Document, Finding, Problem, Section, place_findings
+from tide.schedule.saves import Saves
+from tide.source import BadValue, ConfigError, Document, Finding, Section, place_findings
 from tide.source.document import is_spreadsheet, read_warning_name
 from tide.source.findings import (
     BAD_VALUE,
@@ -64,9 +65,10 @@ def read_fields(document: Document) -> dict[str, Any]:
     clock = read_clock(root)
     targets = _read_targets(root.table("targets"), clock.units)
     tunings = read_tunings(root, clock.origin, clock.units) if _has_tide(root, clock) else []
-    accepted: list[Problem] = []
-    for problem in lint(tunings, targets, clock.units or WALL_UNITS) if tunings else ():
-        (accepted if is_accepted(problem, tunings) else document.problems).append(problem)
+    saves = _read_saves(root) if clock.kind == "wall" else None
+    problems = list(lint(tunings, targets, clock.units or WALL_UNITS, saves)) if tunings else []
+    accepted = accepted_among(problems, tunings, has_saves=saves is not None)
+    document.problems += [problem for problem in problems if problem not in accepted]
     if clock.game:
         _check_pacing(document, clock.game, targets)
     fields = {
@@ -79,6 +81,7 @@ def read_fields(document: Document) -> dict[str, Any]:
         "targets": targets,
         "players": () if clock.kind == "ticks" else read_players(root),
         "game": clock.game,
+        "saves": saves,
         "ignored_rules": (ignored := _read_ignored(root)),
         "text": document.text,
     }
@@ -170,6 +173,7 @@ def read_clock(root: Section) -> ClockAsRead:
 
     _refuse_other_clock(table, "origin", "wall")
     _refuse_other_clock(root, "player", "wall")
+    _refuse_other_clock(root, "saves", "wall")
     game = read_game_time(root.table("calendar"), keys.read(table, keys.CLOCK)["ticks_per_second"])
     known = game and "calendar" not in root.unusable
     return ClockAsRead(kind, 0, game_units(game.calendar) if game and known else None, game)
@@ -192,6 +196,16 @@ def _has_tide(root: Section, clock: ClockAsRead) -> bool:
         help = "Add [tide] with a pool of lands. `tide init` writes a config to start from."
         root.report(MISSING_KEY, "tide", message, help)
     return False
+
+
+def _read_saves(root: Section) -> Saves | None:
+    if "saves" not in root:
+        return None
+    table = root.table("saves")
+    keys.allow_only(table, keys.SAVES)
+    saves = Saves(**keys.read(table, keys.SAVES))
+    check_bare_durations(table, ["install_delay"])
+    return saves
 
 
 def _read_targets(table: Section, units: Units | None) -> Targets:
@@ -247,7 +261,7 @@ def read_tunings(root: Section, origin: int | None, units: Units | None) -> list
         if units is not WALL_UNITS:
             table.require("at", "144000")
         knobs = keys.read(table, keys.CHANGE, units)
-        at, accept = knobs.pop("at"), knobs.pop("accept")
+        at, accept, starts = (knobs.pop(key) for key in ("at", "accept", "starts"))
         if at is not None and earlier is not None and units:
             check_order(table, at, earlier=earlier, of_what=of_what, units=units)
         if units is WALL_UNITS:
@@ -256,7 +270,7 @@ def read_tunings(root: Section, origin: int | None, units: Units | None) -> list
             table.unusable.add("at")
         if at is not None:
             earlier, of_what = at, "the change before it"
-        before = replace(tunings[-1], at=at or 0, accept=accept)
+        before = replace(tunings[-1], at=at or 0, accept=accept, waits=starts == keys.NEXT_ROUND)
         tunings.append(_overlay(before, table, knobs, units=units, spellings=spellings))
         if not table.unusable and before.unusable.isdisjoint(table.data):
             check_something_changes(table, before.tuning, tunings[-1].tuning)

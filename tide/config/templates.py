@@ -25,6 +25,7 @@ def json_schema() -> dict[str, Any]:
         "tide": _table(keys.TIDE),
         "labels": {"type": "object", "additionalProperties": kinds.NAME.schema},
         "change": changes,
+        "saves": _table(keys.SAVES),
         "targets": _table(keys.TARGETS),
         "lint": lint,
         "player": _tables(keys.PLAYER),
@@ -41,7 +42,7 @@ def json_schema() -> dict[str, Any]:
         "title": "A tide world",
         **world,
         "if": _open(clock=on_ticks) | {"required": ["clock"]},
-        "then": _open(player=False, clock=_open(origin=False)),
+        "then": _open(player=False, saves=False, clock=_open(origin=False)),
         "else": on_wall | {"anyOf": [_open() | {"required": [key]} for key in ("tide", "player")]},
     }
 
@@ -98,6 +99,10 @@ def starter_config(preset: World, seed: int | None) -> str:
     parts.append('[labels]\n# Names to show in place of ids.\n# tin-highlands = "Tin Highlands"\n')
     if targets := preset.targets.written(preset.units):
         parts.append("[targets]\n" + _commented(targets, keys.TARGETS))
+    if not game:
+        saves = "[saves]\n" + _commented({"own_origin": True, "install_delay": "7d"}, keys.SAVES)
+        lines = (line if line.startswith("#") else f"# {line}" for line in saves.splitlines(True))
+        parts.append("# If each group of players has a save of its own:\n" + "".join(lines))
     return "\n".join(parts)
 
 

@@ -67,7 +67,8 @@ def _path(key: str, data: dict[str, Any]) -> KeyPath:
         return first, rest.strip("\"'")
     parts = key_parts(key)
     if len(parts) == 1 and (first := parts[0]) not in (*keys.TOP, *keys.TABLES):
-        homes = {"clock": keys.CLOCK, "calendar": keys.CALENDAR, "targets": keys.TARGETS}
+        homes = {"clock": keys.CLOCK, "calendar": keys.CALENDAR}
+        homes |= {"targets": keys.TARGETS, "saves": keys.SAVES}
         for table in (table for table, known in homes.items() if first in known):
             message = "A key with no table is taken to be [tide]'s, and this one is not."
             raise BadValue(message, f"Write {table}.{first}.", UNKNOWN_KEY)

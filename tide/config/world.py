@@ -4,25 +4,28 @@ import os
 import tomllib
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
 
 from game_calendar import Run
 from tide.common.errors import wrong_type
-from tide.config.arguments import as_tick, as_wall_time, reading
+from tide.config import keys
+from tide.config.arguments import Duration, as_duration, as_tick, as_wall_time, reading
 from tide.config.contracts import GameTime
 from tide.config.durations import WALL_UNITS, Units, game_units
 from tide.config.editing import Config, change_table, edit
 from tide.config.players import Player
 from tide.config.reading import read_fields
 from tide.config.targets import Targets
+from tide.config.times import spell_time, to_datetime
 from tide.config.what_if import with_keys_set
-from tide.schedule import Change, QuestionError, Schedule, ScheduleError, Tuning
+from tide.schedule import Change, QuestionError, Schedule, ScheduleError, Time, Tuning
 from tide.schedule.deck import Deck
 from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
 from tide.schedule.hashing import SALT_LANDING, stable_hash
+from tide.schedule.saves import Release, Save, Saves
 from tide.source import Document, Finding, read_bytes
 from tide.source.values import read_seed
 
@@ -52,6 +55,10 @@ class World:
     text: str = field(default="", compare=False, repr=False)
     # The warnings that a change waives with its `accept`.
     accepted: tuple[Finding, ...] = field(default=(), compare=False, repr=False)
+    saves: Saves | None = None
+    # For a world from `for_save`: which save it is, and how many changes it began with.
+    save: Save | None = field(default=None, compare=False)
+    folded: int = field(default=0, compare=False, repr=False)
 
     @property
     def clock(self) -> Literal["wall", "ticks"]:
@@ -110,7 +117,68 @@ class World:
         if not isinstance(values, Mapping | None):
             raise wrong_type(None, values, 'keywords, or a dict such as {"clock.origin": 0}')
         name = "<with_values>"
-        return loads(with_keys_set(self.text, {**(values or {}), **more}, name), name)
+        edited = loads(with_keys_set(self.text, {**(values or {}), **more}, name), name)
+        return replace(edited, save=self.save, folded=self.folded)
+
+    def for_save(self, *, created: Time | None = None, late: Duration | None = None) -> "World":
+        """The world of one group's save, as an ordinary world with no [saves].
+
+        It was `created` at that time, from the origin on, and each change reaches it `late` after
+        its `at`. By default it is the launch-day save that updates on time. Raises `QuestionError`
+        on a game clock, and `ConfigError` if that save meets a tuning that would be rejected.
+
+        >>> import tide
+        >>> world = tide.load("examples/saves.toml")
+        >>> [world.for_save(created=day).tuning.sockets for day in ("2027-02-01", "2027-04-01")]
+        [1, 4]
+        """
+        save = self._read_save(created, late)
+        arrived, config = self.in_save(save), self.config_data()
+        config.pop("saves", None)
+        if save.created != self.origin:
+            config.setdefault("clock", {})["origin"] = to_datetime(save.created) or save.created
+        tables = config.pop("change", [])
+        for table in tables[: arrived.folded]:
+            config["tide"] |= {knob: table[knob] for knob in keys.TIDE if knob in table}
+        for table, change in zip(tables[arrived.folded :], arrived.changes, strict=True):
+            at = change_table(change.at, {}, self.units) if save.late else {}
+            config.setdefault("change", []).append(table | at)
+        world = loads(edit(self.text, config), "<this save>")
+        return replace(world, save=save, folded=arrived.folded)
+
+    def in_save(self, save: Save) -> "World":
+        """Internal: `for_save` unchecked and with no text, which is quick enough for a sample."""
+        tuning, changes = save.history(self.periods[0].tuning, self.changes)
+        folded = len(self.changes) - len(changes)
+        return replace(
+            self,
+            origin=save.created,
+            tuning=tuning,
+            changes=changes,
+            text="",
+            saves=None,
+            save=save,
+            folded=folded,
+        )
+
+    @cached_property
+    def release(self) -> Release | None:
+        """Internal: the world as it ships to many saves; None if it has no [saves]."""
+        if self.saves is None or self.tuning is None:
+            return None
+        violet = self.targets.visible_violet
+        return Release(self.origin, self.tuning, self.changes, self.saves, violet)
+
+    def with_waits_dated(self) -> "World":
+        """Internal: the same schedule, with each change that `waits` dated when it takes effect."""
+        if not any(change.waits for change in self.changes):
+            return self
+        changes: list[Change] = []
+        for period in self.periods[1:]:
+            parts = [self.changes[place] for place in period.changes]
+            waits = any(part.waits for part in parts)
+            changes += [Change(period.start, period.tuning)] if waits else parts
+        return replace(self, changes=tuple(changes))
 
     def run(self, seed: int | None = None) -> Run:
         """The contract on a game clock. The seed picks the landing unless the config names it.
@@ -157,6 +225,24 @@ class World:
     @cached_property
     def _config_data(self) -> Config:
         return tomllib.loads(self.text)
+
+    def _read_save(self, created: Time | None, late: Duration | None) -> Save:
+        if self.game:
+            message = "A save's own first day and late updates are only for a wall clock."
+            raise QuestionError(
+                message, "Leave this out.", "late" if created is None else "created"
+            )
+        origin = self.origin if created is None else as_wall_time("created", created)
+        delay = 0 if late is None else as_duration("late", late, self.units)
+        if origin < self.origin:
+            raise QuestionError(
+                f"{spell_time(origin)} is before the launch, {spell_time(self.origin)}.",
+                "No save is older than the origin. Give that time or a later one.",
+                "created",
+            )
+        if delay < 0:
+            raise QuestionError("An update cannot come early.", "Give 0 or more.", "late")
+        return Save(origin, delay)
 
     def _seed(self, seed: int | None) -> int:
         if seed is not None:

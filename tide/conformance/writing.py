@@ -83,6 +83,7 @@ def vectors(
 
     Raises `QuestionError` if the world has none of `layers`, or the file would be past a limit.
     """
+    world = world.with_waits_dated()
     with reading("layers"):
         asked = None if layers is None else read_layers(layers)
     with reading("seed"):

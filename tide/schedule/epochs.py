@@ -119,14 +119,15 @@ _FIRST_ROUND = attrgetter("first_round")
 def plan_periods(origin: int, tuning: Tuning, changes: Sequence[Change]) -> tuple[Period, ...]:
     """Work out when each change takes effect, merging those that overtake one another."""
     periods = [_fresh_world(tuning, 0, origin)]
-    first_pending = 0
+    first_pending, waits = 0, False
     for place, change in enumerate(changes):
-        following = _after(periods[-1], change)
+        waits |= change.waits
+        following = _after(periods[-1], change, waits)
         if place + 1 < len(changes) and changes[place + 1].at <= following.start:
             continue
         periods[-1] = replace(periods[-1], end=following.start)
         periods.append(replace(following, changes=tuple(range(first_pending, place + 1))))
-        first_pending = place + 1
+        first_pending, waits = place + 1, False
     return tuple(periods)
 
 
@@ -148,16 +149,26 @@ def periods_in(periods: Sequence[Period], start: int, stop: int) -> list[Period]
     return [p for p in periods if p.end > start and p.start < max(stop, start + 1)]
 
 
+def fresh_epoch(tuning: Tuning) -> Epoch:
+    """A world that has only ever had this tuning, from t = 0."""
+    return group_epochs(plan_periods(0, tuning, ()))[0]
+
+
+def restarts(before: Tuning, after: Tuning) -> bool:
+    """Whether a change from one tuning to the other moves the slots, and so opens an epoch."""
+    return (before.sockets, before.cycle) != (after.sockets, after.cycle)
+
+
 def _fresh_world(tuning: Tuning, epoch: int, origin: int) -> Period:
     anchor_round = -tuning.sockets // len(tuning.pool)
     return Period(tuning, epoch, origin, origin, anchor_round, anchor_round * len(tuning.pool))
 
 
-def _after(current: Period, change: Change) -> Period:
-    if change.tuning.sockets != current.tuning.sockets:
+def _after(current: Period, change: Change, waits: bool) -> Period:
+    if change.tuning.sockets != current.tuning.sockets and not waits:
         return _fresh_world(change.tuning, current.epoch + 1, change.at)
     round_number, start = current.round_boundary_from(change.at)
-    if change.tuning.cycle != current.tuning.cycle:
+    if restarts(current.tuning, change.tuning):
         return _fresh_world(change.tuning, current.epoch + 1, start)
     first_index = current.index_of(round_number)
     return Period(change.tuning, current.epoch, current.origin, start, round_number, first_index)

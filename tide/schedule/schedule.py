@@ -274,3 +274,19 @@ def first_dockings(schedule: Schedule, lands: Collection[str], now: int) -> dict
                 if not awaited:
                     break
     return first
+
+
+def last_dockings(
+    schedule: Schedule, lands: Collection[str], before: int, *, over: bool = False
+) -> dict[str, Docking]:
+    """Each of these lands' latest docking to start `before` a time, or to be `over` by then."""
+    last: dict[str, Docking] = {}
+    periods = [period for epoch in schedule._epochs for period in epoch.periods]
+    for period in reversed([each for each in periods if each.start < before]):
+        if awaited := set(lands).intersection(period.tuning.pool).difference(last):
+            until = min(period.end, before)
+            since = max(until - 3 * period.tuning.round_length, period.start)
+            for each in schedule.dockings(since, until):
+                if each.land in awaited and not (over and each.end > before):
+                    last[each.land] = each
+    return last

@@ -68,12 +68,14 @@ class Tuning:
 class Change:
     """A `[[change]]`: the whole tuning that is asked for from `at` on.
 
-    `accept` names the kinds of harm that the designer knows it to do.
+    `accept` names the kinds of harm that the designer knows it to do. If it `waits`, even new
+    sockets come only as a round begins.
     """
 
     at: int
     tuning: Tuning
     accept: frozenset[str] = frozenset()
+    waits: bool = False
 
 
 def visible_violet(drift_out: float, window: int) -> Fraction:

@@ -33,7 +33,7 @@ def coverage(
       tide coverage tide.toml --sessions logins.csv --by platform
     """
     output = to.choose(named.path, *audience.paths)
-    opened, who = named.open(), audience.read()
+    opened, who = named.open(when), audience.read()
     work_and_show(
         "players" if audience.sessions_path is None else "rows",
         lambda progress: tide.coverage(

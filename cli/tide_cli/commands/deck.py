@@ -39,7 +39,7 @@ def deck(
       tide deck tide.toml --round 0 --rounds 3 --explain
     """
     output = to.choose(named.path)
-    opened = named.open()
+    opened = named.open(when)
     question = ask(opened.world, seed, when.at, when.keywords)
     rounds = rounds_at(question, epoch=epoch, first=first, count=count)
     output.show(DeckReport(context_of(opened, question), rounds, explain))

@@ -16,7 +16,7 @@ from tide_cli.inputs import options
 from tide_cli.inputs.audience import AudienceOptions, WhoKeywords
 from tide_cli.inputs.files import one_standard_input, read_input
 from tide_cli.inputs.git import find_merge_base
-from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, context_of, with_settings
+from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, context_of, in_save, with_settings
 from tide_cli.inputs.options import WhenOptions
 from tide_cli.inputs.versions import Versions, find_versions
 from tide_cli.output.console import tell, tell_warnings
@@ -45,6 +45,7 @@ def diff(
     ] = None,
     preset: options.Preset = None,
     settings: options.Settings = None,
+    save: options.SaveOptions,
     against: Annotated[
         str | None,
         options.text_option("--against", "REF", "Compare with where this branch left REF in git."),
@@ -84,6 +85,8 @@ def diff(
     def compare(old: Opened, new: Opened) -> DiffReport:
         asked = when if against is None else _as_far_as_it_fits(when, old.world)
         is_played = against is None or not (old.world.game or new.world.game)
+        if is_played:
+            old, new = (in_save(side, save, when) for side in (old, new))
         with progress_line("steps") as progress:
             result = tide.diff(
                 old.world,

@@ -13,7 +13,7 @@ from tide.source.values import quoted
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.files import one_standard_input, read_input
-from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.opening import LAUNCH_DAY_ONLY, WorldOptions
 from tide_cli.output.console import tell, write_out
 from tide_cli.output.destination import choose_output
 from tide_cli.output.files import claim, input_name
@@ -68,6 +68,8 @@ def export(
     opened = named.open()
     exported = export_of(landed(opened.world, landing), seed=seed)
     if check is None:
+        if opened.world.saves:
+            tell(LAUNCH_DAY_ONLY)
         output.show(ExportReport(exported, class_name or DEFAULT_CLASS))
         if output.path:
             tell(f"Wrote {opened.described} to {output.path}, fingerprint {exported.fingerprint}.")

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import tide
+from tide.common.wording import listed
 from tide.config.arguments import reading
 from tide.config.times import to_datetime
 from tide.planning.dockings.forecast import Forecast
@@ -50,6 +51,10 @@ def forecast(
         int | None,
         options.number_option("--next", "K", "List the next K to start, however far off.", least=1),
     ] = None,
+    last: Annotated[
+        int | None,
+        options.number_option("--last", "K", "List the latest K to have started.", least=1),
+    ] = None,
     lands: Annotated[
         list[str] | None, options.text_option("--land", "LAND", "Only this land. May be repeated.")
     ] = None,
@@ -60,6 +65,9 @@ def forecast(
     player: Annotated[
         str | None, options.text_option("--player", "NAME", "Only what this player can catch.")
     ] = None,
+    missed: Annotated[
+        bool, typer.Option("--missed", help="With --player: list what they missed too, marked.")
+    ] = False,
     audience: AudienceOptions,
     public: Annotated[
         bool, typer.Option("--public", help="Only the dockings: nothing that gives the seed away.")
@@ -84,6 +92,7 @@ def forecast(
     Examples:
       tide forecast --seed 42
       tide forecast tide.toml --land tin-highlands --next 3 --tz Europe/Amsterdam
+      tide forecast tide.toml --created 2027-02-03 --seed 7 --land tin-highlands --last 5
       tide forecast tide.toml --for 12w -o tide.html
       tide forecast tide.toml --for 1w --public --format discord
     """
@@ -92,15 +101,19 @@ def forecast(
         raise CommandError("--remind is for calendar files.", "Add --format ics, or -o tide.ics.")
     if by is not None and output.format != "discord":
         raise CommandError("--by is for Discord posts.", "Add --format discord.")
+    if missed and output.format not in REPORT_FORMATS:
+        help = f"Use --format {listed(REPORT_FORMATS, 'or')}."
+        raise CommandError(f"--missed marks dockings, which {output.format} cannot.", help)
     has_log = audience.sessions_path is not None
-    if has_log and output.format != "html":
-        help = "Add -o tide.html, or use `tide coverage --sessions` for the figures alone."
-        raise CommandError("--sessions is for the HTML page.", help)
-    if has_log and public:
+    is_ticket = has_log and player is not None and output.format != "html"
+    if has_log and not is_ticket and output.format != "html":
+        help = "Add --player ID, or -o tide.html, or use `tide coverage` for the figures alone."
+        raise CommandError("--sessions is for one player's dockings, or the HTML page.", help)
+    if has_log and public and not is_ticket:
         tell_warning("--sessions is not used, since a public page holds only the dockings.")
     with reading("by"):
         by_land = by is not None and read_choice(by.lower(), ("day", "land")) == "land"
-    opened, who = named.open(), audience.read()
+    opened, who = named.open(when), audience.read()
 
     with progress_line("dockings") as progress:
         found = tide.forecast(
@@ -110,6 +123,11 @@ def forecast(
             span=span,
             until=until,
             next=count,
+            last=last,
+            missed=missed,
+            sessions=who["sessions"] if is_ticket else None,
+            columns=who["columns"] if is_ticket else None,
+            date_order=who["date_order"] if is_ticket else None,
             land=lands,
             socket=sockets,
             player=player,
@@ -246,4 +264,4 @@ def with_calendar(report: ForecastReport, output: Output, remind: int | None) ->
 
 
 def _size_flag(forecast: Forecast) -> str:
-    return "--for" if forecast.count is None else "--next"
+    return "--last" if forecast.look_back else "--for" if forecast.count is None else "--next"

@@ -55,7 +55,7 @@ def odds(
       tide odds tide.toml --collect all --player weekender
     """
     output = to.choose(named.path, *audience.paths)
-    opened, who = named.open(), audience.read()
+    opened, who = named.open(when), audience.read()
     work_and_show(
         "seeds",
         lambda progress: tide.odds(

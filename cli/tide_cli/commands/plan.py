@@ -66,6 +66,7 @@ def plan(
         options.number_option("--top", "K", "How many plans to find.", least=1, most=MOST_PLANS),
     ] = 3,
     saving: options.WriteOptions,
+    save: options.SaveOptions,
     seed: options.Seed = None,
     when: WhenOptions,
     to: options.OutputOptions,
@@ -84,7 +85,8 @@ def plan(
     file, pick = saving.claim(output, path), as_count("pick", saving.pick or 1, most=MOST_PLANS)
     of_world = [setting for setting in settings or () if _edits_world(setting)]
     knobs = read_settings([setting for setting in settings or () if setting not in of_world])
-    opened = WorldOptions(path, preset, of_world).open()
+    saving.refuse_beside(save)
+    opened = WorldOptions(path, preset, of_world, save.created, save.late).open(when)
     if not (add or remove or knobs or docked or throughout) and _of_tide(of_world):
         raise CommandError("Nothing is asked of the plan.", _how_to_plan(of_world))
     if file:

@@ -46,7 +46,7 @@ def recurrence(
       tide recurrence tide.toml --seed 42 --rounds 5000
     """
     output = to.choose(named.path)
-    opened = named.open()
+    opened = named.open(when)
     work_and_show(
         "rounds",
         lambda progress: tide.recurrence(

@@ -77,7 +77,7 @@ def seeds(
     """
     output = to.choose(named.path, seed_file)
     at_most_one(range=seed_range, seeds_file=seed_file)
-    opened = named.open()
+    opened = named.open(when)
     to_try = read_seed_file(seed_file) if seed_file else seed_range or None
     work_and_show(
         "seeds",

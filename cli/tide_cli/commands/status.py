@@ -21,6 +21,6 @@ def status(
       tide status tide.toml --at 2027-01-08T20:00 --tz Europe/Amsterdam
     """
     output = to.choose(named.path)
-    opened = named.open()
+    opened = named.open(when)
     question = ask(opened.world, seed, when.at, when.keywords)
     output.show(StatusReport(context_of(opened, question), status_at(question)))

@@ -80,7 +80,8 @@ def tune(
     """
     output = to.choose(named.path, *audience.paths)
     file = saving.claim(output, named.path, *audience.paths)
-    opened, who = named.open(), audience.read()
+    saving.refuse_beside(named.save)
+    opened, who = named.open(when), audience.read()
     with progress_line("rows") as reading_progress:
         tuned = work_and_show(
             "candidates",

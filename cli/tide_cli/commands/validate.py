@@ -11,6 +11,7 @@ from tide_cli.reports.findings import FindingsReport
 
 
 def validate(
+    *,
     paths: Annotated[
         list[str] | None,
         typer.Argument(
@@ -21,6 +22,7 @@ def validate(
     ] = None,
     preset: options.Preset = None,
     settings: options.Settings = None,
+    save: options.SaveOptions,
     landing: options.Landing = None,
     strict: options.Strict = False,
     format: options.FindingFormat = None,
@@ -38,7 +40,7 @@ def validate(
     paths = paths or ([] if preset else [DEFAULT_CONFIG])
     output = choose_output(format, output_path, FINDING_FORMATS, inputs=paths)
     settings = with_landing(settings, landing)
-    checker = Checker(settings)
+    checker = Checker(settings, save)
     for path in dict.fromkeys(paths):
         checker.check_path(path)
     if preset:
@@ -50,6 +52,7 @@ def validate(
         passed_over=checker.passed_over,
         ignored=checker.ignored,
         settings=settings,
+        is_one_save=save.is_given,
     )
     for error in report.unreadable:
         tell_error(error)

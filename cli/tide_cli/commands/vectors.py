@@ -9,7 +9,7 @@ from tide.common.wording import counted
 from tide.planning.asking.question import landed
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import WorldOptions
+from tide_cli.inputs.opening import LAUNCH_DAY_ONLY, WorldOptions
 from tide_cli.output.console import tell
 from tide_cli.output.destination import Output, choose_output
 from tide_cli.output.files import STANDARD_STREAM, work_held_in
@@ -64,11 +64,18 @@ def vectors(
     from tide.conformance import writing
 
     if suite is not None:
-        others = (named.path, named.preset, named.settings or None, landing, output_path)
+        others: tuple[object, ...] = (
+            named.path,
+            named.preset,
+            named.settings or None,
+            landing,
+            output_path,
+        )
+        others += (named.created, named.late)
         if any(other is not None for other in others):
             raise CommandError(
                 "--suite writes worlds of its own, so it takes no WORLD, --preset, --set, "
-                "--landing or -o.",
+                "--landing, --created, --late or -o.",
                 "For your own world, run tide vectors again with no --suite.",
             )
         choose_output(format, None, ("json",))
@@ -81,6 +88,8 @@ def vectors(
     with progress_line("cases") as progress:
         written = writing.vectors(world, seed=seed, layers=layers, random=random, progress=progress)
     output.write(render_json({"world": opened.source} | written.json_keys()))
+    if world.saves:
+        tell(LAUNCH_DAY_ONLY)
     for note in written.notes:
         tell(note)
     if output.path:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 def verify(
+    *,
     paths: Annotated[
         list[str],
         Argument(
@@ -34,6 +35,7 @@ def verify(
     ] = None,
     preset: options.Preset = None,
     settings: options.Settings = None,
+    save: options.SaveOptions,
     landing: options.Landing = None,
     layers: Annotated[
         str | None,
@@ -60,7 +62,7 @@ def verify(
 
     one_standard_input(world, *set(paths))
     output = choose_output(format, output_path, FINDING_FORMATS, inputs=[*paths, world])
-    config = _config(WorldOptions(world, preset, settings), landing)
+    config = _config(WorldOptions(world, preset, settings, save.created, save.late), landing)
     sources = list(_sources(paths))
     with progress_line("cases") as progress:
         result = verifying.verify(
@@ -78,8 +80,8 @@ def verify(
 def _config(named: WorldOptions, landing: str | None) -> World | None:
     if named.path is not None or named.preset is not None:
         return landed(named.open().world, landing)
-    if named.settings or landing is not None:
-        message = "--set and --landing alter the config that the answers are compared with."
+    if named.settings or landing is not None or named.save.is_given:
+        message = "--set, --landing and a save alter the config that answers are compared with."
         raise CommandError(message, "Name it with --world FILE.")
     return None
 

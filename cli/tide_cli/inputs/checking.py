@@ -8,13 +8,14 @@ from tide.common.wording import counted
 from tide.config.reading import read_player_file
 from tide.config.rules import RULES
 from tide.config.sniffing import holds_only_players, resembles_world
-from tide.config.world import read_world
+from tide.config.world import PRESETS, read_world
 from tide.source import ConfigError, Document
 from tide.source.folders import files_under
 from tide_cli.errors import CommandError
 from tide_cli.inputs.files import ignored_by_git, read_document, unreadable
 from tide_cli.inputs.opening import with_settings
-from tide_cli.reports.findings import CheckedFile
+from tide_cli.inputs.options import SaveOptions
+from tide_cli.reports.findings import CheckedFile, SavesChecked
 
 
 class Checker:
@@ -24,8 +25,8 @@ class Checker:
     git ignores.
     """
 
-    def __init__(self, settings: Sequence[str]) -> None:
-        self._settings = settings
+    def __init__(self, settings: Sequence[str], save: SaveOptions) -> None:
+        self._settings, self._save = settings, save
         self.files: dict[str, CheckedFile] = {}
         self.rules = dict(RULES)
         self.passed_over = 0
@@ -84,10 +85,17 @@ class Checker:
         try:
             if holds_only_players(document):
                 return checked(read_player_file(document)[1])
-            world = read_world(with_settings(document, self._settings))
+            world = self._save.of(read_world(with_settings(document, self._settings)))
         except ConfigError as rejection:
             return checked(rejection.findings)
-        return checked(world.warnings, accepted=world.accepted)
+        saves = None
+        if world.saves:
+            from tide.planning.waits.saves import across_saves
+
+            named = ["--preset"] if document.path in PRESETS else []
+            named += [document.path, *(word for each in self._settings for word in ("--set", each))]
+            saves = SavesChecked(world, judged, named) if (judged := across_saves(world)) else None
+        return checked(world.warnings, accepted=world.accepted, saves=saves)
 
 
 def _is_card_world(document: Document) -> bool:

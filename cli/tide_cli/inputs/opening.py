@@ -3,22 +3,25 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tide.config.arguments import reading
 from tide.config.what_if import with_keys_set
 from tide.config.world import PRESETS, World, preset_text, read_world
 from tide.planning.asking.question import Question
+from tide.schedule import QuestionError
 from tide.source import ConfigError, Document
 from tide.source.values import read_choice
 from tide_cli.errors import CommandError, with_flags
 from tide_cli.inputs import options
 from tide_cli.inputs.files import read_document
-from tide_cli.inputs.options import read_settings
+from tide_cli.inputs.options import SaveOptions, WhenOptions, read_settings
 from tide_cli.output.console import tell_warning, tell_warnings
 from tide_cli.reports.context import Context, Opened
 
 DEFAULT_CONFIG = "tide.toml"
+
+LAUNCH_DAY_ONLY = "This is the launch-day save, which updates on time. See --created and --late."
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +29,14 @@ class WorldOptions:
     path: options.WorldPath = None
     preset: options.Preset = None
     settings: options.Settings = None
+    created: options.Created = None
+    late: options.Late = None
 
-    def open(self, fallback: str = "tier1") -> Opened:
+    @property
+    def save(self) -> SaveOptions:
+        return SaveOptions(self.created, self.late)
+
+    def open(self, when: WhenOptions | None = None, fallback: str = "tier1") -> Opened:
         """Load through every check. Warnings go to standard error; errors raise ConfigError."""
         path, preset, settings = self.path, self.preset, tuple(self.settings or ())
         if path is not None and preset is not None:
@@ -53,7 +62,22 @@ class WorldOptions:
             described = f"{source} preset" if preset else f"{source} preset (no tide.toml here)"
         else:
             described = f"{world.name} ({document.path})" if world.name else document.path
-        return Opened(world, source, described, is_preset, settings=settings, unset=unset)
+        opened = Opened(world, source, described, is_preset, settings=settings, unset=unset)
+        return in_save(opened, self.save, when)
+
+
+def in_save(opened: Opened, save: SaveOptions, when: WhenOptions | None) -> Opened:
+    """An opened world as one save has it, if one is picked."""
+    if not save.is_given:
+        return opened
+    world, allowed, unset = save.of(opened.world, when), opened.world.saves, None
+    if allowed and world.origin != opened.world.origin and not allowed.own_origin:
+        tell_warning("--created: Under this [saves], every save has the config's own origin.")
+    if allowed and world.save and world.save.late > allowed.install_delay:
+        tell_warning("--late: That is later than the install_delay of this [saves] allows.")
+    with suppress(ConfigError, QuestionError):
+        unset = opened.unset and save.of(opened.unset, when)
+    return replace(opened, world=world, unset=unset)
 
 
 def open_preset(name: str) -> World:

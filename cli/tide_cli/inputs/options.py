@@ -12,7 +12,9 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from tide.common.arguments import as_count
-from tide.config.world import PRESETS
+from tide.config.arguments import as_wall_time, as_zone
+from tide.config.world import PRESETS, World
+from tide.planning.asking.clocks import WallClock
 from tide.planning.asking.question import When
 from tide.schedule import QuestionError
 from tide.source.values import quoted
@@ -120,6 +122,36 @@ OutputPath = Annotated[
 ]
 
 
+Created = Annotated[
+    str | None, text_option("--created", "TIME", "Ask about the save that was created then.")
+]
+Late = Annotated[
+    str | None, text_option("--late", "DURATION", "Ask about a save that updates this late.")
+]
+
+
+@dataclass(frozen=True, slots=True)
+class SaveOptions:
+    created: Created = None
+    late: Late = None
+
+    @property
+    def is_given(self) -> bool:
+        return self.created is not None or self.late is not None
+
+    def of(self, world: World, when: "WhenOptions | None" = None) -> World:
+        """The world of the save that is picked, if one is. A time is read in the zone of `when`."""
+        if not self.is_given:
+            return world
+        created: int | str | None = self.created
+        if self.created is not None and not world.game:
+            zone = as_zone(when.keywords["tz"] if when else None)
+            created = as_wall_time("created", self.created, zone, real_now())
+            is_launch_day = WallClock(0, zone).iso(world.origin)[:10] == self.created.strip()
+            created = max(created, world.origin) if is_launch_day else created
+        return world.for_save(created=created, late=self.late)
+
+
 @dataclass(frozen=True, slots=True)
 class OutputOptions:
     format: FormatName = None
@@ -154,6 +186,13 @@ class WriteOptions:
             )
         others = [path for path in inputs if path and not same_file(path, world or "")]
         return claim(self.write, "--write", inputs=others, beside=output.file, force=self.force)
+
+    def refuse_beside(self, save: SaveOptions) -> None:
+        if self.write is not None and save.is_given:
+            raise CommandError(
+                "--write saves the config that ships to every save, and this asks about only one.",
+                "Leave out --created and --late, or leave out --write.",
+            )
 
 
 def read_settings(

@@ -6,9 +6,10 @@ from tide.common.wording import Words, counted, listed
 from tide.config.durations import Units
 from tide.config.editing import changed_knobs
 from tide.config.world import World
-from tide.planning.asking.clocks import WallClock
+from tide.planning.asking.clocks import WallClock, save_words
 from tide.schedule import Docking, Tuning
 from tide.schedule.epochs import Period
+from tide.schedule.saves import Saves
 from tide.schedule.stays import stay_of
 from tide_cli.render.blocks import Facts
 from tide_cli.reports.context import Context, Opened
@@ -23,15 +24,41 @@ _FIGURES = {
 
 
 def header(
-    context: Context, *more: tuple[str, str | None], seeds: str | None = None, now: bool = True
+    context: Context,
+    *more: tuple[str, str | None],
+    seeds: str | None = None,
+    now: bool = True,
+    saves: str | None = None,
 ) -> Facts:
-    """The world, the seed and "now". `seeds` stands in where there is no one seed.
+    """The world, the seed and "now". `seeds` and `saves` stand in where there is no one.
 
     A log has dates of its own, so a report on one leaves `now` out.
     """
     seed = seeds or (None if context.seed is None else str(context.seed))
     facts = [("Seed", seed), ("Now", _now(context) if now else None), *more]
-    return Facts([*world_facts(context.opened), *((k, v) for k, v in facts if v is not None)])
+    known = [(label, value) for label, value in facts if value is not None]
+    save = [("Saves", saves)] if saves else save_facts(context)
+    return Facts([*world_facts(context.opened), *save, *known])
+
+
+def save_facts(context: Context) -> list[tuple[str, str]]:
+    world = context.world
+    if not (world.save or world.saves):
+        return []
+    more = "" if world.save else "; --created and --late pick another"
+    if world.folded:
+        more = f"; it begins with {counted(world.folded, 'change')} in it"
+        more += ", and counts the others from 1" if world.changes else ""
+    return [("Save", Words(save_words(world, context.clock), more))]
+
+
+def saves_words(world: World) -> str:
+    """What a world's [saves] allows."""
+    saves = world.saves or Saves()
+    origin = "its own seed and first day" if saves.own_origin else "its own seed"
+    delay = world.units.spell(saves.install_delay)
+    updates = f"up to {delay} late" if saves.install_delay else "on time"
+    return f"each has {origin}, and updates {updates}"
 
 
 def _now(context: Context) -> str:
@@ -43,7 +70,8 @@ def _now(context: Context) -> str:
         return now
     if context.world.game:
         return f"{now}, the landing"
-    which = "the launch, still to come" if question.asked < context.now else "the real time"
+    first_day = "its first day" if context.world.save else "the launch"
+    which = f"{first_day}, still to come" if question.asked < context.now else "the real time"
     return f"{now} ({which})"
 
 

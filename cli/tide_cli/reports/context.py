@@ -1,11 +1,12 @@
 """What a report says of its question, beyond what the library knows."""
 
 from dataclasses import dataclass
+from datetime import UTC
 from typing import Generic, TypeVar
 
 from tide.common.answer import Answer
 from tide.config.world import World
-from tide.planning.asking.clocks import Clock
+from tide.planning.asking.clocks import Clock, WallClock
 from tide.planning.asking.question import Question
 
 Result = TypeVar("Result", bound=Answer)
@@ -29,7 +30,11 @@ class Opened:
     def arguments(self) -> list[str]:
         """How to name this world again on a command line."""
         named = ["--preset", self.source] if self.is_preset else [self.source]
-        return [*named, *(word for setting in self.settings for word in ("--set", setting))]
+        named += [word for setting in self.settings for word in ("--set", setting)]
+        if save := self.world.save:
+            created = WallClock(save.created, UTC).option(save.created)
+            named += ["--created", created, "--late", self.world.units.spell(save.late)]
+        return named
 
 
 @dataclass(frozen=True, slots=True)

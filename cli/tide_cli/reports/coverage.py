@@ -1,17 +1,18 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
 from tide.common.wording import Words, counted, listed, percent
 from tide.config.durations import HOUR, WALL_UNITS
 from tide.config.times import time_of_day, time_of_week, to_datetime
 from tide.planning.players.coverage import Coverage
+from tide.planning.players.saves import CaughtInSaves
 from tide.planning.players.survey import LivedWait, PlayerCoverage
 from tide.planning.players.week import Lock, find_lock
 from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Table, Text, numbers
 from tide_cli.render.figures import draw_week
 from tide_cli.reports.audience import AudienceBlocks, log_facts
-from tide_cli.reports.common import header, rhythm
+from tide_cli.reports.common import header, rhythm, saves_words
 from tide_cli.reports.context import AnswerReport
 
 _MOST_TIMES_LISTED = 8
@@ -25,17 +26,26 @@ class CoverageReport(AnswerReport[Coverage]):
         result = self.result
         unused = {"regular": not result.replay, "cohort": not result.by}
         names = [name for name in PlayerCoverage._fields if not unused.get(name)]
+        rows: Iterator[Sequence[object]]
+        rows = map(itemgetter(*map(PlayerCoverage._fields.index, names)), result.player_rows())
+        if result.saves and (means := result.saves.players):
+            names += ("mean_share", "worst_share")
+            rows = ((*row, *each[1:3]) for row, each in zip(rows, means, strict=True))
         yield names
-        yield from map(itemgetter(*map(PlayerCoverage._fields.index, names)), result.player_rows())
+        yield from rows
 
     def page(self) -> Iterator[Block]:
         result, crowd = self.result, AudienceBlocks(self.context, self.result)
+        if result.saves and result.saves.share:
+            yield from self._in_saves(result.saves)
+            return
         if result.is_crowd:
             yield Text(crowd.answer(), "strong")
             yield self._header()
             yield from crowd.blocks(with_cohorts=True)
             yield from self.locks()
             return
+        yield Text(self._answer(), "strong")
         yield self._header()
         yield from self.catches()
         if result.by:
@@ -58,15 +68,55 @@ class CoverageReport(AnswerReport[Coverage]):
             yield from self.catches()
         yield from self.locks()
 
-    def _header(self) -> Facts:
+    def _answer(self) -> str:
+        result, origin = self.result, self.when(self.context.world.origin)
+        span = f"the {spell(result.stop - result.start)} from {self.when(result.start)}"
+        if not result.total or not result.players:
+            return f"Nothing was counted in {span}."
+        least, most = (pick(result.players, key=attrgetter("caught")) for pick in (min, max))
+        shares = (f"{percent(each.caught, each.total)} ({each.name})" for each in (least, most))
+        caught = "from {} to {}".format(*shares)
+        if least.caught == most.caught:
+            caught = percent(least.caught, least.total)
+        return f"Players catch {caught} of the dockings in {span}, with the origin at {origin}."
+
+    def _in_saves(self, saves: CaughtInSaves) -> Iterator[Block]:
+        result, mean, worst = self.result, saves.share, saves.worst_share
+        assert mean is not None
+        assert worst is not None
+        who = "regular" if result.replay else "player"
+        first, last = (self.context.clock.iso(t)[:10] for t in (result.start, result.stop))
+        yield Text(
+            f"Over {saves.sampled} saves created at different times, the median {who} catches "
+            f"{percent(mean.median)} of the dockings from {first} to {last} on average, and "
+            f"{percent(worst.median)} in the worst save.",
+            "strong",
+        )
+        yield self._header(saves_words(self.context.world))
+        figures = {"10th percentile": "p10", "Median": "median", "90th percentile": "p90"}
+        rows = [each[:3] for each in saves.players] or [
+            (title, getattr(mean, name), getattr(worst, name)) for title, name in figures.items()
+        ]
+        yield Heading(f"Who catches what, with a visit of at least {spell(result.min_visit)}")
+        yield Table(
+            [Column(who.capitalize()), *numbers("Mean share", "Worst save")],
+            [(name, percent(share), percent(least)) for name, share, least in rows],
+        )
+        yield Text(
+            "Add --created TIME for one save's week, cohorts, empty evenings and waits.", "dim"
+        )
+
+    def _header(self, saves: str | None = None) -> Facts:
         result, context = self.result, self.context
         tide = ("Tide", rhythm(context, result.periods[0].tuning))
         if len(result.periods) > 1 and result.is_crowd:
             tide = ("Tide", f"{tide[1]}; then {counted(len(result.periods) - 1, 'change')}")
         if result.replay:
-            return header(context, tide, *log_facts(context, result.replay), now=False)
-        span = f"{spell(result.stop - result.start)}, with {counted(result.total, 'docking')}"
-        return header(context, ("Span", span), tide)
+            return header(context, tide, *log_facts(context, result.replay), now=False, saves=saves)
+        span = spell(result.stop - result.start)
+        if not saves:
+            span += f", with {counted(result.total, 'docking')}"
+        return header(context, ("Span", span), tide, saves=saves)
 
     def catches(self) -> Iterator[Block]:
         result = self.result

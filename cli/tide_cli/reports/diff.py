@@ -31,8 +31,8 @@ from tide_cli.render.blocks import (
     numbers,
 )
 from tide_cli.render.screen import Style
-from tide_cli.reports.common import seed_range, socket_name, world_facts
-from tide_cli.reports.concerns import accepting, concern_blocks
+from tide_cli.reports.common import save_facts, saves_words, seed_range, socket_name, world_facts
+from tide_cli.reports.concerns import accepting, concern_blocks, saves_table, worst_save
 from tide_cli.reports.context import AnswerReport, Context, Opened
 
 _STYLES: dict[str, Style] = {
@@ -99,11 +99,21 @@ class DiffReport:
     def details(self) -> Iterator[Block]:
         diff, result = self.diff, self.diff.comparison
         yield from concern_blocks(diff.concerns, diff.accepted)
-        if lines := diff.to_accept:
+        if fix := diff.fix:
+            does = f"cut the longest wait to {diff.new.units.spell(fix.at_most or 0)} at most"
+            does = "make it harmless for every save" if fix.is_harmless else does
+            yield Code(f"# To {does}, put in change {fix.change + 1}:\n{fix.toml}", "toml")
+        if (lines := diff.to_accept) and not (fix and fix.is_harmless and len(lines) == 1):
             yield Code(accepting(lines), "toml")
         yield self._header()
         if diff.knobs:
             yield self._edits()
+        if diff.saves and diff.saves.changes:
+            yield from saves_table(diff.new, diff.saves)
+            yield from worst_save(diff.new, diff.saves, self.new.arguments)
+            if not diff.breaking:
+                yield from _coverage(self.context, diff.coverage) if diff.coverage else ()
+                return
         yield from effects(self.context, diff)
         if result.first_altered and result.first_altered != result.first_parting:
             yield Heading("The first docking that it rewrites")
@@ -130,7 +140,9 @@ class DiffReport:
         if self.diff.lead:
             now += f" (with a lead of {context.world.units.spell(self.diff.lead)})"
         worlds = [*world_facts(context.opened, "Old"), *world_facts(self.new, "New")]
-        return Facts([*worlds, ("Seed", self._seeds()), ("Now", now)])
+        if self.diff.saves and self.diff.saves.changes and not self.diff.breaking:
+            return Facts([*worlds, ("Saves", saves_words(self.diff.new)), ("Now", now)])
+        return Facts([*worlds, *save_facts(context), ("Seed", self._seeds()), ("Now", now)])
 
     def _seeds(self) -> str:
         old, new = self.diff.comparison.seeds
@@ -257,7 +269,8 @@ def _coverage(context: Context, change: CoverageChange) -> Iterator[Block]:
     clock, spell = context.clock, context.world.units.spell
     yield Heading("Dockings that players catch")
     when = f"From {clock.full(change.span.start)} to {clock.full(change.span.end)}"
-    yield Text(f"{when}, with a visit of at least {spell(change.min_visit)}.")
+    which = ", in the launch-day save" if context.world.saves else ""
+    yield Text(f"{when}, with a visit of at least {spell(change.min_visit)}{which}.")
     columns = numbers("Old", "New")
     if change.audience is None:
         rows = [(name, _caught(old), _caught(new)) for name, old, new in change.players]

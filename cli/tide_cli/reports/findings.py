@@ -2,11 +2,16 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
 
 from tide.common.wording import counted, listed
+from tide.config.world import World
 from tide.source import Finding, Rule
 from tide_cli.errors import FOUND_SOMETHING, WRONG_CALL, CommandError
 from tide_cli.render.blocks import Block, Facts, Findings, Text
+
+if TYPE_CHECKING:
+    from tide.planning.waits.saves import AcrossSaves
 
 _FIELDS = (
     "rule",
@@ -22,12 +27,21 @@ _FIELDS = (
 )
 
 
+class SavesChecked(NamedTuple):
+    """A world's changes, judged over all its saves. `arguments` name it on a command line."""
+
+    world: World
+    judged: "AcrossSaves"
+    arguments: Sequence[str]
+
+
 @dataclass(frozen=True, slots=True)
 class CheckedFile:
     path: str
     findings: Sequence[Finding] = ()
     unreadable: CommandError | None = None
     accepted: Sequence[Finding] = ()
+    saves: "SavesChecked | None" = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +52,7 @@ class FindingsReport:
     passed_over: int = 0
     ignored: int = 0
     settings: Sequence[str] = ()
+    is_one_save: bool = False
 
     @property
     def findings(self) -> list[Finding]:
@@ -61,11 +76,15 @@ class FindingsReport:
                 "ok": self._is_ok(file),
                 "findings": [*map(_keys, file.findings)],
                 "accepted": [*map(_keys, file.accepted)],
+                "saves": file.saves and file.saves.judged,
                 "unreadable": file.unreadable and file.unreadable.message,
             }
             for file in self.files
         ]
-        return {"files": files, "passed_over": self.passed_over, "ignored": self.ignored}
+        judged = (file.saves.judged for file in self.files if file.saves)
+        worst = max(judged, key=lambda x: (x.harmed_share, not x.is_harmless), default=None)
+        counts = {"passed_over": self.passed_over, "ignored": self.ignored}
+        return {"files": files, **counts, "saves": worst}
 
     def csv(self) -> Iterator[Sequence[object]]:
         yield ("path", *_FIELDS)
@@ -73,6 +92,9 @@ class FindingsReport:
             yield (finding.path, *(getattr(finding, name) for name in _FIELDS))
 
     def page(self) -> Iterator[Block]:
+        for file in self.files:
+            if file.saves and file.saves.judged.changes:
+                yield from _across_saves(file.path, file.saves)
         if self.findings:
             yield Findings(self.findings)
         if accepted := [finding for file in self.files for finding in file.accepted]:
@@ -90,7 +112,8 @@ class FindingsReport:
         found = f"{counted(errors, 'error')}, {counted(warnings, 'warning')}"
         if accepted := sum(len(file.accepted) for file in self.files):
             found += f", {accepted:,} accepted"
-        summary = f"Checked {counted(len(self.files) - unread, 'file')}: {found}."
+        which = ", as the save that you picked has it" if self.is_one_save else ""
+        summary = f"Checked {counted(len(self.files) - unread, 'file')}{which}: {found}."
         if self.strict and warnings and not errors:
             summary += " Warnings fail under --strict."
         if self.settings:
@@ -106,3 +129,13 @@ class FindingsReport:
 
 def _keys(finding: Finding) -> dict[str, object]:
     return {name: getattr(finding, name) for name in _FIELDS}
+
+
+def _across_saves(path: str, checked: SavesChecked) -> Iterator[Block]:
+    from tide_cli.reports.concerns import saves_table, worst_save
+
+    world, judged, arguments = checked
+    yield Text(f"In {path}, {judged.words}.", "good" if judged.is_harmless else "warning")
+    if not judged.is_harmless:
+        yield from saves_table(world, judged)
+        yield from worst_save(world, judged, arguments)

@@ -8,7 +8,7 @@ from tide.planning.waits.odds.answer import Chance, Leaving, Lengths, Odds
 from tide.schedule.epochs import NEVER
 from tide_cli.render.blocks import Block, Facts, Heading, Text
 from tide_cli.reports.audience import log_facts
-from tide_cli.reports.common import header, rhythm
+from tide_cli.reports.common import header, rhythm, saves_words
 from tide_cli.reports.context import AnswerReport
 from tide_cli.reports.odds_parts import FairnessPart, PairPart, SetPart, WaitPart
 
@@ -46,6 +46,8 @@ class OddsReport(AnswerReport[Odds]):
         lands, player = some([*map(self.label, leaving.lands)]), self.result.request.player
         is_one = len(leaving.lands) == 1
         told = f"{lands} {'leaves' if is_one else 'leave'} the pool on {self.when(leaving.at)}"
+        if self.context.world.saves:
+            told += " in the launch-day save"
         if leaving.missed:
             which = "it" if is_one else "one of them"
             event = f"{player.name} never catches {which}" if player else f"{which} is never in"
@@ -94,7 +96,8 @@ class OddsReport(AnswerReport[Odds]):
             )
             facts += [*log_facts(context, log), ("Players", players)]
         seeds = f"a sample, 1 to {odds.seeds:,}, for {counted(odds.rounds, 'round')} each"
-        return header(context, *facts, seeds=seeds)
+        saves = saves_words(context.world) if odds.saves else None
+        return header(context, *facts, seeds=seeds, saves=saves)
 
     def _figures(self) -> Iterator[dict[str, object]]:
         odds = self.result

@@ -68,7 +68,9 @@ class Part:
     @property
     def in_this_tuning(self) -> str:
         """The words that limit a guarantee, which does not reach across a change."""
-        return " within this tuning" if len(self.context.world.periods) > 1 else ""
+        if len(self.context.world.periods) == 1:
+            return ""
+        return f" within the tuning in force on {self.context.clock.full(self.context.now)}"
 
     @property
     def sampled(self) -> str:
@@ -77,7 +79,8 @@ class Part:
             return ""
         end = self.odds.period.end
         stays = "" if end == NEVER else f", as if nothing changed on {self.context.clock.full(end)}"
-        return f" (in {first_seeds(self.odds.seeds)}{stays})"
+        saves = f" and {self.odds.saves.sampled} creation times" if self.odds.saves else ""
+        return f" (in {first_seeds(self.odds.seeds)}{saves}{stays})"
 
     def promise(self, worst_case: int | None, never: str) -> str:
         if worst_case is None:
@@ -119,6 +122,8 @@ class Part:
         if chance is None or chance.measured is None:
             return f" Runs were not sampled: {contract} holds too many dockings."
 
+        if len(self.context.world.periods) > 1:
+            contract += ", from each seed's own landing and through every change"
         runs = f"{counted(self.odds.runs, 'run')} sampled"
         some = f"{round(chance.measured * self.odds.runs):,} of {runs} ({share(chance.measured)})"
         how_many = {0.0: f"none of {runs}", 1.0: f"all {runs}"}.get(chance.measured, some)
@@ -212,6 +217,8 @@ class WaitPart(Part):
             if self.odds.request.is_overview and chance.fair:
                 fair = chance.fair if chance.fair.denominator < 1000 else share(float(chance.fair))
                 told += f" A perfectly fair shuffle gives {fair}."
+        if self.odds.saves and (worst := self.odds.saves.wait_chance) is not None:
+            told += f" In the worst save, it is {share(worst)}."
         return told + self.within_contract(wait.within_contract, "there is such a wait")
 
     def guarantee(self) -> str:
@@ -248,9 +255,12 @@ class PairPart(Part):
         if not pair.can_meet:
             which = "No two lands are ever" if self._is_chosen else f"{one} and {other} are never"
             told = f"{which} in together{self.in_this_tuning}: each land leaves before the next"
+            told += " one docks."
             if self.odds.has_older_stays:
-                return f"{told} one docks. But a stay from before the change may overlap another."
-            return f"{told} one docks."
+                told += " But a stay from before the change may overlap another."
+            if pair.within_contract and pair.within_contract.measured:
+                told += self.within_contract(pair.within_contract, "they meet")
+            return told
         both = f"{one} and {other}"
         if self._is_chosen:
             both += ", the pair that met least in a trial sample,"
@@ -265,6 +275,8 @@ class PairPart(Part):
                 f"{share(pair.visit_share.measured or 0)} of {visits} meet {other}"
                 f"{self.sampled}."
             )
+        if self.odds.saves and (worst := self.odds.saves.time_share) is not None:
+            told += f" In the worst save, they are both in {share(worst)} of that time."
         return told + self.within_contract(pair.within_contract, "they meet")
 
     @property
@@ -346,7 +358,12 @@ class SetPart(Part):
                 told += f", and 1 time in 20 it takes more than about {self.about(p95)}"
         in_runs = self.within_contract(self.collect.within_contract, "the set is complete")
         once = f" {LAND_COUNTS_ONCE.message}" if self.odds.request.names_a_land_twice else ""
-        return f"From a random moment, {told}{self.sampled}.{once}{in_runs}"
+        worst = ""
+        if saves := self.odds.saves:
+            takes = "longer than this sample could follow"
+            takes = takes if saves.collect_median is None else self.about(saves.collect_median)
+            worst = f" In the worst save, it typically takes {takes}."
+        return f"From a random moment, {told}{self.sampled}.{worst}{once}{in_runs}"
 
     def guarantee(self) -> str:
         return self.promise(self.collect.worst_case, "it never takes")

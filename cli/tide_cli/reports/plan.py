@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from tide.common.wording import Keyword, counted, first_seeds, listed, some
-from tide.planning.asking.clocks import TickClock, month_of_landing
+from tide.planning.asking.clocks import TickClock, month_of_landing, save_words
 from tide.planning.changes.concerns import Concern
 from tide.planning.plans.answer import Arrival, Plan, Plans
 from tide.planning.plans.refusal import Amendment, Refusal
@@ -10,7 +10,7 @@ from tide.schedule import Docking
 from tide_cli.errors import with_flags
 from tide_cli.render.blocks import Block, Code, Facts, Heading, Text, at_most
 from tide_cli.render.shell import command_line
-from tide_cli.reports.common import header, seed_range
+from tide_cli.reports.common import header, saves_words, seed_range
 from tide_cli.reports.concerns import accepting
 from tide_cli.reports.context import AnswerReport
 
@@ -32,7 +32,7 @@ class PlanReport(AnswerReport[Plans]):
         for number, plan in enumerate(self.result.plans, 1):
             longest = plan.crossing.longest and plan.crossing.longest.wait
             concerns = " ".join(concern.message for concern in plan.concerns)
-            waits = (longest, plan.crossing.at_most)
+            waits = (longest, (plan.saves or plan.crossing).at_most)
             yield (number, plan.at, plan.new_epoch, *waits, plan.moved, concerns, plan.toml)
 
     def page(self) -> Iterator[Block]:
@@ -62,6 +62,8 @@ class PlanReport(AnswerReport[Plans]):
         looked = None
         if self.result.plans and len(tried) > 1:
             looked = f"{len(tried):,} dates, from {full(min(tried))} to {full(max(tried))}"
+        if context.world.saves:
+            return header(context, ("Lead", lead), saves=saves_words(context.world))
         seeds = None
         if context.seed is None:
             seeds = "none"
@@ -73,19 +75,27 @@ class PlanReport(AnswerReport[Plans]):
         harm = counted(len(best.concerns), "concern") if best.concerns else "no concerns"
         if best.accepted:
             harm += f" and {len(best.accepted):,} accepted"
-        does = f"A change at {self.when(best.at)} does it{self._scope(best)}, with {harm}."
+        if best.saves:
+            harm += f": {best.saves.words}"
+        at = "that arrives" if self.result.request.late else "at"
+        does = f"A change {at} {self.when(best.at)} does it{self._scope(best)}, with {harm}."
         return self._opening(does, best, is_harmless=not best.concerns)
 
     def _scope(self, plan: Plan | Plans) -> str:
         """The seeds and the landing for which it does what was asked."""
         question, game = self.context.question, self.context.world.game
         month = month_of_landing(question.clock.run) if isinstance(question.clock, TickClock) else 0
+        if self.context.world.saves:
+            bound = self.result.request.by is not None and self.result.request.add
+            return " for every save" + (" that is created by its date" if bound else "")
         if plan.seeds_served is not None:
             return (
                 f" for a landing in month {month} (the seed picks the landing, and it holds for "
                 f"{plan.seeds_served} of {first_seeds(len(SAMPLE_SEEDS))})"
             )
         seeds = " for every seed" if question.seed is None else f" for seed {question.seed}"
+        if self.context.world.save:
+            return f"{seeds}, in {save_words(self.context.world, question.clock)}"
         if game and (question.seed is not None or game.landing_month):
             return f"{seeds} and a landing in month {month}"
         return f"{seeds}, counting run days from a landing in month {month}" if game else seeds
@@ -95,17 +105,26 @@ class PlanReport(AnswerReport[Plans]):
         is_late = gone is not None and request.by is not None and gone > request.by
         if gone is not None:
             lands = some([self.label(land) for land in request.remove])
-            leaves = "last leaves" if len(request.remove) == 1 else "have all left by"
+            is_final = not isinstance(plan, Plan) or plan.back_at is None
+            leaves = "last leaves" if is_final else "leaves"
+            leaves = leaves if len(request.remove) == 1 else "have all left by"
             if len(request.remove) == 1 and self.context.seed is None:
                 leaves += " by"
             does += f" {lands} {leaves} {self.when(gone)}"
             may = "can be" if self.context.seed is None else "is"
             does += f", which {may} after --by." if is_late else "."
+            if isinstance(plan, Plan) and plan.back_at is not None:
+                does += f" But a later change undoes that on {self.when(plan.back_at)}."
         is_for_all = plan.seeds_served in (None, len(SAMPLE_SEEDS))
         return Text(does, "good" if is_harmless and is_for_all and not is_late else "warning")
 
     def _refusal(self, refusal: Refusal) -> Iterator[Block]:
-        verdict = "No single change can do it."
+        question, scope = self.context.question, ""
+        if question.seed is not None:
+            scope = f" for seed {question.seed}"
+        if isinstance(question.clock, TickClock):
+            scope += f" with a landing in month {month_of_landing(question.clock.run)}"
+        verdict = f"No single change can do it{scope}."
         if not refusal.proved:
             verdict = "No plan was found, but it is not proved that there is none."
         yield Text(f"{verdict} {refusal.message}", "error")
@@ -116,6 +135,8 @@ class PlanReport(AnswerReport[Plans]):
 
     def _plan(self, number: int, plan: Plan) -> Iterator[Block]:
         how = "restarts the schedule" if plan.new_epoch else "as a round begins"
+        if plan.saves:
+            how = "as each save's next round begins" if plan.waits else "as soon as it arrives"
         yield Heading(f"Plan {number}: {self.when(plan.at)}, {how}")
         facts = self._outcome(plan.debuts, plan.pinned)
         facts += (("Last stay", stay) for stay in self._stays(plan.last_stays))
@@ -130,6 +151,8 @@ class PlanReport(AnswerReport[Plans]):
         yield Facts(facts)
         later = (f"\n# In change {edit.change + 1}:\n{edit.toml}" for edit in plan.later_edits)
         yield Code(plan.toml + "".join(later), "toml")
+        if plan.saves and number == 1 and not plan.saves.is_harmless:
+            yield Text("Save it with --write FILE, and `tide validate FILE` shows the worst save.")
         if lines := plan.to_accept:
             yield Code(accepting(lines), "toml")
 
@@ -163,11 +186,15 @@ class PlanReport(AnswerReport[Plans]):
         if debut.start is not None:
             return full(debut.start)
         if self.context.seed is None and debut.by is not None:
-            return f"by {full(debut.by)}, for every seed"
+            every = "save" if self.context.world.saves else "seed"
+            return f"by {full(debut.by)}, for every {every}"
         return "may leave the pool again before it docks"
 
     def _wait(self, plan: Plan) -> str | None:
         crossing, spell = plan.crossing, self.spell
+        if plan.saves:
+            most = plan.saves.at_most
+            return None if most is None else f"at most {spell(most)} across it, in any save"
         if crossing.at_most is None:
             return None
         promise = f"players were promised {spell(crossing.promise)}"

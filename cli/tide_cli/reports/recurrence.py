@@ -1,7 +1,8 @@
 from collections.abc import Iterator, Sequence
 
-from tide.common.wording import Words, counted, percent, some
+from tide.common.wording import Words, counted, percent, sentence, some
 from tide.config.durations import Units
+from tide.planning.asking.clocks import TickClock, month_of_landing
 from tide.planning.sampling.waits import WaitCounts
 from tide.planning.waits.promises import Crossing
 from tide.planning.waits.recurrence import Recurrence
@@ -24,6 +25,7 @@ from tide_cli.render.blocks import (
 from tide_cli.render.shell import command_line
 from tide_cli.reports.bars import bars, round_edges
 from tide_cli.reports.common import change_names, header, rhythm, seed_range
+from tide_cli.reports.concerns import saves_table, worst_save
 from tide_cli.reports.context import AnswerReport
 
 _MOST_EXACT_BARS = 32
@@ -53,7 +55,10 @@ class RecurrenceReport(AnswerReport[Recurrence]):
         yield from self._sampled()
         if seeds:
             yield from self._by_land()
-        if self.result.crossings:
+        if saves := self.result.saves:
+            yield from saves_table(context.world, saves) if saves.changes else ()
+            yield from worst_save(context.world, saves, context.opened.arguments)
+        elif self.result.crossings:
             yield from self._changes()
 
     def overview(self) -> Iterator[Block]:
@@ -64,29 +69,42 @@ class RecurrenceReport(AnswerReport[Recurrence]):
     def _answer(self) -> str:
         result, spell, when = self.result, self.spell, self.when
         period, most = result.period, result.longest_ahead
-        promise = period.tuning.longest_wait
-        back = f"is typically back in about {spell(period.tuning.round_length)}"
-        pools = ((c.before.tuning.pool, c.after.tuning.pool) for c in result.crossings_ahead)
-        retires = any(set(before).difference(after) for before, after in pools)
+        if result.saves and result.saves.changes:
+            return (
+                f"{sentence(result.saves.words)} From now on, in any save, a land that stays in "
+                f"the pool is back within {spell(most)}."
+            )
+        promise, question = period.tuning.longest_wait, self.context.question
+        ahead = [p for p in question.world.periods if p.end > question.earliest]
+        coming = {land for each in ahead for land in each.tuning.pool}
+        had = (set(c.before.tuning.pool).difference(c.after.tuning.pool) for c in result.crossings)
+        retires = not coming.isdisjoint(land for lands in had for land in lands)
         land = "A missed land that stays in the pool" if retires else "A missed land"
-        later = [p for p in self.context.world.periods if p.start > period.start]
-        ending = next((p for p in later if p.opens_epoch or p.tuning.longest_wait != promise), None)
-        is_broken_now = any(c.can_break for c in result.crossings_ahead if c.after is period)
-        if ending and not is_broken_now:
-            then = max(p.tuning.longest_wait for p in later if p.start >= ending.start)
+        back = f"{land} is typically back in about {spell(period.tuning.round_length)}"
+        endings = (p for p in ahead[1:] if p.opens_epoch or p.tuning.longest_wait != promise)
+        ending = next(endings, None)
+        if not ending and most == promise:
+            return f"{back}, and never in more than {spell(promise)}, whatever the seed."
+        if ahead[0] is not period and isinstance(question.clock, TickClock):
+            return (
+                f"{back} in a run that lands in month {month_of_landing(question.clock.run)}; "
+                "for every seed and "
+                f"landing, through every change, it takes at most {spell(most)}."
+            )
+        earlier = (c for c in result.crossings_ahead if not ending or c.after.start < ending.start)
+        if ending and not any(crossing.can_break for crossing in earlier):
+            then = max(p.tuning.longest_wait for p in ahead if p.start >= ending.start)
             return Words(
-                f"{land} {back}, and for every seed the promise of {spell(promise)} holds until ",
+                f"{back}, and for every seed the promise of {spell(promise)} holds until ",
                 when(ending.start),
                 f". After it, the most is {spell(then)}. "
                 f"Counting waits across changes, none is longer than {spell(most)}.",
             )
-        if most > promise or ending:
-            promise = max(p.tuning.longest_wait for p in (period, *later))
-            return (
-                f"{land} {back}; for every seed, a wait that spans a change lasts at most "
-                f"{spell(most)}, and any other at most {spell(promise)}."
-            )
-        return f"{land} {back}, and never in more than {spell(promise)}, whatever the seed."
+        within = max(each.tuning.longest_wait for each in ahead)
+        return (
+            f"{back}; for every seed, a wait that spans a change lasts "
+            f"at most {spell(most)}, and any other at most {spell(within)}."
+        )
 
     def _proved(self) -> Iterator[Block]:
         period, spell = self.result.period, self.spell

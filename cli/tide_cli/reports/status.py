@@ -1,10 +1,10 @@
 from collections.abc import Iterator, Sequence
 
 from tide.common.wording import listed, percent, some
-from tide.planning.dockings.status import STATE_KEYS, SocketStatus, Status
+from tide.planning.dockings.status import STATE_KEYS, LandStatus, SocketStatus, Status
 from tide.schedule import DockedSocket
 from tide.schedule.epochs import period_at
-from tide_cli.render.blocks import Block, Column, Heading, Table, Text, numbers
+from tide_cli.render.blocks import Block, Column, Heading, Table, Text, at_most, numbers
 from tide_cli.reports.common import change_notice, header, socket_name
 from tide_cli.reports.context import AnswerReport
 
@@ -28,6 +28,12 @@ class StatusReport(AnswerReport[Status]):
         leaves, docks = (f"{verb}{clock.in_titles}" for verb in ("Leaves", "Docks"))
         columns = [Column("Socket"), Column(leaves), Column("Next land"), Column(docks, fold=True)]
         yield Table(columns, map(self._next_row, self.result.sockets))
+        lands, more = at_most([each for each in self.result.lands if each.known], "land", 16)
+        if lands:
+            yield Heading("Each land")
+            titles = (f"{title}{clock.in_titles}" for title in ("Last left", "Next docks"))
+            yield Table([Column("Land"), *map(Column, titles)], map(self._land_row, lands))
+            yield from more
         if period is not context.world.periods[-1]:
             following = period_at(context.world.periods, period.end)
             yield Text(change_notice(context, period, following), "warning")
@@ -52,6 +58,14 @@ class StatusReport(AnswerReport[Status]):
         tints = (f"{tint:.2f}" for tint in (state.amber, state.violet))
         land = self.label(state.land)
         return name, land, state.phase, percent(state.progress), *tints
+
+    def _land_row(self, each: LandStatus) -> Sequence[str]:
+        cell, last = self.context.clock.cell, each.last
+        return (
+            self.label(each.land) + (" (in now)" if each.land in self.result.lands_in else ""),
+            cell(last.end) + (", cut short" if last.cut else "") if last else "not yet",
+            "never" if each.next_start is None else cell(each.next_start),
+        )
 
     def _next_row(self, socket: SocketStatus) -> Sequence[str]:
         cell, coming = self.context.clock.cell, socket.coming

@@ -2,7 +2,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from tide.common.wording import counted, listed, percent
+from tide.common.wording import counted, listed, percent, some
 from tide.config.rules import RULES
 from tide.config.targets import MIN_GAP, MIN_WINDOW
 from tide.config.times import time_of_day
@@ -15,7 +15,7 @@ from tide_cli.errors import with_flags
 from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text
 from tide_cli.render.shell import command_line
 from tide_cli.reports.audience import log_facts, share_cell, who_counts
-from tide_cli.reports.common import header
+from tide_cli.reports.common import header, saves_words
 from tide_cli.reports.concerns import accepting, concern_blocks
 from tide_cli.reports.context import AnswerReport
 
@@ -32,6 +32,8 @@ class TuneReport(AnswerReport[Tuned]):
             unused |= {"score"} if self.result.score == "worst" else set()
         if not any(row.luck for row in self.result.rows):
             unused.add("score_without_luck")
+        if self.result.today.worst_save is None:
+            unused.add("worst_save")
         names = [name for name in rows[0] if name not in unused]
         yield names
         yield from ([row[name] for name in names] for row in rows)
@@ -39,8 +41,10 @@ class TuneReport(AnswerReport[Tuned]):
     def page(self) -> Iterator[Block]:
         result, shown = self.result, self.result.shown
         if result.rows and not result.interrupted:
-            best = result.rows[0]
-            yield Text(" ".join([self._answer(best), *self._luck(best), *self._harm()]), "strong")
+            number = result.pick if 1 <= result.pick <= len(result.rows) else 1
+            row = result.rows[number - 1]
+            told = [self._answer(number, row), *self._luck(row), *self._edit(row), *self._harm()]
+            yield Text(" ".join(told), "strong")
         elif culprit := result.culprit:
             blamed = f"Nothing passes, and {culprit} is most to blame."
             yield Text(f"{blamed} {self._explained(culprit)}", "error")
@@ -71,24 +75,27 @@ class TuneReport(AnswerReport[Tuned]):
             columns = [Column("Constraint"), Column("Candidates that it stops", right=True)]
             yield Table(columns, [(name, f"{count:,}") for name, count in self.result.stopped_by()])
 
-    def _answer(self, best: Candidate) -> str:
+    def _answer(self, number: int, best: Candidate) -> str:
         result, spell = self.result, self.spell
         today, gain = result.today, result.gain(best)
         if (best.tuning, best.origin) == (today.tuning, today.origin):
+            if number > 1:
+                return f"Row {number} is today's tuning."
             return f"No candidate ranks above today's tuning{self._scope(best)}."
         if best.picked_score is None:
+            has = "the shortest guaranteed wait" if number == 1 else "a longest wait"
             once = "" if best.takes_effect is None else " once its change is past"
             return (
-                f"Row 1 has the shortest guaranteed wait{once}, {spell(best.tuning.longest_wait)}; "
+                f"Row {number} has {has}{once}, {spell(best.tuning.longest_wait)}; "
                 f"today's is {spell(today.tuning.longest_wait)}."
             )
         if gain is None:
             return "This log is too short to check any row against today."
         moves = f"from {share_cell(today.score)} to {share_cell(best.score)}"
         if gain:
-            told = f"Row 1 {'raises' if gain > 0 else 'lowers'} {self._scored()} {moves}"
+            told = f"Row {number} {'raises' if gain > 0 else 'lowers'} {self._scored()} {moves}"
         else:
-            told = f"Row 1 leaves {self._scored()} at {share_cell(best.score)}"
+            told = f"Row {number} leaves {self._scored()} at {share_cell(best.score)}"
         if not result.replay:
             return f"{told}{self._scope(best)}."
         told += f", on play that it was not picked on{self._scope(best)}."
@@ -103,8 +110,12 @@ class TuneReport(AnswerReport[Tuned]):
         if row.picked_score is None:
             return ""
         span, over = self.result.span, ""
-        if span:
+        if span and self.result.replay:
+            over = " from {} to {},".format(*(self.context.clock.iso(t)[:10] for t in span))
+        elif span:
             over = f" over the {self.spell(span.end - span.start)} from {self.when(span.start)},"
+        if row.worst_save is not None:
+            return f",{over} as a mean over saves; in the worst, {percent(row.worst_save)}"
         return f",{over} with the origin at {self.when(row.origin)}"
 
     def _luck(self, row: Candidate) -> Iterator[str]:
@@ -123,8 +134,23 @@ class TuneReport(AnswerReport[Tuned]):
             )
             yield f"It falls to {percent(luck.other_season)} {when} for daylight saving."
 
+    def _edit(self, row: Candidate) -> Iterator[str]:
+        """What else a designer must know of a row before they take it."""
+        world, today = self.context.world, self.result.today
+        if (last := world.periods[-1]).start > self.context.now:
+            yield f'"Today" is the last tuning, which begins {self.when(last.start)}.'
+        if gone := [self.label(land) for land in today.tuning.pool if land not in row.tuning.pool]:
+            yield f"It takes {some(gone)} out of the pool."
+        is_edited = (row.tuning, row.origin) != (today.tuning, today.origin)
+        has_launched = 0 < world.origin < self.context.question.asked
+        if is_edited and has_launched and self.result.effective is None:
+            yield "The world is live, so this would rewrite its past: see --effective."
+
     def _harm(self) -> Iterator[str]:
         if (retune := self.result.retune) is None:
+            return
+        if retune.saves:
+            yield f"If row {retune.row} is written, {retune.saves.words}."
             return
         crossing, seed = retune.crossing, self.context.seed
         change = f"Row {retune.row}'s change"
@@ -147,15 +173,14 @@ class TuneReport(AnswerReport[Tuned]):
         if not retune.concerns:
             return
         when = self.when(retune.crossing.after.start)
-        yield Heading(f"Row {retune.row}'s change, which takes effect {when}")
+        yield Heading(f"Row {retune.row}'s change" + ("" if retune.saves else f", at {when}"))
         yield from concern_blocks(retune.concerns, retune.accepted)
         if gentler := retune.gentler:
             left = counted_by_kind(gentler.concerns) if gentler.concerns else "no concerns"
             option = command_line(["--effective", self.context.clock.option(gentler.at)])
-            yield Text(
-                f"It does less harm at {self.when(gentler.at)}, where it has {left}. Score the "
-                f"rows from then with {option}, or add this:"
-            )
+            told = f"It does less harm at {self.when(gentler.at)}, where it has {left}."
+            told += f" Score the rows from then with {option}, or add this:"
+            yield Text(f"This does less harm: {gentler.saves.words}." if gentler.saves else told)
             yield Code(gentler.toml, "toml")
         elif any(concern.kind in ("cut", "promise") for concern in retune.concerns):
             yield Text(
@@ -179,10 +204,13 @@ class TuneReport(AnswerReport[Tuned]):
         if result.shortlisted_on:
             passed += f"; shortlisted on a sample of {counted(result.shortlisted_on, 'regular')}"
         facts.append(("Result", passed))
+        saves = None if result.today.worst_save is None else saves_words(context.world)
         if not result.replay:
-            return header(context, *facts)
+            return header(context, *facts, saves=saves)
         players = ("Players", who_counts(result.replay))
-        return header(context, *log_facts(context, result.replay), players, *facts, now=False)
+        return header(
+            context, *log_facts(context, result.replay), players, *facts, now=False, saves=saves
+        )
 
     def _table(self, shown: Sequence[Candidate]) -> Table:
         rows = [
@@ -211,6 +239,8 @@ class TuneReport(AnswerReport[Tuned]):
             cells["Origin"] = time_of_day(row.origin)
         if row.picked_score is not None:
             cells["Share"] = share_cell(row.score)
+        if row.worst_save is not None:
+            cells["Worst save"] = percent(row.worst_save)
         if self._has_luck:
             cells["No luck"] = percent(row.luck.score_without) if row.luck else ""
         if self.result.replay:
@@ -248,6 +278,8 @@ class TuneReport(AnswerReport[Tuned]):
             yield "Share", f"{self._scored()}; higher is better"
         elif not self.context.world.game:
             yield "Share", "add --players FILE or --sessions FILE to score by what players catch"
+        if self.result.today.worst_save is not None:
+            yield "Worst save", "that share in the worst of the saves; Share is their mean"
         if self._has_luck:
             yield "No luck", "a gain's share over all origins, or in another season, if far less"
         after = "" if self.result.effective is None else ", once the change is past"

@@ -65,8 +65,8 @@ BARE_DURATION = Rule(
 )
 
 
-def check_bare_durations(table: Section) -> None:
-    for knob in ("dock_window", "gap"):
+def check_bare_durations(table: Section, knobs: Iterable[str] = ("dock_window", "gap")) -> None:
+    for knob in knobs:
         value = table.data.get(knob)
         if type(value) is int and 0 < value < HOUR:
             message = f"{knob} = {value} means {value}s: a bare number is seconds."
@@ -129,7 +129,7 @@ def check_something_changes(table: Section, before: Tuning, after: Tuning) -> No
     if after != before:
         return
     message = "This change has a time, but sets nothing."
-    if knobs := [key for key in table.data if key not in ("at", "accept")]:
+    if knobs := [key for key in table.data if key not in ("at", "starts", "accept")]:
         message = f"This change leaves {listed(knobs)} as before, so it changes nothing."
     help = "Below `at`, give the keys of [tide] that should differ from then on; or remove it."
     table.warn(EMPTY_CHANGE, "at", message, help)

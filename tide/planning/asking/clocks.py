@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, tzinfo
 
 from game_calendar import AbsoluteTick, GameDate, Run, RunTick
-from tide.common.wording import SpeltTime
+from tide.common.wording import SpeltTime, Words
 from tide.config.arguments import as_tick, as_wall_time
 from tide.config.durations import DAY
 from tide.config.times import MONTHS, WEEKDAYS, to_datetime
+from tide.config.world import World
 from tide.schedule import QuestionError
 from tide.source.values import quoted
 
@@ -175,3 +176,12 @@ def run_day_in(value: object) -> re.Match[str] | None:
 
 def month_of_landing(run: Run) -> int:
     return run.calendar.date_at(run.epoch_tick).month
+
+
+def save_words(world: World, clock: Clock) -> str:
+    """Which save a world stands for: the one that was picked, or else the launch-day one."""
+    if world.save is None:
+        return "the launch-day save, which updates on time"
+    created, late = world.save
+    updates = f"{world.units.spell(late)} late" if late else "on time"
+    return Words("the save created ", clock.full(created), f", which updates {updates}")

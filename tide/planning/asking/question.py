@@ -16,10 +16,11 @@ from tide.config.reading import read_landing, read_player_file
 from tide.config.world import World
 from tide.config.zones import zone_doubt
 from tide.planning.asking import notes
-from tide.planning.asking.clocks import Clock, TickClock, WallClock
+from tide.planning.asking.clocks import Clock, TickClock, WallClock, run_day_in
 from tide.planning.asking.notes import Note
 from tide.schedule import QuestionError, Schedule, Time
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.saves import Save
 from tide.source import Document, read_bytes
 from tide.source.values import quoted, read_seed, suggestion
 
@@ -58,11 +59,20 @@ class Question:
     clock: Clock
     asked: int
     is_assumed: bool
+    counts_from_landing: bool = False
     _notes: list[Note] = field(default_factory=list, compare=False, repr=False)
 
     @property
     def now(self) -> int:
         return max(self.asked, self.world.origin)
+
+    @property
+    def earliest(self) -> int:
+        """Internal: `asked` in the run that lands soonest, where the seed is left to pick."""
+        game = self.world.game
+        if game and game.landing_month is None and self.seed is None and self.counts_from_landing:
+            return self.asked - self.clock.beginning
+        return self.asked
 
     @property
     def notes(self) -> list[str]:
@@ -86,6 +96,8 @@ class Question:
         keys: dict[str, object] = {"clock": self.world.clock}
         if isinstance(self.clock, TickClock):
             keys["run_epoch_tick"] = self.clock.run.epoch_tick
+        if save := self.world.save or (self.world.saves and Save(self.world.origin, 0)):
+            keys["save"] = save
         return keys | {"seed": None if self.seed is None else str(self.seed)}
 
     def schedule(self) -> Schedule:
@@ -217,7 +229,7 @@ def ask(
         raise QuestionError("That time is past the limit of t = 2^62.", "Ask about an earlier one.")
     if not is_assumed and not early:
         question.check_begun(asked)
-    return replace(question, asked=asked)
+    return replace(question, asked=asked, counts_from_landing=at is None or bool(run_day_in(at)))
 
 
 def landed(world: World, landing: str | SupportsIndex | None) -> World:

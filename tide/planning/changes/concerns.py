@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from tide.common.wording import counted, first_seeds, listed, percent, some
@@ -14,6 +14,7 @@ from tide.config.targets import RHYTHM, TIDE_TARGETS, Target
 from tide.config.world import World
 from tide.planning.asking.clocks import Clock
 from tide.planning.waits.promises import Crossing
+from tide.planning.waits.saves import ChangeInSaves
 from tide.schedule import QuestionError, Schedule, ScheduleError
 from tide.schedule.epochs import NEVER, Period, period_at
 from tide.schedule.harm import promise_at
@@ -195,10 +196,10 @@ def counted_by_kind(concerns: Sequence[Concern]) -> str:
     )
 
 
-def not_breaking(concerns: Sequence[Concern], scope: str = "") -> str:
+def not_breaking(concerns: Sequence[Concern], scope: str = "", saves: str = "") -> str:
     """The verdict on an edit that breaks nothing, but has these concerns."""
     count = counted(len(concerns), "concern")
-    return f"Not breaking, but {count}{scope}: {counted_by_kind(concerns)}."
+    return f"Not breaking, but {count}{scope}: {counted_by_kind(concerns)}{saves}."
 
 
 class Acceptance(NamedTuple):
@@ -296,6 +297,43 @@ def promise_broken(world: World, crossing: Crossing, clock: Clock, sampled: bool
     )
 
 
+def in_saves(world: World, judged: ChangeInSaves, clock: Clock) -> Iterator[Concern]:
+    """The concerns about a change that may harm some saves."""
+    change = f"change {judged.change + 1}, dated {clock.full(world.changes[judged.change].at)}"
+    sample, spell = f"a sample of {judged.sampled:,}", world.units.spell
+    unseen = f"in some saves, though in none of {sample}"
+    if judged.limits.may_break:
+        most = spell(judged.limits.at_most or 0)
+        harm = f"a wait may pass the promise {unseen}. None passes {most}"
+        if share := judged.promise_share:
+            harm = (
+                f"a wait passes the promise in {percent(share)} of saves ({sample}). The longest "
+                f"seen is {spell(judged.longest)}, and none passes {most}"
+            )
+        yield Concern(
+            "promise",
+            f"Across {change}, {harm}.",
+            excess=judged.worst.over if judged.worst else 0,
+            share=share,
+            keys=(*RHYTHM, "starts", "at"),
+            change=judged.change,
+        )
+    if judged.limits.may_cut:
+        harm = f"may be sent away unwarned {unseen}"
+        if share := judged.cut_share:
+            how = "counted exactly" if judged.is_cut_share_exact else sample
+            harm = f"is sent away unwarned in {percent(share)} of saves ({how})"
+        keys = ("sockets", "gap", "dock_window", "starts", "at")
+        yield Concern(
+            "cut", f"With {change}, a land {harm}.", share=share, keys=keys, change=judged.change
+        )
+
+
+def before_it_merges(concern: Concern, place: int) -> Concern:
+    where = f"That is in saves that have change {place + 1}, but not yet the next."
+    return replace(concern, message=f"{concern.message} {where}", change=place)
+
+
 def _last_change(period: Period) -> int | None:
     return period.changes[-1] if period.changes else None
 
@@ -349,6 +387,13 @@ SEED_HIDDEN = Concern(
 )
 LANDING_HIDDEN = Concern(
     "unproved", "The edit changes the landing, which --landing overrides here.", keys=("landing",)
+)
+
+SAVES_ONLY_SAMPLED = Concern(
+    "unproved",
+    "The edit alters the first tuning, or a change that is out already. That breaks none of the "
+    "sampled saves, but might break another.",
+    share=0,
 )
 RUN_ONLY_SAMPLED = Concern(
     "unproved",

@@ -40,6 +40,14 @@ def taken_out(old: World, new: World, now: int) -> list[str]:
     return [land for land in period_at(old.periods, now).tuning.pool if land in missing]
 
 
+def called_off(old: World, new: World, now: int) -> list[str]:
+    """The lands that only the old world would bring into the pool."""
+    if old.tuning is None or new.tuning is None:
+        return []
+    kept = {land for period in periods_in(new.periods, now, NEVER) for land in period.tuning.pool}
+    return [land for land in newcomers(old, old, now) if land not in kept]
+
+
 def debuts(
     world: World, schedules: Sequence[Schedule], lands: Collection[str], now: int
 ) -> list[Debut]:

@@ -7,12 +7,16 @@
    they catch on each side.
 4. `verdict` holds it all, and says it in a sentence. `concerns` has the words for each harm.
 
+With [saves], cuts and waits are judged over every save, and an edit is breaking if it is in any.
+
 With no seed, each step takes seeds 1 to 100, and what they cannot settle is itself a concern.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC
+from itertools import pairwise
+from operator import attrgetter
 from typing import Unpack
 
 from tide.common.arguments import as_instance
@@ -20,23 +24,33 @@ from tide.common.stopping import LongWork, Progress, all_or_nothing
 from tide.common.wording import first_seeds
 from tide.config.arguments import Duration
 from tide.config.world import World
-from tide.planning.asking.clocks import Clock, TickClock, WallClock, month_of_landing, run_day_in
+from tide.planning.asking.clocks import (
+    Clock,
+    TickClock,
+    WallClock,
+    month_of_landing,
+    save_words,
+)
 from tide.planning.asking.question import Players, Question, Seed, When, ask, landed
 from tide.planning.changes import concerns
 from tide.planning.changes.catches import CoverageChange, compare_catches
 from tide.planning.changes.concerns import Concern
 from tide.planning.changes.edits import knob_changes, pool_edits, redated_changes
 from tide.planning.changes.impact import Impact, impact
-from tide.planning.changes.remedy import find_remedy
+from tide.planning.changes.remedy import find_fix, find_remedy
 from tide.planning.changes.runs import compare_pacing, compare_runs
 from tide.planning.changes.timelines import Comparison, SeedPair, compare
 from tide.planning.changes.verdict import Diff
 from tide.planning.dockings.hours import USUAL_VISIT
 from tide.planning.players.who import USUAL_REGULAR, Columns, Sessions, Who
-from tide.planning.sampling.costs import seeds_to_compare
+from tide.planning.sampling.costs import seeds_across_changes, seeds_to_compare
+from tide.planning.sampling.saves import saves_before
 from tide.planning.waits.promises import measure_crossing
-from tide.schedule import Time
+from tide.schedule import Change, Time
 from tide.schedule.errors import LATEST_TIME
+from tide.schedule.saves import Save
+
+_SAVES_TRIED = 200
 
 _DATES_MOVE = (
     "The edit changes the calendar or the landing. Dockings are compared by absolute "
@@ -57,7 +71,7 @@ class _Edit:
     seeds: tuple[int | None, int | None]
     lead: int
     is_what_if: bool
-    counts_from_landing: bool
+
     hidden: list[Concern]
 
 
@@ -99,15 +113,15 @@ def diff(
     delay = 0 if lead is None else question.duration("lead", lead, least=0)
     question = replace(question, asked=min(question.asked + delay, LATEST_TIME))
     landing = when.get("landing")
+    judged = replace(new, saves=new.saves or old.saves) if not (new.game or new.save) else new
     seeds = (old.seed, new.seed) if seed is None else (question.seed, question.seed)
     edit = _Edit(
         question,
-        new=landed(new, landing) if new.game else new,
+        new=landed(new, landing) if new.game else judged,
         written=(old, new),
         seeds=seeds,
         lead=delay,
         is_what_if=seeds != (old.seed, new.seed) or landing is not None,
-        counts_from_landing=at is None or run_day_in(at) is not None,
         hidden=list(_hidden_edits(old, new, seed, landing)),
     )
     with all_or_nothing(0, progress) as work:
@@ -120,9 +134,12 @@ def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff
     old_seed, new_seed = edit.seeds
     sample = seeds_to_compare((old, new), now) if None in edit.seeds else None
     pairs = [(_or(old_seed, each), _or(new_seed, each)) for each in sample or [0]]
-    work.total = len(pairs) + len(new.changes)
+    work.total = work.done + len(pairs) + len(new.changes)
 
     comparison = compare(old, new, now, pairs, work.advance)
+    may_break_a_save = not comparison.breaking and _alters_the_past_of_saves(old, new, now)
+    if may_break_a_save and (save := _broken_save(old, new, now, pairs[0])):
+        return _in_one_save(edit, save, work)
     pairs.sort(key=lambda pair: pair != comparison.seeds)
     seeds = list(dict.fromkeys(seed for _, seed in pairs))
     new_clock = _new_clock(question, new, comparison.seeds[1])
@@ -136,16 +153,19 @@ def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff
     pacing, pacing_concerns = compare_pacing(old, new)
 
     harms = [*edit.hidden, *run_concerns, *pacing_concerns, *harm.concerns]
-    if sample and not comparison.holds_for_any_seed:
+    if may_break_a_save:
+        harms.insert(0, concerns.SAVES_ONLY_SAMPLED)
+    elif sample and not comparison.holds_for_any_seed and not new.saves:
         harms.insert(0, concerns.deck_only_sampled(sample))
     too_late = []
-    if old_seed is None and edit.counts_from_landing and not comparison.breaking:
+    if old_seed is None and question.counts_from_landing and not comparison.breaking:
         too_late = _too_late_for_some_landing(question, new, comparison.seeds)
     remedy = find_remedy(old, new, now, old_seed != new_seed) if comparison.breaking else None
     work.advance(work.total - work.done)
     return Diff(
         question=question,
         new=new,
+        written=edit.written,
         lead=edit.lead,
         sample=sample,
         is_what_if=edit.is_what_if,
@@ -154,7 +174,9 @@ def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff
         redated=tuple(redated_changes(old, new)),
         comparison=comparison,
         concerns=(*harms, *too_late),
-        scope=_scope(edit, comparison, sample, is_for_one_landing=bool(too_late)),
+        scope="in the sampled saves"
+        if may_break_a_save
+        else _scope(edit, comparison, sample, is_for_one_landing=bool(too_late)),
         cautions=(*(concern.message for concern in edit.hidden), *_dates_moved(old, new)),
         impact=harm,
         crossings=tuple(crossings),
@@ -163,13 +185,45 @@ def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff
         pacing=pacing,
         coverage=coverage,
         remedy=remedy,
+        fix=None if comparison.breaking else find_fix(new, harm.saves),
     )
+
+
+def _alters_the_past_of_saves(old: World, new: World, now: int) -> bool:
+    """Whether some save might have been dealt otherwise, though the launch-day one was not."""
+
+    def past(world: World) -> list[object]:
+        out = [Change(world.origin, world.periods[0].tuning), *world.changes]
+        dealing = attrgetter("pool", "sockets", "dock_window", "gap")
+        felt = (b for a, b in pairwise(out) if b.waits or dealing(a.tuning) != dealing(b.tuning))
+        return [(c.at, c.waits, dealing(c.tuning)) for c in (out[0], *felt) if c.at <= now]
+
+    return bool(new.saves and old.tuning and not old.game) and past(old) != past(new)
+
+
+def _broken_save(old: World, new: World, now: int, seeds: SeedPair) -> Save | None:
+    """A save in which the edit is breaking, if a sample has one."""
+    count = len(seeds_across_changes(new, range(_SAVES_TRIED)))
+    newest = [Save(now, 0)] if new.saves and new.saves.own_origin else []
+    for save in (*newest, *saves_before(new, now, count)):
+        if compare(old.in_save(save), new.in_save(save), now, [seeds], lambda: None).breaking:
+            return save
+    return None
+
+
+def _in_one_save(edit: _Edit, save: Save, work: LongWork) -> Diff:
+    """The diff for one save, with the edit and its remedy as the config has them."""
+    question = edit.question
+    old, new = (w.for_save(created=save.created, late=save.late) for w in edit.written)
+    found = _judge(replace(edit, question=replace(question, world=old), new=new), None, work)
+    remedy = find_remedy(question.world, edit.new, question.asked, reseeded=False)
+    return replace(found, remedy=remedy)
 
 
 def _harm(
     edit: _Edit, comparison: Comparison, seeds: list[int], clock: Clock, work: LongWork
 ) -> Impact:
-    old, new, now = edit.question.world, edit.new, edit.question.asked
+    old, new, now = edit.question.world, edit.new, edit.question.earliest
     if new.tuning is None:
         return Impact()
     if old.clock != new.clock:  # so the old world has nothing that can be held against the new
@@ -192,6 +246,8 @@ def _scope(
 ) -> str:
     """The seeds and the landing that a verdict holds for."""
     question, (old_seed, new_seed) = edit.question, comparison.seeds
+    if edit.new.saves and not comparison.breaking:
+        return "across all saves"
     if sample is None or comparison.breaking:
         seeds = f"with seed {old_seed}" + ("" if new_seed == old_seed else f", then {new_seed}")
         is_for_one_landing = True
@@ -200,6 +256,8 @@ def _scope(
     else:
         seeds = f"in {first_seeds(len(sample))}"
     old = question.world
+    if old.save or old.saves:
+        return f"{seeds}, in {save_words(old, question.clock)}"
     if old.game and (is_for_one_landing or old.game.landing_month is not None):
         return f"{seeds} and a landing in month {month_of_landing(old.run(old_seed))}"
     return seeds

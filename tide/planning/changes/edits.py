@@ -7,6 +7,7 @@ from itertools import pairwise, zip_longest
 from typing import Any, NamedTuple
 
 from tide.config.editing import changed_knobs, tide_table
+from tide.config.keys import NEXT_ROUND
 from tide.config.times import spell_time
 from tide.config.world import World
 from tide.schedule import Tuning
@@ -142,6 +143,9 @@ def _tunings(world: World, base: Tuning) -> Iterator[tuple[str, object]]:
         yield from ((_change_key(world, at, knob), value) for knob, value in knobs.items())
     for change in world.changes:
         yield _change_key(world, change.at, "accept"), sorted(change.accept) or None
+    if world.saves:
+        yield "saves.own_origin", world.saves.own_origin
+        yield "saves.install_delay", world.units.spell(world.saves.install_delay)
 
 
 def _knobs_by_time(world: World) -> Iterator[tuple[int, dict[str, object]]]:
@@ -149,7 +153,8 @@ def _knobs_by_time(world: World) -> Iterator[tuple[int, dict[str, object]]]:
     if world.tuning:
         tunings = pairwise([world.tuning, *(change.tuning for change in world.changes)])
         for change, (before, after) in zip(world.changes, tunings, strict=True):
-            yield change.at, changed_knobs(before, after, world.units)
+            starts = {"starts": NEXT_ROUND} if change.waits else {}
+            yield change.at, starts | changed_knobs(before, after, world.units)
 
 
 def _pools(world: World) -> Iterator[tuple[str, tuple[Deck, Deck]]]:
@@ -206,7 +211,7 @@ def _as_meant(config: dict[str, Any], world: World) -> dict[str, Any]:
                 for key, value in tide_table(change.tuning, world.units).items()
                 if key in table
             }
-            | {"at": change.at, "accept": change.accept}
+            | {"at": change.at, "accept": change.accept, "starts": change.waits}
             for table, change in zip(config.get("change", ()), world.changes, strict=True)
         ]
     return meant

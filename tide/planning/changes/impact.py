@@ -21,11 +21,12 @@ from tide.planning.changes.debuts import Debut, debuts, newcomers
 from tide.planning.changes.edits import edited_changes
 from tide.planning.changes.timelines import waits_agree_until
 from tide.planning.sampling.costs import seeds_to_compare
-from tide.planning.waits.promises import Crossing, measure_crossing
+from tide.planning.waits.promises import Crossing, measure_crossing, newly_unwarned
+from tide.planning.waits.saves import AcrossSaves, edit_across_saves
 from tide.schedule import Docking, Schedule, ScheduleError, Tuning
 from tide.schedule.epochs import NEVER, Period, period_at, periods_in
 from tide.schedule.errors import LATEST_TIME
-from tide.schedule.harm import WaitSeen, is_made_longer, sent_away_unwarned
+from tide.schedule.harm import WaitSeen, is_made_longer
 from tide.schedule.schedule import first_dockings
 from tide.schedule.stays import Stay, stay_of
 
@@ -35,7 +36,8 @@ class Impact:
     """What an edit does from now on.
 
     `crossings` are the changes that a land may yet wait across. `cut_short` has the first seed's
-    dockings that the edit cuts, and `unwarned` the stays that it harms so.
+    dockings that the edit cuts, and `unwarned` the stays that it harms so. With [saves], those are
+    the launch-day save's, but the concerns about cuts and waits come from all `saves`.
     """
 
     concerns: tuple[Concern, ...] = ()
@@ -44,6 +46,7 @@ class Impact:
     crossings: tuple[Crossing, ...] = ()
     cut_short: tuple[Docking, ...] = ()
     unwarned: tuple[Stay, ...] = ()
+    saves: AcrossSaves | None = None
 
 
 def impact(
@@ -82,8 +85,8 @@ def impact(
     cut = _cut(new, schedules[0], now)
     before = unedited(seeds[0])
     cut_before = _cut(old, before, now, {d.end for d in cut}) if before else []
-    harmed_before = {(stay.start, stay.end) for stay in _unwarned(old, now)} if before else set()
-    unwarned = [s for s in _unwarned(new, now) if (s.start, s.end) not in harmed_before]
+    restarts = (epoch.end for epoch in new.epochs if now < epoch.end <= LATEST_TIME)
+    unwarned = [stay for t in restarts for stay in newly_unwarned(old, new, t)]
 
     unproved = []
     try:
@@ -91,23 +94,23 @@ def impact(
     except ScheduleError as refusal:
         found = []
         unproved.append(concerns.debuts_unknown(refusal))
-    at_risk = _at_risk(old, crossings, now, unedited, sampled=sampled, alike_until=alike_until)
-    harms = (
-        *targets_passed(old, new, now, clock),
-        *(concerns.promise_broken(new, crossing, clock, sampled) for crossing in at_risk),
-        *(
-            concerns.cut_unwarned(new, list(together), clock, None if sampled else schedules[0])
-            for _, together in groupby(unwarned, key=attrgetter("end"))
-        ),
-        *guarantees_lost(old, new, now, clock),
-        *unproved,
-    )
+    if saves := edit_across_saves(old, new, now):
+        felt = [c for change in saves.changes for c in concerns.in_saves(new, change, clock)]
+    else:
+        at_risk = _at_risk(old, crossings, now, unedited, sampled=sampled, alike_until=alike_until)
+        named = None if sampled else schedules[0]
+        felt = [concerns.promise_broken(new, crossing, clock, sampled) for crossing in at_risk]
+        for _, together in groupby(unwarned, key=attrgetter("end")):
+            felt.append(concerns.cut_unwarned(new, list(together), clock, named))
+    targets, guarantees = _targets_and_guarantees(old, new, now, clock)
+    harms = (*targets, *felt, *guarantees, *unproved)
     return Impact(
         *sort_out_accepted(old, new, now, harms),
         debuts=tuple(found),
         crossings=tuple(crossings),
         cut_short=tuple(docking for docking in cut if docking not in cut_before),
         unwarned=tuple(unwarned),
+        saves=saves,
     )
 
 
@@ -123,22 +126,31 @@ def sort_out_accepted(
 ) -> tuple[tuple[Concern, ...], tuple[Concern, ...]]:
     """The concerns that stand and those that are accepted, each with the change that owns it.
 
-    Of changes that merge, that is the last to be edited. A change that is in force and untouched
-    owns only the waits across it, so that its `accept` hides no later edit of the targets.
+    Of changes that merge, that is one that was edited. An `accept` that an untouched change had
+    already waives only its cuts and waits, so that it hides no later edit of a target or a
+    guarantee.
     """
     edited = edited_changes(old, new)
+    had = {change.at: change.accept for change in old.changes}
     period_of = {place: period for period in new.periods for place in period.changes}
+
+    def owners(concern: Concern) -> list[int]:
+        place, is_felt = concern.change, concern.kind in ("cut", "promise")
+        if place is None or concern.kind not in ACCEPTABLE:
+            return []
+        if new.saves and (is_felt or place in edited):  # saves differ in which changes merge
+            return [place]
+        parts = period_of[place].changes
+        fresh = [n for n in parts if is_felt or concern.kind not in had.get(new.changes[n].at, ())]
+        return sorted(edited.intersection(parts)) or fresh
+
     standing: list[Concern] = []
     accepted: list[Concern] = []
     for concern in harms:
-        owner = None
-        if concern.change is not None and concern.kind in ACCEPTABLE:
-            period = period_of[concern.change]
-            is_its_own = period.start > now or concern.kind == "promise"
-            untouched = concern.change if is_its_own else None
-            owner = max(edited.intersection(period.changes), default=untouched)
-        is_accepted = owner is not None and concern.kind in new.changes[owner].accept
-        (accepted if is_accepted else standing).append(replace(concern, owner=owner))
+        places = owners(concern)
+        accepting = [place for place in places if concern.kind in new.changes[place].accept]
+        owner = max(accepting or places, default=None)
+        (accepted if accepting else standing).append(replace(concern, owner=owner))
     return tuple(standing), tuple(accepted)
 
 
@@ -168,12 +180,6 @@ def _cut(
         for docking in schedule.dockings(epoch.end - 1, epoch.end)
         if stay_of(world.epochs, docking).time_lost
     ]
-
-
-def _unwarned(world: World, now: int) -> Iterator[Stay]:
-    for epoch in world.epochs:
-        if now < epoch.end <= LATEST_TIME:
-            yield from sent_away_unwarned(world.epochs, epoch.end, world.targets.visible_violet)
 
 
 def _at_risk(
@@ -215,6 +221,22 @@ def _at_risk(
     return sorted(found, key=lambda crossing: crossing.after.start)
 
 
+def _targets_and_guarantees(
+    old: World, new: World, now: int, clock: Clock
+) -> tuple[list[Concern], list[Concern]]:
+    """Those passed and lost. A change that merges away on launch day may act alone in a save."""
+    passed, lost = (list(find(old, new, now, clock)) for find in (targets_passed, guarantees_lost))
+    merged = (n for period in new.periods for n in period.changes[:-1]) if new.saves else ()
+    for place in (n for n in merged if n in edited_changes(old, new)):
+        at = max(new.changes[place].at, now)
+        alone = replace(new, origin=at, tuning=new.changes[place].tuning, changes=())
+        for found, find in ((passed, targets_passed), (lost, guarantees_lost)):
+            told = {(concern.keys, concern.excess) for concern in found}
+            fresh = (c for c in find(old, alone, now, clock) if (c.keys, c.excess) not in told)
+            found += (concerns.before_it_merges(concern, place) for concern in fresh)
+    return passed, lost
+
+
 def targets_passed(old: World, new: World, now: int, clock: Clock) -> Iterator[Concern]:
     """The targets missed from now on, unless the old world was as far past for all that time."""
     coming = periods_in(new.periods, now, NEVER)
@@ -222,9 +244,12 @@ def targets_passed(old: World, new: World, now: int, clock: Clock) -> Iterator[C
         figures = [target.figure_of(period.tuning) for period in coming]
         for _, periods in _runs_of(figures, coming):
             excess = new.targets.excess(target, periods[0].tuning)
-            before = [old.targets.excess(target, p.tuning) for p in _meanwhile(old, periods, now)]
-            if excess > min(before, default=0):
-                yield concerns.target_missed(new, target, periods, now, clock)
+            for period in periods:
+                was = [old.targets.excess(target, p.tuning) for p in _meanwhile(old, [period], now)]
+                if excess > min(was, default=0):
+                    concern = concerns.target_missed(new, target, periods, now, clock)
+                    yield replace(concern, change=max(period.changes, default=None))
+                    break
 
 
 def misses_a_target(world: World, now: int) -> bool:

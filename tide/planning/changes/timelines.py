@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from tide.config.world import World
 from tide.schedule import Docking, Schedule, Tuning
-from tide.schedule.epochs import NEVER, period_at
+from tide.schedule.epochs import NEVER, period_at, restarts
 from tide.schedule.errors import LATEST_TIME
 from tide.schedule.stays import epoch_at, latest_stay, stay_of
 
@@ -207,10 +207,11 @@ def _is_scheduled_cut(mismatch: Mismatch, old: Timeline, new: Timeline, now: int
         or not stay_of(cutting.world.epochs, short).time_lost
     ):
         return False
-    if cutting.world.epochs[short.epoch + 1].sockets != tuning.sockets:
+    has_new_sockets = cutting.world.epochs[short.epoch + 1].sockets != tuning.sockets
+    if has_new_sockets and asked_for(cutting.world, now).sockets == tuning.sockets:
         return True
     was_due, was_due_in_both = (
-        asked_for(side.world, now).cycle != tuning.cycle for side in (cutting, sparing)
+        restarts(tuning, asked_for(side.world, now)) for side in (cutting, sparing)
     )
     return not was_due or was_due_in_both
 

@@ -1,7 +1,7 @@
 """What `tide.diff` answers with, and its verdict: as a sentence, and as findings on lines."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
@@ -22,14 +22,15 @@ from tide.planning.changes.concerns import (
     counted_by_kind,
     not_breaking,
 )
-from tide.planning.changes.debuts import Debut, taken_out
+from tide.planning.changes.debuts import Debut, called_off, taken_out
 from tide.planning.changes.edits import KnobChange, PoolEdit, Redated, edited_keys, likeliest
 from tide.planning.changes.impact import Impact, guarantees, misses_a_target
-from tide.planning.changes.remedy import NoRemedy, Remedy
+from tide.planning.changes.remedy import Fix, NoRemedy, Remedy
 from tide.planning.changes.runs import PacingChange, RunChange
 from tide.planning.changes.timelines import Comparison
 from tide.planning.contract.moment import played
 from tide.planning.waits.promises import Crossing, bounds_keys, periods_keys
+from tide.planning.waits.saves import AcrossSaves
 from tide.schedule.epochs import period_at
 from tide.source import Finding, Problem
 from tide.source.findings import place_findings
@@ -44,11 +45,13 @@ class Diff(Answer):
     `sample` holds the seeds that stood in for a missing one. `is_what_if` is whether a seed or
     a landing was given in place of the configs' own, so that the verdict is for that one only.
     `scope` names the seeds and the landing that it holds for.
-    `new_clock` shows the new world's times, whose run days may not be the old one's.
+    `new_clock` shows the new world's times, whose run days may not be the old one's. `written` has
+    both worlds as they were given: an edit that breaks only some saves is shown in one of those.
     """
 
     question: Question
     new: World
+    written: tuple[World, World] = field(repr=False)
     lead: int
     sample: range | None
     is_what_if: bool
@@ -66,6 +69,7 @@ class Diff(Answer):
     pacing: PacingChange | None
     coverage: CoverageChange | None
     remedy: Remedy | NoRemedy | None
+    fix: Fix | None
 
     @property
     def breaking(self) -> bool:
@@ -75,6 +79,11 @@ class Diff(Answer):
     def accepted(self) -> tuple[Concern, ...]:
         """The concerns that a change's `accept` waives. They are not among `concerns`."""
         return self.impact.accepted
+
+    @property
+    def saves(self) -> AcrossSaves | None:
+        """What the edit does across all saves; None unless the world has [saves]."""
+        return self.impact.saves
 
     @property
     def to_accept(self) -> list[Acceptance]:
@@ -104,9 +113,11 @@ class Diff(Answer):
                     f"way, {scope}."
                 )
             case "concerns":
-                return not_breaking(self.concerns, f" {scope}")
+                told = not_breaking(self.concerns, f", judged {scope}", _share_harmed(self))
+                return " ".join((told, *_lands_lost(self)))
             case "accepted":
                 known = counted_by_kind(self.accepted)
+                known += _share_harmed(self)
                 told = f"Not breaking {scope}, and its only harm is accepted: {known}."
                 return " ".join((told, *_caveats(self)))
             case "same":
@@ -122,7 +133,7 @@ class Diff(Answer):
 
     def findings(self, path: str) -> list[Finding]:
         """Internal: the verdict as findings on the edited lines of the new config, at `path`."""
-        edited = edited_keys(self.question.world, self.new)
+        edited, text = edited_keys(*self.written), self.written[1].text
         problems = [
             CONCERNS[concern.kind].rule.at(
                 likeliest(edited, concern.keys, concern.change),
@@ -136,7 +147,7 @@ class Diff(Answer):
             problems.insert(
                 0, BREAKING.at(likeliest(edited, keys, _to_blame(self)), *_broken(self))
             )
-        return list(place_findings(path, self.new.text, _on_lines(self.new.text, problems)))
+        return list(place_findings(path, text, _on_lines(text, problems)))
 
     @property
     def debuts(self) -> tuple[Debut, ...]:
@@ -148,11 +159,6 @@ class Diff(Answer):
         by_run_day = self.run.dockings_part(self.question.asked) if self.run else None
         times = (self.comparison.first_difference, by_run_day)
         return min((t for t in times if t is not None), default=None)
-
-    @property
-    def lands_taken_out(self) -> list[str]:
-        """Internal: the lands of today's pool that the edit takes out, for good or for a while."""
-        return taken_out(self.question.world, self.new, self.question.asked)
 
     @property
     def misses_a_target(self) -> bool:
@@ -194,6 +200,8 @@ class Diff(Answer):
             "concerns": self.concerns,
             "accepted": self.accepted,
             "to_accept": self.to_accept,
+            "saves": self.saves,
+            "fix": self.fix,
             "first_difference": self.first_difference,
             "cautions": list(self.cautions),
             "knobs": self.knobs,
@@ -221,12 +229,21 @@ def last_bounds(world: World) -> dict[str, object] | None:
     return bounds_keys(world.periods[-1].tuning) if world.tuning else None
 
 
+def _share_harmed(diff: Diff) -> str:
+    return f"; {diff.saves.words}" if diff.saves and diff.saves.changes else ""
+
+
 def _or_accept(diff: Diff, concern: Concern) -> str:
+    if (fix := diff.fix) and fix.change == concern.owner and concern.kind in ("cut", "promise"):
+        return f" Or put {fix.toml.strip()} in change {fix.change + 1}."
     lines = (each for each in diff.to_accept if each.change == concern.owner)
     return "".join(f" To accept it, put {x.toml.strip()} in change {x.change + 1}." for x in lines)
 
 
 def _why_safe(diff: Diff) -> Iterator[str]:
+    if diff.saves and diff.saves.changes:
+        yield f"{diff.saves.words}."
+        return
     result = diff.comparison
     parts = result.first_difference
     if parts is None and result.first_parting:
@@ -248,9 +265,16 @@ def _why_safe(diff: Diff) -> Iterator[str]:
             yield f"The schedules part at {when}."
 
 
-def _caveats(diff: Diff) -> Iterator[str]:
-    if labels := [diff.question.world.label(land) for land in diff.lands_taken_out]:
+def _lands_lost(diff: Diff) -> Iterator[str]:
+    old, now = diff.question.world, diff.question.asked
+    if labels := [*map(old.label, taken_out(old, diff.new, now))]:
         yield f"It takes {some(labels)} out of the pool."
+    if labels := [*map(old.label, called_off(old, diff.new, now))]:
+        yield f"It calls off the coming of {some(labels)}."
+
+
+def _caveats(diff: Diff) -> Iterator[str]:
+    yield from _lands_lost(diff)
     if run := diff.run:
         was, now = run.old.contract_days, run.new.contract_days
         if was != now:
@@ -262,6 +286,11 @@ def _caveats(diff: Diff) -> Iterator[str]:
         yield f"A contract goes from {took} of play to {takes}."
     if diff.coverage and diff.coverage.falls:
         yield "Some players catch a smaller share of the dockings."
+    judged = {each.change for each in diff.saves.changes} if diff.saves else set()
+    for place, limits in enumerate(diff.new.release.limits() if diff.new.release else ()):
+        if limits.harms and place not in judged and limits.over_by > diff.question.asked:
+            yield f"Change {place + 1} can still harm some saves, as it could before this edit."
+            break
     if diff.knobs and diff.misses_a_target and not diff.accepted:
         yield "The world still misses a target, as it did before this edit."
 
@@ -298,6 +327,8 @@ def remedy_words(diff: Diff, remedy: Remedy) -> str:
         if remedy.period.opens_epoch
         else "as the next round begins"
     )
+    if diff.written[1].saves:
+        return f"Undo it, and add this block {where}. Then check what it does to each save."
     return (
         f"Undo it, and add this block {where}. It takes effect "
         f"{diff.question.clock.full(remedy.period.start)}, {how}. It must reach players by then."

@@ -1,35 +1,32 @@
-"""The dockings that a forecast lists."""
+"""The dockings that a forecast lists, and what a player saw of them."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
-from typing import SupportsIndex, Unpack
+from operator import or_
+from typing import NamedTuple
 
-from game_calendar import RunTick
 from tide.common.answer import Answer
-from tide.common.arguments import as_count, at_most_one, one_or_many
-from tide.common.stopping import Progress, as_progress
-from tide.common.wording import Keyword, Words
-from tide.config.arguments import Duration
-from tide.config.players import Player
+from tide.common.stopping import Progress
 from tide.config.world import World
-from tide.planning.asking import notes
-from tide.planning.asking.clocks import TickClock
-from tide.planning.asking.names import find_land, find_player, find_socket
-from tide.planning.asking.notes import Note
-from tide.planning.asking.question import Players, Question, Seed, When, ask
-from tide.planning.dockings.hours import USUAL_VISIT, stretches
-from tide.planning.dockings.search import REMEMBERED, Filter, SearchEnd, Upcoming, Walk
-from tide.schedule import Docking, QuestionError, Schedule, Time
-from tide.schedule.dealer import check_reach
+from tide.planning.asking.question import Question
+from tide.planning.dockings.hours import LoggedPlayer, Stretch, catches
+from tide.planning.dockings.search import REMEMBERED, Filter, LookBack, SearchEnd, Upcoming, Walk
+from tide.schedule import Docking, QuestionError, Schedule
 from tide.schedule.epochs import Period, periods_in
 from tide.schedule.errors import LATEST_TIME
-from tide.schedule.stays import latest_stay, slots_in
+from tide.schedule.schedule import last_dockings
+from tide.schedule.stays import slots_in, stay_of
 
-_DEFAULT_DAYS = 14
-# At a few million seeds a second, trying this many takes weeks.
-_HARD_TO_GUESS = 10**13
+
+class Seen(NamedTuple):
+    """Whether a player `caught` a docking, and was on while it was violet.
+
+    Both are None for one that lies outside their part of a log.
+    """
+
+    caught: bool | None
+    saw_violet: bool | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +35,7 @@ class Forecast(Answer):
 
     They overlap the span from `start` up to `stop`, or with a `count` are the first to start.
     Then `search` says how the search for them ended; reading it, or `stop`, runs it to its end.
+    With `last`, they are the latest to have started, and `look_back` says how that search ended.
     """
 
     question: Question = field(repr=False)
@@ -49,6 +47,9 @@ class Forecast(Answer):
     public: bool = False
     progress: Progress | None = field(default=None, repr=False, compare=False)
     _search: Upcoming | None = field(default=None, repr=False, compare=False)
+    look_back: LookBack | None = None
+    # With `missed`, the player and the minimum visit that mark each docking, and drop none.
+    marks: Filter | None = None
 
     @property
     def world(self) -> World:
@@ -102,14 +103,16 @@ class Forecast(Answer):
         if self._search:
             dockings = self._search.dockings(self.progress)
         else:
-            dockings = self.walk.overlapping(self.start, self.stop, self.progress)
+            dockings = self._from_the_first(
+                self.walk.overlapping(self.start, self.stop, self.progress)
+            )
         return map(_without_seed, dockings) if self.public else dockings
 
     def between(self, start: int, stop: int) -> Iterator[Docking]:
         """Internal: those of its dockings that overlap a part of its span."""
         dockings = self.walk.overlapping(start, min(stop, LATEST_TIME + 1))
         if (search := self.search) is None:
-            return dockings
+            return self._from_the_first(dockings)
         last = search.last
         return (d for d in dockings if last and self.start <= d.start and d[:2] <= last[:2])
 
@@ -118,6 +121,32 @@ class Forecast(Answer):
         if self.count is None or len(list(islice(self, REMEMBERED + 1))) <= REMEMBERED:
             return self
         return replace(self, count=REMEMBERED, _search=Upcoming(self.walk, self.start, REMEMBERED))
+
+    @property
+    def shows_waits(self) -> bool:
+        return self.look_back is not None and bool(self.filter.lands)
+
+    def wait_before(self, docking: Docking) -> int | None:
+        """The time since its land's docking before it, dock to dock; None if there was none."""
+        before = last_dockings(self.schedule, [docking.land], docking.start).get(docking.land)
+        return before and docking.start - before.start
+
+    def seen(self, docking: Docking) -> Seen:
+        """What the player of a forecast with `missed` saw of one of its dockings."""
+        if self.marks is None or (player := self.marks.player) is None:
+            raise QuestionError("This forecast marks nothing.", "Give player= and missed=True.")
+        if isinstance(player, LoggedPlayer) and not (
+            player.span.start < docking.end and docking.start < player.span.end
+        ):
+            return Seen(None, None)
+        violet = stay_of(self.world.epochs, docking).violet_from
+        saw_violet = violet is not None and catches(player, Stretch(violet, docking.end), 0)
+        return Seen(self.marks.keeps(docking), saw_violet)
+
+    def more_keys(self, docking: Docking) -> dict[str, object]:
+        """Internal: what a look at the past adds to a docking."""
+        wait = {"wait": self.wait_before(docking)} if self.shows_waits else {}
+        return {**wait, **(self.seen(docking)._asdict() if self.marks else {})}
 
     def json_keys(self) -> dict[str, object]:
         return dict(self.json_items())
@@ -131,6 +160,13 @@ class Forecast(Answer):
         yield from keys.items()
         yield "from", self.start
         dockings = map(_public_keys if self.public else Docking.json_keys, self)
+        if self.shows_waits or self.marks:
+            dockings = map(or_, dockings, map(self.more_keys, self))
+        if back := self.look_back:
+            yield (
+                "last",
+                {"wanted": back.wanted, "found": back.found, "looked_from": back.looked_from},
+            )
         if self._search:
             yield "dockings", dockings
         yield "to", self.stop
@@ -145,6 +181,12 @@ class Forecast(Answer):
         else:
             yield "dockings", dockings
 
+    def _from_the_first(self, dockings: Iterator[Docking]) -> Iterator[Docking]:
+        if self.look_back is None:
+            return dockings
+        first, stop = self.look_back.first, self.stop
+        return (d for d in dockings if first and first[:2] <= d[:2] and d.start < stop)
+
     def _labels_listed(self) -> dict[str, str]:
         """The labels of the lands that it lists. One that is yet to be seen stays a secret."""
         labels = self.world.labels
@@ -155,121 +197,6 @@ class Forecast(Answer):
             if not unseen:
                 break
         return {land: labels[land] for land in sorted(wanted - unseen)}
-
-
-def forecast(
-    world: World,
-    *,
-    seed: Seed | None = None,
-    at: Time | None = None,
-    span: Duration | None = None,
-    until: Time | None = None,
-    next: SupportsIndex | None = None,
-    land: str | Iterable[str] | None = None,
-    socket: int | str | Iterable[int | str] | None = None,
-    player: str | Player | None = None,
-    players: Players | None = None,
-    min_visit: Duration = USUAL_VISIT,
-    public: bool = False,
-    progress: Progress | None = None,
-    **when: Unpack[When],
-) -> Forecast:
-    """Which land docks where, and when.
-
-    It lists the dockings that overlap `span` (14 days, or the rest of the contract), or the
-    time up to `until`, or the `next` to start, 1 or more. `land`, `socket` and `player` narrow
-    the list. If it is `public`, `to_dict()` holds nothing that gives the seed away, and each
-    docking's `variation_seed` is 0. `progress` is called as the dockings are read.
-
-    It needs a seed, and on a wall clock a time from the origin up to 2^62. Raises
-    `QuestionError` if it is asked wrongly, and `ScheduleError` for a time out of reach.
-
-    >>> import tide
-    >>> found = tide.forecast(tide.preset("mvp"), seed=42, at="2027-01-01", until="2027-01-11")
-    >>> [docking.land for docking in found]
-    ['tin-highlands', 'kelp-forest', 'tin-highlands']
-    """
-    at_most_one(span=span, until=until)
-    at_most_one(next=next, until=until)
-    question = ask(world, seed, at, when)
-    world, known = question.world, question.players(players)
-    if player is not None:
-        question.need_wall_clock("Players' hours")
-    wanted = Filter(
-        lands=frozenset(find_land(world, "land", name) for name in one_or_many(land)),
-        sockets=frozenset(find_socket(world, "socket", name) for name in one_or_many(socket)),
-        player=None if player is None else find_player(known, player),
-        min_visit=0 if world.game else question.duration("min_visit", min_visit, least=0),
-    )
-    walk, start = Walk(world, question.schedule(), wanted), question.now
-    stop = _stop(question, span, until)
-    count = None if next is None else as_count("next", next, least=1)
-    if count is not None and span is not None:
-        question.note(notes.SPAN_BESIDE_NEXT)
-    if public := question.switch("public", public):
-        question.note(*_about_secrecy(world, walk.schedule.seed))
-        question = replace(question, seed=None)
-    found = Forecast(
-        question,
-        walk,
-        start=start,
-        until=stop if count is None else None,
-        count=count,
-        filter=wanted,
-        public=public,
-        progress=as_progress(progress),
-        _search=None if count is None else Upcoming(walk, start, count),
-    )
-    _check_span(walk, start, found.least_stop)
-    return found
-
-
-def _stop(question: Question, span: Duration | None, until: Time | None) -> int:
-    if span is not None:
-        return question.span_end(span)
-    if until is not None:
-        return _until(question, until)
-    if isinstance(question.clock, TickClock):
-        run = question.clock.run
-        contract_ends = run.absolute(RunTick(run.contract_ticks))
-        if question.now < contract_ends:
-            return contract_ends
-    return min(question.now + _DEFAULT_DAYS * question.world.units.day, LATEST_TIME + 1)
-
-
-def _until(question: Question, until: Time) -> int:
-    try:
-        stop = question.time("until", until, early=True)
-    except QuestionError as error:
-        if not isinstance(until, str):
-            raise
-        help = Words(error.help, " For a length of time, use ", Keyword("span", '"3d"'), ".")
-        raise QuestionError(error.message, help, "until") from None
-    if stop <= question.now:
-        when = question.clock.full
-        message = f"{when(stop)} is not after the forecast's start, {when(question.now)}."
-        raise QuestionError(
-            message, Words("Give a later time, or start earlier with ", Keyword("at"), "."), "until"
-        )
-    return stop
-
-
-def _check_span(walk: Walk, start: int, stop: int) -> None:
-    """Refuse at once, and not part of the way through, a span that is out of reach."""
-    for period in periods_in(walk.world.periods, start, stop):
-        until, window = min(stop, period.end), period.tuning.dock_window
-        check_reach(period, latest_stay(walk.world.epochs, until - 1).place[0])
-        if walk.filter.player:
-            for t in (max(start - window, period.origin), until + window):
-                stretches(walk.filter.player, t, t)
-
-
-def _about_secrecy(world: World, seed: int) -> Iterator[Note]:
-    if min(seed, 2**64 - seed) < _HARD_TO_GUESS:
-        yield notes.SEED_IS_SMALL
-    spelt = rf"(?<![0-9])({seed}|{2**64 - seed}|0x0*{seed:x})(?![0-9])"
-    if seed >= 10 and re.search(spelt, world.name or "", re.IGNORECASE):
-        yield notes.SEED_IS_IN_NAME
 
 
 def _without_seed(docking: Docking) -> Docking:

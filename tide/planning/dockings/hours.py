@@ -1,8 +1,11 @@
 """A player's weekly hours as real stretches of time, and the rule for catching a docking."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta, tzinfo
 from functools import lru_cache
+from itertools import islice, takewhile
+from operator import attrgetter
 from typing import NamedTuple
 
 from tide.config.durations import DAY, WEEK
@@ -23,6 +26,18 @@ def least_overlap(min_visit: int) -> int:
     return max(min_visit, 1)
 
 
+class LoggedPlayer(NamedTuple):
+    """One player of a log, with their stretches of play in order."""
+
+    name: str
+    play: Sequence[Stretch]
+
+    @property
+    def span(self) -> Stretch:
+        """From the first login to the last logout."""
+        return Stretch(self.play[0].start, self.play[-1].end)
+
+
 def catchable_starts(play: Stretch, window: int, min_visit: int) -> range:
     """The times at which a stay of this length may start, and be caught by one stretch of play."""
     least = least_overlap(min_visit)
@@ -31,7 +46,7 @@ def catchable_starts(play: Stretch, window: int, min_visit: int) -> range:
     return range(play.start + least - window, play.end - least + 1)
 
 
-def catches(player: Player, stay: Stretch, min_visit: int) -> bool:
+def catches(player: Player | LoggedPlayer, stay: Stretch, min_visit: int) -> bool:
     """Whether a player's hours catch one stay. `players.play` holds many against many."""
     length, evenings = stay.end - stay.start, stretches(player, *stay)
     return any(stay.start in catchable_starts(each, length, min_visit) for each in evenings)
@@ -41,8 +56,11 @@ class PastLimitError(QuestionError):
     """Players' hours were asked for over more time, or more dockings, than can be matched."""
 
 
-def stretches(player: Player, start: int, stop: int) -> list[Stretch]:
+def stretches(player: Player | LoggedPlayer, start: int, stop: int) -> list[Stretch]:
     """The stretches that overlap a span, with hours that touch joined into one."""
+    if isinstance(player, LoggedPlayer):
+        first = bisect_right(player.play, start, key=attrgetter("end"))
+        return list(takewhile(lambda each: each.start < stop, islice(player.play, first, None)))
     joined: list[Stretch] = []
     for begins, ends in sorted(_weekly(player, start, stop)):
         if joined and begins <= joined[-1].end:

@@ -10,8 +10,8 @@ from tide.config.durations import DAY, WEEK
 from tide.config.players import Player
 from tide.config.times import to_datetime
 from tide.config.world import World
-from tide.planning.dockings.hours import Stretch, catchable_starts, catches, stretches
-from tide.schedule import Docking, Schedule
+from tide.planning.dockings.hours import LoggedPlayer, Stretch, catchable_starts, catches, stretches
+from tide.schedule import Docking, Schedule, Tuning
 from tide.schedule.epochs import Period, periods_in
 from tide.schedule.errors import LATEST_TIME
 from tide.schedule.hashing import socket_slots
@@ -30,7 +30,7 @@ class Filter(NamedTuple):
 
     lands: frozenset[str] = frozenset()
     sockets: frozenset[int] = frozenset()
-    player: Player | None = None
+    player: Player | LoggedPlayer | None = None
     min_visit: int = 0
 
     @property
@@ -109,6 +109,8 @@ _LEAST_PATIENCE = 100_000
 _MISSES_BEFORE_PROOF = 2000
 _STEPS_PER_PROGRESS = 1024
 _HOURS_AT_A_TIME = 26 * WEEK
+
+_SLOTS_AT_A_TIME = 64
 
 # A docking that is kept; or for a miss, a time before which every start has been looked at.
 SearchStep = Docking | int
@@ -223,7 +225,7 @@ class Upcoming:
                 continue
             tuning, since = period.tuning, max(self._start, period.start)
             horizon = LAST_PLAYABLE - tuning.dock_window if walk.filter.player else LATEST_TIME + 1
-            patience = _PATIENCE * len(tuning.pool) * tuning.sockets + _LEAST_PATIENCE
+            patience = _patience(tuning)
             misses, has_tried_proof = 0, False
             for number, step in enumerate(walk.steps(period, since, min(period.end, horizon)), 1):
                 if progress and not number % _STEPS_PER_PROGRESS:
@@ -259,3 +261,41 @@ class Upcoming:
         self.ended = end
         if progress:
             progress(end.found, end.wanted)
+
+
+class LookBack(NamedTuple):
+    """How a search for the `last` dockings ended: at the `first` of those that it found.
+
+    If it found too few, there are no more, unless it knows nothing before `looked_from`.
+    """
+
+    wanted: int
+    found: int
+    first: Docking | None
+    looked_from: int | None = None
+
+
+def look_back(walk: Walk, now: int, wanted: int, progress: Progress | None) -> LookBack:
+    """Find where the latest `wanted` dockings to have started by now begin."""
+    found, first = 0, None
+    for period in reversed(periods_in(walk.world.periods, walk.world.origin, now + 1)):
+        if walk.filter.ruled_out(walk.schedule, period):
+            continue
+        tuning, until, misses = period.tuning, min(period.end, now + 1), 0
+        while until > period.start:
+            since = max(until - _SLOTS_AT_A_TIME * tuning.slot, period.start)
+            steps = walk.steps(period, since, until)
+            kept = [step for step in steps if not isinstance(step, int)][found - wanted :]
+            found, first, until = found + len(kept), kept[0] if kept else first, since
+            misses = 0 if kept else misses + _SLOTS_AT_A_TIME
+            if progress:
+                progress(found, wanted)
+            if found == wanted:
+                return LookBack(wanted, found, first)
+            if misses > _patience(tuning) and since > period.start:
+                return LookBack(wanted, found, first, looked_from=since)
+    return LookBack(wanted, found, first)
+
+
+def _patience(tuning: Tuning) -> int:
+    return _PATIENCE * len(tuning.pool) * tuning.sockets + _LEAST_PATIENCE

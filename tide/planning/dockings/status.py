@@ -1,12 +1,14 @@
 """Every socket at one instant, and what comes next at each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from tide.common.answer import Answer
 from tide.planning.asking.question import Question
-from tide.schedule import Docking, SocketState
+from tide.schedule import Docking, Schedule, ScheduleError, SocketState
 from tide.schedule.epochs import Period, period_at
+from tide.schedule.schedule import first_dockings, last_dockings
 
 STATE_KEYS = ("socket", "docked", "cycle", "phase", "land", "progress", "amber", "violet")
 
@@ -30,12 +32,34 @@ class SocketStatus(NamedTuple):
         }
 
 
+class LandStatus(NamedTuple):
+    """A land's `last` docking to be over, and when its next starts. Each is None if it has none.
+
+    It is not `known` if either is out of a dense deck's reach.
+    """
+
+    land: str
+    last: Docking | None
+    next_start: int | None
+    known: bool = True
+
+    def json_keys(self) -> dict[str, object]:
+        return {
+            "land": self.land,
+            "last_end": self.last and self.last.end,
+            "last_cut": self.last and self.last.cut,
+            "next_start": self.next_start,
+            "known": self.known,
+        }
+
+
 @dataclass(frozen=True, slots=True)
 class Status(Answer):
     question: Question
     period: Period
     sockets: tuple[SocketStatus, ...]
     next_boundary: int
+    lands: tuple[LandStatus, ...]
 
     @property
     def lands_in(self) -> list[str]:
@@ -62,6 +86,7 @@ class Status(Answer):
             "next_boundary": self.next_boundary,
             "sockets": [socket.state_keys() for socket in self.sockets],
             "next": [socket.next_keys() for socket in self.sockets],
+            "lands": self.lands,
         }
 
 
@@ -73,4 +98,19 @@ def status_at(question: Question) -> Status:
         for state in schedule.docked_lands(now)
     )
     period = period_at(question.world.periods, now)
-    return Status(question, period, sockets, schedule.next_boundary(now))
+    return Status(
+        question,
+        period,
+        sockets,
+        schedule.next_boundary(now),
+        _lands(schedule, question.world.lands, now),
+    )
+
+
+def _lands(schedule: Schedule, lands: Sequence[str], now: int) -> tuple[LandStatus, ...]:
+    try:
+        last = last_dockings(schedule, lands, now, over=True)
+        coming = first_dockings(schedule, lands, now + 1)
+    except ScheduleError:
+        return tuple(LandStatus(land, None, None, known=False) for land in lands)
+    return tuple(LandStatus(land, last.get(land), coming.get(land)) for land in lands)

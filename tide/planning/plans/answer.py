@@ -18,10 +18,11 @@ from tide.planning.plans.refusal import Refusal
 from tide.planning.plans.request import Request, in_pool_since, latest_debut
 from tide.planning.plans.search import Weighed
 from tide.planning.plans.trials import Trial, Trials
-from tide.planning.sampling.costs import SAMPLE_SEEDS, fresh_epoch
+from tide.planning.sampling.costs import SAMPLE_SEEDS
 from tide.planning.waits.promises import Crossing
+from tide.planning.waits.saves import AcrossSaves
 from tide.schedule import Docking, QuestionError, Tuning
-from tide.schedule.epochs import NEVER, period_at, periods_in
+from tide.schedule.epochs import NEVER, fresh_epoch, period_at, periods_in
 from tide.schedule.harm import warned_from
 from tide.schedule.schedule import first_dockings
 from tide.schedule.stays import Stay, stays_overlapping
@@ -46,6 +47,8 @@ class LaterEdit(NamedTuple):
 class Plan:
     """One [[change]], as `toml`, with what it brings about. It takes effect at its own `at`.
 
+    With [saves] it does so later in some, as `saves` says; its dockings are the launch-day save's.
+
     It goes `before` the scheduled change at that place, counted from 0, or `into` it, if that one
     has the same time. The lands that it removes have all left by `gone_by`. If it was asked for by
     run day, and the seed picks the landing, it is in time for `seeds_served` of seeds 1 to 100.
@@ -69,6 +72,7 @@ class Plan:
     cut_short: tuple[Docking, ...]
     remarks: tuple[str, ...]
     _trial: Trial = field(repr=False, compare=False)
+    saves: AcrossSaves | None = None
 
     @property
     def world(self) -> World:
@@ -80,10 +84,24 @@ class Plan:
         """The lines that would accept its concerns, by the changes' places once it is in."""
         return acceptances(self._trial.world, self.concerns)
 
+    @property
+    def waits(self) -> bool:
+        """Whether it takes effect only as a round begins."""
+        change = self._trial.world.changes[self._trial.place]
+        return change.waits or change.tuning.sockets == self._trial.before.sockets
+
+    @property
+    def back_at(self) -> int | None:
+        """When a later change brings back a land that this one removes, if any does."""
+        trial = self._trial
+        removed = set(trial.before.pool).difference(trial.pools[trial.place])
+        later = trial.world.periods[trial.period_number + 1 :]
+        return next((each.start for each in later if removed.intersection(each.tuning.pool)), None)
+
     def json_keys(self) -> dict[str, object]:
         return {
             "at": self.at,
-            "takes_effect": self.at,
+            "takes_effect": self.crossing.after.start,
             "new_epoch": self.new_epoch,
             "toml": self.toml,
             "before_change": self.before,
@@ -100,6 +118,7 @@ class Plan:
             "to_accept": self.to_accept,
             "crossing": self.crossing,
             "cut_short": self.cut_short,
+            "saves": self.saves,
             "remarks": self.remarks,
         }
 
@@ -157,6 +176,7 @@ class Plans(Answer):
                 "to": max(tried, default=None),
             },
             "plans": self.plans,
+            "saves": self.plans[0].saves if self.plans else None,
             "already": already if self.already else None,
             "refusal": self.refusal,
             "interrupted": self.interrupted,
@@ -169,7 +189,7 @@ def plan_of(request: Request, trials: Trials, weighed: Weighed) -> Plan:
     return Plan(
         at=trial.at,
         new_epoch=trial.period.opens_epoch,
-        toml=change_block(change_table(trial.at, trial.knobs(), trial.old.units)),
+        toml=change_block(change_table(trial.at - request.late, trial.knobs(), trial.old.units)),
         before=trial.place if has_later else None,
         into=trial.place if trial.joins else None,
         later_edits=tuple(
@@ -286,7 +306,11 @@ def _landings(world: World) -> Sequence[int]:
 
 def _haste(request: Request, trial: Trial) -> Iterator[str]:
     left, world = trial.at - request.question.asked, request.world
-    if not world.game and request.now == request.question.asked and left < world.units.day:
+    if (
+        not (world.game or world.saves)
+        and request.now == request.question.asked
+        and left < world.units.day
+    ):
         yield f"This leaves only {world.units.spell(left)} for the config to reach players."
 
 
@@ -336,7 +360,7 @@ def _moved_changes(request: Request, trial: Trial) -> Iterator[str]:
 
 def _undone_later(request: Request, trials: Trials, trial: Trial) -> Iterator[str]:
     """A remark for each part of the plan that a later change undoes on purpose."""
-    standing = {knob for knob in trial.knobs() if knob != "pool"}
+    standing = trial.knobs().keys() - {"pool", "starts"}
     added, removed = list(request.add), list(request.remove)
     planned = trial.world.changes[trial.place].tuning
     for place, change in enumerate(trial.world.changes[trial.place + 1 :], trial.place + 1):
@@ -366,7 +390,7 @@ def notes_on(request: Request, trials: Trials, plans: Sequence[Plan]) -> Iterato
     world, seed = request.world, request.question.seed
     if world.game and world.game.landing_month is None and seed is None:
         yield notes.LANDING_IS_ASSUMED
-    if world.seed not in (None, seed):
+    if world.seed not in (None, seed) and not world.saves:
         yield notes.other_seed(world.seed)
     if request.now < world.origin and not world.game:
         yield notes.NOT_LIVE_YET

@@ -8,6 +8,8 @@ A plan is a time and an order of the pool. Neither moves when lands dock, only w
 4. `search` goes through the trials, nearest first, and then weighs the best as `diff` would.
 5. If no trial works, `refusal` finds the wish that is to blame, and the nearest that works.
 
+With [saves], no order or exact moment suits them all, and `every_save` takes over from step 2.
+
 The work is limited by a count of steps. A refusal is `proved` only if that was not reached.
 """
 
@@ -32,6 +34,7 @@ from tide.planning.plans.answer import (
     plan_of,
     seeds_served,
 )
+from tide.planning.plans.every_save import plan_for_every_save
 from tide.planning.plans.refusal import refusal_of
 from tide.planning.plans.request import (
     Lands,
@@ -86,6 +89,8 @@ def plan(
     True
     """
     question = ask(world, seed, at, when, samples=True, early=True)
+    if question.world.saves:
+        question = replace(question, seed=None)
     world, count = question.world, as_count("top", top, least=1, most=MOST_PLANS)
     added = read_added(world, add)
     delay = 0 if lead is None else question.duration("lead", lead, least=0)
@@ -104,6 +109,8 @@ def plan(
     trials = Trials(request)
     request = replace(request, pins=read_pins(request, trials.edited_today(), docked, throughout))
     _check(request)
+    if world.saves:
+        return plan_for_every_save(request, trials, count, progress)
     return _search(request, trials, count, progress)
 
 

@@ -171,16 +171,17 @@ def _variation(request: Request) -> object:
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """Why no plan was found. It is `proved` if every time and order is ruled out, not just those
-    tried.
+    """Why no plan was found. It is `proved` if every time and order is ruled out.
 
-    With all the amendments in `nearest`, the request can be done.
+    With all the amendments in `nearest`, the request can be done. Pins that cannot hold for every
+    save do in that `share` of them.
     """
 
     kind: str
     message: str
     proved: bool
     nearest: tuple[Amendment, ...]
+    share: float | None = None
 
     def json_keys(self) -> dict[str, object]:
         return {
@@ -188,6 +189,7 @@ class Refusal:
             "message": self.message,
             "proved": self.proved,
             "nearest": self.nearest,
+            "share": self.share,
         }
 
 

@@ -66,12 +66,17 @@ class Request:
     @property
     def earliest(self) -> int:
         """The first time for the change. `diff` passes one only if it is dated later than now."""
-        soonest = max(self.now, self.world.origin) + 1
+        soonest = max(self.now + self.late, self.world.origin) + 1
         return soonest if self.from_ is None else max(soonest, self.from_)
 
     @property
     def is_edit(self) -> bool:
         return bool(self.add or self.remove or self.knobs)
+
+    @property
+    def late(self) -> int:
+        """How long a change takes to reach this world, if it is one save's."""
+        return self.world.save.late if self.world.save else 0
 
     def wish(self, pin: Pin) -> str:
         """A pin in words, to follow "have"."""
@@ -186,7 +191,7 @@ def read_pins(
     for _, land, rest in read_lands_and(question, "throughout", throughout, "span", example):
         span = read_span(question, "throughout", rest)
         pins.append(Pin("throughout", land, *span))
-    if pins and question.seed is None:
+    if pins and question.seed is None and not world.saves:
         raise QuestionError(
             "A pin needs the seed, and the world has none: each seed deals another land then.",
             Words(

@@ -10,6 +10,7 @@ import tomli_w
 from tide.common.stopping import LongWork
 from tide.config.durations import WALL_UNITS
 from tide.config.editing import changed_knobs, tide_table
+from tide.config.keys import NEXT_ROUND
 from tide.config.what_if import with_keys_set
 from tide.config.world import World, loads
 from tide.planning.plans.request import Request
@@ -120,7 +121,10 @@ class Trial:
         return replace(self, world=replace(self.world, changes=tuple(changes)), pools=pools)
 
     def knobs(self) -> dict[str, Any]:
-        return changed_knobs(self.before, self.world.changes[self.place].tuning, self.old.units)
+        change = self.world.changes[self.place]
+        waited = self.joins and self.old.changes[self.place].waits
+        starts = {"starts": NEXT_ROUND} if change.waits and not waited else {}
+        return starts | changed_knobs(self.before, change.tuning, self.old.units)
 
     def later_pools(self, reordered: Pools | None = None) -> dict[int, Deck]:
         """The later pools that must be retyped, by their places in the old config."""
@@ -162,7 +166,7 @@ class Trials:
         after = self.retuned(period_at(self._world.periods, self._request.earliest).tuning)
         return after if isinstance(after, Tuning) else None
 
-    def at(self, t: int) -> Trial | Obstacle:
+    def at(self, t: int, *, waits: bool = False) -> Trial | Obstacle:
         """The trial at a time, whose config may still be rejected: `check` says."""
         old = self._world
         place = sum(change.at < t for change in old.changes)
@@ -183,12 +187,14 @@ class Trials:
             message = "A later change would be left with more sockets than its cycle has room for."
             return Obstacle("sockets-divide-cycle", message)
         own = replace(old.changes[place], tuning=after) if joins else Change(t, after)
-        changes = (*old.changes[:place], own, *later)
+        changes = (*old.changes[:place], replace(own, waits=own.waits or waits), *later)
         return Trial(old, replace(old, changes=changes), place, joins, before, pools)
 
     def check(self, trial: Trial, effort: Effort) -> Obstacle | None:
         """The linter's verdict, which differs between moments only by which changes merge."""
-        merging = (trial.place, trial.joins, *(each.changes for each in trial.world.periods))
+        merging: object = (trial.place, trial.joins, *(p.changes for p in trial.world.periods))
+        if release := trial.world.release:
+            merging = (merging, *((each.follows, each.place) for each in release.handovers()))
         if merging not in self._checked:
             effort.spend(len(self._world.text))
             self._checked[merging] = None
@@ -323,6 +329,8 @@ def _instants(request: Request, trials: Trials, span: range) -> Iterator[int]:
         epoch = epoch_at(world.epochs, t - 1)
         next_docks = min(epoch.due(epoch.index_at(t - 1) + 1), epoch.end)
         turns = [span.stop, next_docks + 1]
+        if any(change.waits for change in world.changes):  # which this one may merge with
+            turns.append(next_docks)
         for stay in stays_at(world.epochs, t - 1):
             warned = warned_from(stay, world.targets.visible_violet)
             turns += (warned, stay.due_to_leave, stay.due_to_leave + 1)
@@ -341,7 +349,7 @@ def _slides(trial: Trial, asked_about: Sequence[int]) -> Iterator[int]:
     world, sockets = trial.world, trial.period.tuning.sockets
     instants = [t for t in asked_about if t >= trial.at]
     for change in world.changes[trial.place + 1 :]:
-        if change.tuning.sockets != sockets:
+        if change.tuning.sockets != sockets and not change.waits:
             instants = [t for t in instants if t < change.at] + [change.at - 1]
             break
         period = period_at(world.periods, change.at - 1)

@@ -3,10 +3,11 @@
 Every question about players asks an `Audience`, so none need know which kind it has.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +43,14 @@ class Shares(NamedTuple):
 
 def share_keys(share: Shares | None) -> dict[str, float | None]:
     return share._asdict() if share else dict.fromkeys(Shares._fields)
+
+
+def mean_of(shares: Iterable[Shares | None]) -> Shares | None:
+    """Each figure's mean over some saves; None if none has any."""
+    known = list(filter(None, shares))
+    if len(known) < 2:
+        return known[0] if known else None
+    return Shares(*(round(fmean(figures), 12) for figures in zip(*known, strict=True)))
 
 
 HISTOGRAM_BARS = 5

@@ -15,6 +15,7 @@ from tide.config.world import World
 from tide.planning.asking.question import Players, Question, Seed, When, ask
 from tide.planning.dockings.hours import USUAL_VISIT, Stretch
 from tide.planning.players.audience import Catches, ReplayedLog, share_keys
+from tide.planning.players.saves import CaughtInSaves, caught_in_saves
 from tide.planning.players.survey import (
     Cohort,
     CrowdWaits,
@@ -87,6 +88,11 @@ class Coverage(Answer):
         return tuple(self._survey.cohorts())
 
     @cached_property
+    def saves(self) -> CaughtInSaves | None:
+        """With [saves], the means over creation times. All else is the launch-day save's."""
+        return caught_in_saves(self.question.world, self._survey.audience)
+
+    @cached_property
     def group(self) -> Group:
         return self._survey.group()
 
@@ -139,6 +145,7 @@ class Coverage(Answer):
             "audience": self.audience.json_keys()
             | {"histogram": self.audience.histogram, "lived_wait": self.lived_wait._asdict()}
             | self.visits._asdict(),
+            "saves": self.saves,
             "by": self.by,
             "cohorts": [c._asdict() | {"share": share_keys(c.share)} for c in self.cohorts],
             "players": self._player_keys(),

@@ -17,10 +17,10 @@ from tide.config.world import World
 from tide.planning.asking import notes
 from tide.planning.asking.notes import Note
 from tide.planning.asking.question import Players, Question, When
-from tide.planning.dockings.hours import USUAL_VISIT, Stretch
+from tide.planning.dockings.hours import USUAL_VISIT, LoggedPlayer, Stretch
 from tide.schedule import QuestionError
 from tide.schedule.epochs import NEVER, periods_in
-from tide.source.values import likeness
+from tide.source.values import likeness, quoted
 
 if TYPE_CHECKING:
     from tide.planning.players.audience import Audience
@@ -90,6 +90,8 @@ def audience_of(
     if who.sessions is None:
         length = question.duration("span", usual_span if who.span is None else who.span)
         span = Stretch(start, start + length)
+        if question.world.saves:  # one that is created after the start is judged from then
+            overhang += max(period.tuning.cycle for period in question.world.periods)
         return Audience.of_hours(players, span, overhang, min_visit, by=who.by, work=work)
     if who.span is not None:
         question.note(notes.SPAN_BESIDE_LOG)
@@ -100,6 +102,17 @@ def audience_of(
         move_to = question.now
     replay = ReplayedLog.of(log, regular, origin=question.world.origin, move_to=move_to)
     return Audience.of_log(replay, min_visit)
+
+
+def logged_player(question: Question, who: Who, name: object) -> LoggedPlayer:
+    """One player of the log, by their id, on the log's own dates."""
+    assert who.sessions is not None
+    log = _read(who, who.sessions, question.need_wall_clock("Logs of play").zone, None)
+    question.note(*(Note(None, warning) for warning in log.warnings))
+    if (wanted := str(name).strip()) not in log.names:
+        help = "Give an id as the log spells it; `tide coverage --format csv` lists them."
+        raise QuestionError(f"The log has no player {quoted(name)}.", help, "player")
+    return LoggedPlayer(wanted, log.play.stretches_of(log.names.index(wanted)))
 
 
 def longest_window(*worlds: World, start: int) -> int:

@@ -11,7 +11,13 @@ from tide.config.contracts import GameTime
 from tide.config.world import World
 from tide.schedule import Tuning
 from tide.schedule.dealer import DENSE_DOCKINGS_LIMIT
-from tide.schedule.epochs import NEVER, Epoch, Period, group_epochs, period_at, plan_periods
+from tide.schedule.epochs import (
+    NEVER,
+    Epoch,
+    Period,
+    fresh_epoch,
+    period_at,
+)
 from tide.schedule.stays import epoch_at, latest_stay
 
 SAMPLE_SEEDS = range(1, 101)
@@ -45,11 +51,6 @@ _TIDY_SIZES = (
 _FEWEST_RUNS, _FEWEST_ROUNDS = 10, 50
 # Past this, the batch dealer would give up and deal each seed by itself.
 LONGEST_BATCH_LOOK_BACK = 128
-
-
-def fresh_epoch(tuning: Tuning) -> Epoch:
-    """A world that has only ever had this tuning, from t = 0."""
-    return group_epochs(plan_periods(0, tuning, ()))[0]
 
 
 def last_round_in_reach(period: Period) -> int:

@@ -12,9 +12,10 @@ import numpy as np
 from tide.common.stopping import LongWork
 from tide.config.durations import WEEK
 from tide.planning.dockings.hours import Stretch
-from tide.planning.players.audience import Audience, ReplayedLog
+from tide.planning.players.audience import Audience, ReplayedLog, mean_of
 from tide.planning.players.play import Floats, Integers, Stays
 from tide.planning.tuning.scoring import Candidate, Catch, best_trade_offs
+from tide.schedule import Tuning
 from tide.schedule.epochs import Epoch
 
 _STRETCHES_TO_SHORTLIST_ON = 20_000
@@ -37,7 +38,7 @@ class Holdout:
         play = regulars.play
         span = Stretch(int(play.start.min()), int(play.end.max()))
         self.split = int(np.median(play.start))
-        later = Stretch(self.split, span.end)
+        self.later = later = Stretch(self.split, span.end)
         self.whole = replace(regulars, span=span)
         self.picking = self.whole.within(Stretch(span.start, self.split))
         self.checking = self.whole.within(later)
@@ -65,10 +66,14 @@ class Holdout:
         self,
         today: Candidate,
         passed: Sequence[Candidate],
-        epochs_of: Callable[[Candidate], Sequence[Epoch]],
+        tides_of: Callable[[Tuning, int], list[Sequence[Epoch]]],
         work: LongWork,
     ) -> list[Candidate]:
         """Today, and then the best trade-offs on the first half, each scored on the second."""
+
+        def stays_of(row: Candidate) -> list[Stays]:
+            return [*map(self._stays, tides_of(row.tuning, row.origin))]
+
         rows = best_trade_offs(passed)
         if self.shortlisted_on:
             runners_up = nsmallest(_RUNNERS_UP, passed, key=attrgetter("costs"))
@@ -76,22 +81,25 @@ class Holdout:
             work.total += len(shortlist) + 1
             picked = []
             for row in (today, *shortlist):
-                share = self.picking.caught_of(self._stays(epochs_of(row))).share
+                share = mean_of(self.picking.caught_of(stays).share for stays in stays_of(row))
                 picked.append(
                     replace(row, share=share, picked_score=getattr(share, self._score, 0))
                 )
                 work.advance()
             today, rows = picked[0], best_trade_offs(picked[1:])
         work.total += len(rows) + 1
-        todays, checked = self._rescored(self._stays(epochs_of(today))), []
+        todays, checked = self._rescored_over(stays_of(today)), []
         for row in (today, *rows):
-            stays = self._stays(epochs_of(row))
+            tides = stays_of(row)
+            later = [self.checking.caught_of(stays).share for stays in tides]
+            least = min(getattr(share, self._score, 0.0) for share in later)
             checked.append(
                 replace(
                     row,
-                    share=self.whole.caught_of(stays).share,
-                    score=getattr(self.checking.caught_of(stays).share, self._score, None),
-                    noise=_noise_between(self._rescored(stays), todays),
+                    share=mean_of(self.whole.caught_of(stays).share for stays in tides),
+                    score=getattr(mean_of(later), self._score, None),
+                    noise=_noise_between(self._rescored_over(tides), todays),
+                    worst_save=least if len(tides) > 1 else None,
                 )
             )
             work.advance()
@@ -106,6 +114,10 @@ class Holdout:
         """A candidate's stays. Where its origin would move the log, they move back instead."""
         times = self.whole.times(epochs, lag=lag + self.replay.lag_for(epochs[0].origin))
         return Stays(*times, self.whole.min_visit)
+
+    def _rescored_over(self, tides: list[Stays]) -> Floats | None:
+        scores = [each for each in map(self._rescored, tides) if each is not None]
+        return np.mean(scores, axis=0) if scores else None
 
     def _rescored(self, stays: Stays) -> Floats | None:
         """The second half's score, over and over, with its players and weeks drawn afresh.

@@ -10,6 +10,7 @@ from tide.planning.changes.impact import Impact, impact_of
 from tide.planning.plans.answer import Plan
 from tide.planning.plans.plan import plan
 from tide.planning.waits.promises import Crossing
+from tide.planning.waits.saves import AcrossSaves
 from tide.schedule import Docking
 
 
@@ -28,6 +29,7 @@ class Retune:
     cut_short: tuple[Docking, ...]
     crossing: Crossing
     gentler: Plan | None
+    saves: AcrossSaves | None
 
     def json_keys(self) -> dict[str, object]:
         return {
@@ -39,6 +41,7 @@ class Retune:
             "cut_short": self.cut_short,
             "crossing": self.crossing,
             "gentler": self.gentler,
+            "saves": self.saves,
         }
 
 
@@ -58,6 +61,7 @@ def retune_of(question: Question, row: int, retuned: World) -> Retune:
         cut_short=() if question.seed is None else found.cut_short,
         crossing=found.crossings[-1],
         gentler=gentler,
+        saves=found.saves,
     )
 
 
@@ -80,8 +84,10 @@ def _best_plan(question: Question, retuned: World) -> Plan | None:
     return plans[0] if plans else None
 
 
-def _harm(found: Impact) -> tuple[int, int, int]:
+def _harm(found: Impact) -> tuple[float, ...]:
     """How bad an edit is, in the order in which `plan` ranks."""
+    if found.saves:
+        return found.saves.harmed_share, found.saves.at_most or 0
     others = [concern for concern in found.concerns if concern.kind != "cut"]
     overdue = sum(concern.excess for concern in others if concern.kind == "promise")
     return len(others), len(found.unwarned), overdue

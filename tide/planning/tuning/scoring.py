@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from tide.config.durations import DAY
-from tide.config.rules import CHANGE_CUTS_DOCKING, TuningAsRead, lint
+from tide.config.rules import CHANGE_BREAKS_PROMISE, CHANGE_CUTS_DOCKING, TuningAsRead, lint
 from tide.config.targets import MIN_GAP, MIN_WINDOW, TIDE_TARGETS
 from tide.config.world import World
 from tide.planning.tuning.sweep import Sweep, with_floors
 from tide.schedule import Change, Tuning
-from tide.schedule.epochs import Epoch, Period, group_epochs, plan_periods
+from tide.schedule.epochs import Epoch, group_epochs, plan_periods
+from tide.schedule.saves import Save
 
 if TYPE_CHECKING:
     from tide.planning.players.audience import Audience, Shares
@@ -48,7 +49,8 @@ class Candidate:
     count for each player, out of `total` dockings. For a log, `picked_score` is from its first half
     and `score` from its second; a gain in that over today's may be luck if it is within `noise`,
     which is None if the players are too few to tell. A row that is shown, and gains, has the `luck`
-    that its score rests on, if any.
+    that its score rests on, if any. With [saves], shares and scores are means over creation times,
+    and `worst_save` is the least score of any.
     """
 
     tuning: Tuning
@@ -62,6 +64,7 @@ class Candidate:
     score: float | None = None
     noise: float | None = None
     luck: "Luck | None" = None
+    worst_save: float | None = None
 
     @property
     def worst_share(self) -> float | None:
@@ -87,10 +90,19 @@ class Rejected:
 
 
 class Tuner:
-    """Judges candidate tunings of a world. With `effective`, each is a change made then."""
+    """Judges candidate tunings of a world. With `effective`, each is a change made then.
+
+    `saves_for` gives the saves to average over, if any, for a length of slot.
+    """
 
     def __init__(
-        self, world: World, *, judge: Judge | None, score: str, effective: int | None
+        self,
+        world: World,
+        *,
+        judge: Judge | None,
+        score: str,
+        effective: int | None,
+        saves_for: Callable[[int], list[Save]],
     ) -> None:
         self.today = world.periods[-1].tuning
         self._world = world
@@ -98,10 +110,12 @@ class Tuner:
         self._judge = judge
         self._score = score
         self._effective = effective
-        self._catches: dict[tuple[int | None, ...], Catch] = {}
+        self._saves_for = saves_for
+        self._catches: dict[tuple[int | None, ...], list[Catch]] = {}
         base = Change(world.origin, world.periods[0].tuning)
         self._history = [
-            TuningAsRead(c.at, c.tuning, frozenset(), (), {}) for c in (base, *world.changes)
+            TuningAsRead(c.at, c.tuning, frozenset(), (), {}, waits=c.waits)
+            for c in (base, *world.changes)
         ]
 
     def sweep(self, sweep: Sweep) -> Iterator[Candidate | Rejected]:
@@ -112,7 +126,7 @@ class Tuner:
                 yield from (self.candidate(tuning, origin) for origin in sweep.origins)
 
     def candidate(self, tuning: Tuning, origin: int) -> Candidate:
-        periods = self._periods(tuning, origin)
+        periods = plan_periods(origin, *self._history_with(tuning))
         is_change = self._effective is not None and tuning != self.today
         takes_effect = periods[-1].start if is_change else None
         distance = self._distance(tuning, origin)
@@ -121,23 +135,35 @@ class Tuner:
         # The size of the deck moves no docking, so candidates that differ only in it score alike.
         timing = (tuning.dock_window, tuning.gap, tuning.sockets, origin, takes_effect)
         if timing not in self._catches:
-            self._catches[timing] = self._judge(group_epochs(periods))
-        share, total, caught = self._catches[timing]
+            self._catches[timing] = [*map(self._judge, self.tides_of(tuning, origin))]
+        (share, total, caught), *others = catches = self._catches[timing]
+        least = None
+        if others:
+            from tide.planning.players.audience import mean_of
+
+            least = min(getattr(each.share, self._score, 0.0) for each in catches)
+            share, total, caught = mean_of(each.share for each in catches), None, ()
+
         score = getattr(share, self._score, 0.0)
         return Candidate(
             tuning,
             origin,
             takes_effect,
             distance,
-            total=total,
-            caught=caught,
-            share=share,
-            picked_score=score,
-            score=score,
+            total,
+            caught,
+            share,
+            score,
+            score,
+            worst_save=least,
         )
 
-    def epochs_of(self, candidate: Candidate) -> Sequence[Epoch]:
-        return group_epochs(self._periods(candidate.tuning, candidate.origin))
+    def tides_of(self, tuning: Tuning, origin: int) -> list[Sequence[Epoch]]:
+        """A candidate's epochs: in each of the saves to average over, or else in the one world."""
+        first, changes = self._history_with(tuning)
+        saves = self._saves_for(tuning.slot) or [Save(origin, 0)]
+        histories = ((save.created, *save.history(first, changes)) for save in saves)
+        return [group_epochs(plan_periods(*history)) for history in histories]
 
     def broken_by(self, tuning: Tuning) -> frozenset[str]:
         """The rules that a tuning breaks. Warnings that the config ignores count only if they are
@@ -151,22 +177,21 @@ class Tuner:
                 *self._history,
                 TuningAsRead(self._effective, tuning, frozenset(), _CANDIDATE, {}),
             ]
-        problems = lint(tunings, world.targets, world.units)
+        problems = lint(tunings, world.targets, world.units, world.saves)
         broken = {problem.rule.name for problem in problems if problem.key[:1] == _CANDIDATE}
         missed = self._targets.missed_by(tuning)
         floors_missed = {target.rule for target in missed if target in (MIN_WINDOW, MIN_GAP)}
         ignored = world.ignored_rules - {target.rule for target in TIDE_TARGETS}
-        ignored |= {CHANGE_CUTS_DOCKING.name}  # which comes of the time, and not of the tuning
+        # Harm across the change is told of the row that is picked.
+        ignored |= {CHANGE_CUTS_DOCKING.name, CHANGE_BREAKS_PROMISE.name}
         return frozenset(broken - ignored | floors_missed)
 
-    def _periods(self, tuning: Tuning, origin: int) -> Sequence[Period]:
+    def _history_with(self, tuning: Tuning) -> tuple[Tuning, Sequence[Change]]:
         world = self._world
         if self._effective is None:
-            return plan_periods(origin, tuning, ())
-        if tuning == self.today:
-            return world.periods
-        changes = (*world.changes, Change(self._effective, tuning))
-        return plan_periods(origin, world.periods[0].tuning, changes)
+            return tuning, ()
+        retune = () if tuning == self.today else (Change(self._effective, tuning),)
+        return world.periods[0].tuning, (*world.changes, *retune)
 
     def _distance(self, tuning: Tuning, origin: int) -> float:
         """Each knob's change as a share of today's, added up; the origin's as a share of a day."""

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, SupportsIndex, Unpack
 
 from tide.common.answer import Answer
@@ -27,10 +27,12 @@ from tide.planning.players.who import (
     audience_of,
     longest_window,
 )
+from tide.planning.sampling.saves import TIMES_FOR_A_LOG, TIMES_FOR_HOURS, saves_to_average
 from tide.planning.tuning.remarks import ValuesTried, about_today, about_zero
 from tide.planning.tuning.scoring import Candidate, Tuner, best_trade_offs, blame, weekly_catch
 from tide.planning.tuning.sweep import Sweep, default_sweep, narrowed
-from tide.schedule import QuestionError, Time
+from tide.schedule import Change, QuestionError, Time
+from tide.schedule.saves import Save
 from tide.source.values import read_choice
 
 if TYPE_CHECKING:
@@ -68,6 +70,7 @@ class Tuned(Answer):
     interrupted: bool
     span: Stretch | None = None
     retune: "Retune | None" = None
+    pick: int = 1
 
     @property
     def shown(self) -> tuple[Candidate, ...]:
@@ -142,6 +145,7 @@ class Tuned(Answer):
             "gain": self.gain(row),
             "noise": row.noise,
             "within_noise": self.is_within_noise(row),
+            "worst_save": row.worst_save,
             "score_without_luck": row.luck and row.luck.score_without,
             "luck": row.luck,
         }
@@ -238,9 +242,14 @@ def tune(
     if change_at is not None and origin_hour is not None:
         help = Words("Leave out ", Keyword("origin_hour"), ".")
         raise QuestionError("A change cannot move a live world's origin.", help)
+    has_one_origin = not (world.saves and world.saves.own_origin)
+    if origin_hour is not None and not has_one_origin:
+        help = Words("Leave out ", Keyword("origin_hour"), ".")
+        raise QuestionError("Under this [saves], each save has an origin of its own.", help)
     given = {"window": window, "gap": gap, "cycle": cycle, "sockets": sockets, "deck": deck}
     given["origin_hour"] = origin_hour
-    sweep = default_sweep(world, world.periods[-1].tuning, has_players and change_at is None)
+    moves_origin = has_players and change_at is None and has_one_origin
+    sweep = default_sweep(world, world.periods[-1].tuning, moves_origin)
     sweep = narrowed(sweep, question, given)
     knobs = [knob for knob, values in given.items() if values is not None]
     audience = _audience(question, who, sweep, change_at, reading_progress) if has_players else None
@@ -252,7 +261,14 @@ def _try_all(asked: _Asked, progress: Progress | None) -> Tuned:
     question, audience = asked.question, asked.audience
     holdout = _hold_out(asked)
     judge = holdout.judge if holdout else partial(weekly_catch, audience) if audience else None
-    tuner = Tuner(question.world, judge=judge, score=asked.score, effective=asked.effective)
+    saves_for = cache(partial(_saves_to_average, asked))
+    tuner = Tuner(
+        question.world,
+        judge=judge,
+        score=asked.score,
+        effective=asked.effective,
+        saves_for=saves_for,
+    )
     today = tuner.candidate(tuner.today, question.world.origin)
     passed: list[Candidate] = []
     rejected: Counter[frozenset[str]] = Counter()
@@ -268,7 +284,7 @@ def _try_all(asked: _Asked, progress: Progress | None) -> Tuned:
                 rejected[result.constraints] += result.count
                 work.advance(result.count)
         if holdout:
-            checked = holdout.check(today, passed, tuner.epochs_of, work)
+            checked = holdout.check(today, passed, tuner.tides_of, work)
     today, *rows = checked or (today, *best_trade_offs(passed))
     if audience and not work.was_stopped:
         rows = list(_with_luck(asked, audience, holdout, tuner, today=today, rows=rows))
@@ -300,9 +316,20 @@ def _try_all(asked: _Asked, progress: Progress | None) -> Tuned:
         split=holdout.split if holdout else None,
         shortlisted_on=holdout.shortlisted_on if holdout else None,
         interrupted=work.was_stopped,
-        span=audience.span if audience and not holdout else None,
+        span=holdout.later if holdout else audience.span if audience else None,
+        pick=asked.pick,
     )
     return work.finish(tuned if work.was_stopped else _with_retune(tuned, asked.pick))
+
+
+def _saves_to_average(asked: _Asked, slot: int) -> list[Save]:
+    world, audience = asked.question.world, asked.audience
+    if audience is None:
+        return []
+    if asked.effective is not None:  # a change's delay spreads the saves out too
+        world = replace(world, changes=(Change(asked.effective, world.periods[0].tuning),))
+    count = TIMES_FOR_A_LOG if audience.replay else TIMES_FOR_HOURS
+    return saves_to_average(world, audience.span.start, slot, count)
 
 
 def _with_luck(
@@ -320,7 +347,11 @@ def _with_luck(
     for number, row in enumerate(rows, 1):
         is_seen = number <= asked.top or number == asked.pick
         gains = (row.score or 0) > (today.score or 0)
-        yield replace(row, luck=finder.of(tuner.epochs_of(row))) if is_seen and gains else row
+        if is_seen and gains and row.worst_save is None:
+            (epochs,) = tuner.tides_of(row.tuning, row.origin)
+            yield replace(row, luck=finder.of(epochs))
+        else:
+            yield row
 
 
 def _with_retune(tuned: Tuned, pick: int) -> Tuned:
@@ -349,6 +380,8 @@ def _audience(
     longest = max(sweep.longest_window, longest_window(world, start=world.origin))
     # A candidate's origin may lie up to a day either side of today's.
     start = max(question.asked if change_at is None else change_at, world.origin - DAY)
+    if world.saves:  # a save may be created up to a slot after the start
+        longest += max(sweep.gaps or sweep.cycles) + longest
     return audience_of(
         question, who, start=start, usual_span="84d", overhang=longest + 2 * DAY, progress=progress
     )

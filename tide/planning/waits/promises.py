@@ -9,7 +9,8 @@ from tide.planning.sampling.dealing import SampleDealer
 from tide.schedule import ScheduleError, Tuning
 from tide.schedule.epochs import Epoch, Period
 from tide.schedule.errors import LATEST_TIME
-from tide.schedule.harm import WaitSeen, longest_of, passes_promise
+from tide.schedule.harm import WaitSeen, longest_of, passes_promise, sent_away_unwarned
+from tide.schedule.stays import Stay
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,3 +211,12 @@ def _nearest_dockings(
         if all(lands <= starts.keys() for starts in found):
             break
     return found
+
+
+def newly_unwarned(old: World | None, new: World, t: int) -> list[Stay]:
+    """The stays that a restart at t sends away unwarned, unless the old world did so too."""
+    harmed = sent_away_unwarned(new.epochs, t, new.targets.visible_violet)
+    if not (harmed and old and old.tuning and any(epoch.end == t for epoch in old.epochs)):
+        return harmed
+    before = sent_away_unwarned(old.epochs, t, old.targets.visible_violet)
+    return [stay for stay in harmed if all(stay.start != each.start for each in before)]

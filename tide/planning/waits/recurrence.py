@@ -15,7 +15,6 @@ from tide.planning.sampling.costs import (
     MOST_SEEDS,
     SAMPLE_ROUNDS,
     SAMPLE_SEEDS,
-    fresh_epoch,
     last_round_in_reach,
     seeds_across_changes,
 )
@@ -27,9 +26,10 @@ from tide.planning.waits.promises import (
     measure_crossings,
     periods_keys,
 )
+from tide.planning.waits.saves import AcrossSaves, across_saves
 from tide.schedule import Time
 from tide.schedule.dealer import check_reach
-from tide.schedule.epochs import NEVER, Period
+from tide.schedule.epochs import NEVER, Period, fresh_epoch
 from tide.schedule.errors import LATEST_TIME
 
 MOST_ROUNDS = 10_000_000
@@ -43,6 +43,7 @@ class Recurrence(Answer):
 
     `observed` is the sample for the tuning in force, and `later` has one for each period to come
     that adds a land. `is_reduced` says that a default sample was cut down to keep it quick.
+    With [saves], those are of the launch-day save, and `saves` judges each change over all of them.
     """
 
     question: Question
@@ -51,6 +52,7 @@ class Recurrence(Answer):
     crossings: tuple[Crossing, ...]
     is_reduced: bool = False
     interrupted: bool = False
+    saves: AcrossSaves | None = None
 
     @property
     def period(self) -> Period:
@@ -68,14 +70,23 @@ class Recurrence(Answer):
     @property
     def crossings_ahead(self) -> tuple[Crossing, ...]:
         """The changes that are still to come, or that a land may still be waiting across."""
-        return tuple(each for each in self.crossings if each.over_by > self.question.now)
+        return tuple(each for each in self.crossings if each.over_by > self.question.earliest)
 
     @property
     def longest_ahead(self) -> int:
-        """The proved longest wait from now on, of any land that stays in the pool."""
-        periods = (p for p in self.question.world.periods if p.end > self.question.now)
+        """The proved longest wait from now on, in any run or save, of a land that stays."""
+        periods = (p for p in self.question.world.periods if p.end > self.question.earliest)
         across = (crossing.at_most or 0 for crossing in self.crossings_ahead)
-        return max([*(period.tuning.longest_wait for period in periods), *across])
+        longest = [*(period.tuning.longest_wait for period in periods), *across]
+        for judged in self.saves.changes if self.saves else ():
+            if judged.limits.over_by > self.question.now:
+                longest += (judged.limits.at_most or 0, *self._promises_around(judged.change))
+        return max(longest)
+
+    def _promises_around(self, place: int) -> Iterator[int]:
+        world = self.question.world
+        tunings = [world.periods[0].tuning, *(change.tuning for change in world.changes)]
+        return (tuning.longest_wait for tuning in tunings[place : place + 2])
 
     def best_case_if_cut(self, period: Period) -> int | None:
         """The shortest wait of a land that is in as a period opens, unless that was in 1970."""
@@ -103,6 +114,7 @@ class Recurrence(Answer):
             },
             "periods": periods_keys(self.question.world),
             "crossings": self.crossings,
+            "saves": self.saves,
             "interrupted": self.interrupted,
         }
 
@@ -167,6 +179,7 @@ def _measure(
     # What is proved stands even if the sampling is stopped.
     crossings = list(measure_crossings(world, ()))
     observed = [sample.nothing_observed() for sample in samples]
+    saves = None
     total = sum(len(sample.seeds) * (len(sample.rounds) - 1) for sample in samples)
     with LongWork(total + len(across) * len(crossings), progress) as work:
         for place, sample in enumerate(samples):
@@ -177,6 +190,7 @@ def _measure(
         for place, crossing in enumerate(measure_crossings(world, across)):
             crossings[place] = crossing
             work.advance(len(across))
+        saves = across_saves(world)
     result = Recurrence(
         question,
         observed=observed[0],
@@ -184,6 +198,7 @@ def _measure(
         crossings=tuple(crossings),
         is_reduced=is_reduced,
         interrupted=work.was_stopped,
+        saves=saves,
     )
     return work.finish(result)
 

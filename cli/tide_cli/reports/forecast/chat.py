@@ -20,7 +20,7 @@ def _lines(context: Context, forecast: Forecast, by_land: bool) -> Iterator[tupl
     seed = "" if forecast.public else f" (seed {context.seed})"
     yield None, f"**{plain(words.title(context, forecast))}**{seed}"
     for title, fact in words.facts(context, forecast, forecast.beginning()).pairs:
-        if title in ("Set", "Only"):
+        if title in ("Set", "Save", "Only"):
             yield None, f"{title}: {plain(fact)}"
 
     dockings: Iterable[Docking] = forecast

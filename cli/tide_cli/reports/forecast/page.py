@@ -220,7 +220,7 @@ def draw(
     if forecast.public:
         players = ()
     elif len(players) > MOST_PLAYER_LANES:
-        players = [forecast.filter.player] if forecast.filter.player else []
+        players = [player for player in players if player == forecast.filter.player]
     lanes = [player.name for player in players]
     if game := context.world.game:
         events = () if forecast.public else game.events

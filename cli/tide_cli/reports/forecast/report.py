@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from tide.config.players import Player
 from tide.planning.asking.clocks import TickClock
-from tide.planning.dockings.forecast import Forecast
+from tide.planning.dockings.forecast import Forecast, Seen
 from tide.schedule import Docking
 from tide.schedule.epochs import NEVER
 from tide.schedule.stays import stay_of
@@ -104,7 +104,7 @@ _TIMES = ("docks", "leaves", "violet_from")
 def csv_rows(forecast: Forecast) -> Iterator[Sequence[object]]:
     world, iso, public = forecast.world, forecast.question.clock.iso, forecast.public
     variation, seed = ((), ()) if public else (("variation_seed",), ("seed",))
-    yield (*Docking._fields[:-1], *variation, "label", *_TIMES, *seed)
+    yield (*Docking._fields[:-1], *variation, "label", *_TIMES, *seed, *_more_columns(forecast))
     for docking in forecast:
         violet = stay_of(world.epochs, docking).violet_from
         yield (
@@ -115,6 +115,7 @@ def csv_rows(forecast: Forecast) -> Iterator[Sequence[object]]:
             iso(docking.end),
             None if violet is None else iso(violet),
             *(() if public else (csv_seed(forecast.schedule.seed),)),
+            *forecast.more_keys(docking).values(),
         )
 
 
@@ -122,7 +123,7 @@ def sheet_rows(forecast: Forecast) -> Iterator[Sequence[object]]:
     world, clock = forecast.world, forecast.question.clock
     when: Callable[[int], object] = clock.iso if isinstance(clock, TickClock) else Moment
     seeds = () if forecast.public else ("variation_seed", "seed")
-    yield ("label", "socket_name", *_TIMES, *Docking._fields[:-1], *seeds)
+    yield ("label", "socket_name", *_TIMES, *Docking._fields[:-1], *seeds, *_more_columns(forecast))
     for docking in forecast:
         violet = stay_of(world.epochs, docking).violet_from
         yield (
@@ -133,4 +134,9 @@ def sheet_rows(forecast: Forecast) -> Iterator[Sequence[object]]:
             None if violet is None else when(violet),
             *docking[:-1],
             *(() if forecast.public else (docking.variation_seed, forecast.schedule.seed)),
+            *forecast.more_keys(docking).values(),
         )
+
+
+def _more_columns(forecast: Forecast) -> list[str]:
+    return [*(["wait"] if forecast.shows_waits else []), *(Seen._fields if forecast.marks else ())]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tide.common.wording import listed
 from tide.config.durations import DAY
 from tide.planning.asking.clocks import Clock, TickClock
-from tide.planning.dockings.forecast import Forecast
+from tide.planning.dockings.forecast import Forecast, Seen
 from tide.schedule import Docking
 from tide.schedule.epochs import NEVER, periods_in
 from tide.schedule.stays import stay_of
@@ -19,6 +19,14 @@ from tide_cli.reports.context import Context
 
 # Within this long, a date needs no year.
 _UNDER_A_YEAR = 330 * DAY
+
+_SEEN = {
+    Seen(caught=True, saw_violet=True): "caught, saw violet",
+    Seen(caught=True, saw_violet=False): "caught, no violet",
+    Seen(caught=False, saw_violet=True): "missed, saw violet",
+    Seen(caught=False, saw_violet=False): "missed",
+    Seen(caught=None, saw_violet=None): "not in the log",
+}
 
 
 def with_notes(context: Context, forecast: Forecast) -> Iterator[Docking | Note]:
@@ -84,6 +92,11 @@ class DockingTable(NamedTuple):
             cells.insert(2, clock.date(docking.start))
         if not self.forecast.public:
             cells.append(f"{docking.position + 1}/{len(tuning.pool)}")
+        if self.forecast.shows_waits:
+            wait = self.forecast.wait_before(docking)
+            cells.append("-" if wait is None else world.units.spell(wait))
+        if self.forecast.marks:
+            cells.append(_SEEN[self.forecast.seen(docking)])
         return cells
 
     def _near(self, t: int, neighbour: int) -> str:
@@ -111,6 +124,10 @@ class DockingTable(NamedTuple):
             del columns["Date"]
         if forecast.public:
             del columns["Card"]
+        if forecast.shows_waits:
+            columns["Wait"] = Column("Wait", right=True)
+        if forecast.marks:
+            columns["Player"] = Column("Player", wrap=True)
         return list(columns.items())
 
     def _rows(self, kept: Sequence[int]) -> Iterator[Sequence[str] | Note]:

@@ -1,10 +1,12 @@
 """What every form of a forecast says beside its dockings."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from tide.common.wording import Words, counted, listed
+from tide.common.wording import Words, counted, listed, some
 from tide.planning.asking.clocks import WallClock
 from tide.planning.dockings.forecast import Forecast
+from tide.planning.dockings.hours import LoggedPlayer
 from tide.schedule import Docking
 from tide.schedule.epochs import period_at, periods_in
 from tide.schedule.stays import stay_of
@@ -15,6 +17,7 @@ from tide_cli.reports.common import (
     header,
     rhythm,
     round_name,
+    save_facts,
     socket_name,
 )
 from tide_cli.reports.context import Context
@@ -31,14 +34,19 @@ _WHY_NONE = {
 
 def answer(context: Context, forecast: Forecast) -> str:
     """The first line."""
+    if forecast.marks and forecast.marks.player and any(forecast):
+        return _what_was_missed(context, forecast, forecast.marks.player.name)
+    if forecast.look_back:
+        return _latest(context, forecast)
     in_already = 0
     for docking in forecast:
         if docking.start >= forecast.start:
             lead = "Next to dock" if forecast.filter.is_open else "Next match"
             wait = context.world.units.spell(docking.start - forecast.start)
             soon = f", in {wait}" if docking.start > forecast.start else ""
-            label = context.world.label(docking.land)
-            return f"{lead}: {label}, on {context.clock.full(docking.start)}{soon}."
+            then = forecast.walk.overlapping(docking.start, docking.start + 1)
+            labels = some([context.world.label(d.land) for d in then if d.start == docking.start])
+            return f"{lead}: {labels}, on {context.clock.full(docking.start)}{soon}."
         in_already += 1
     if in_already:
         what = "No land" if forecast.filter.is_open else "No match"
@@ -47,8 +55,41 @@ def answer(context: Context, forecast: Forecast) -> str:
     return shortfall(context, forecast) or f"{nothing} this span."
 
 
+def _latest(context: Context, forecast: Forecast) -> str:
+    latest = max(forecast, default=None)
+    if latest is None:
+        return shortfall(context, forecast) or ""
+    ago = context.world.units.spell(context.now - latest.start)
+    lead = "Last to dock" if forecast.filter.is_open else "Last match"
+    return (
+        f"{lead}: {context.world.label(latest.land)}, on {context.clock.full(latest.start)}, "
+        f"{ago} before {context.clock.full(context.now)}."
+    )
+
+
+def _what_was_missed(context: Context, forecast: Forecast, name: str) -> str:
+    seen = Counter(forecast.seen(docking).caught for docking in forecast)
+    caught, missed = seen[True], seen[False]
+    player = forecast.marks and forecast.marks.player
+    by = "By the log" if isinstance(player, LoggedPlayer) else "By their weekly hours"
+    told = (
+        f"{by}, {'one player' if forecast.public else name} catches {caught:,} and misses "
+        f"{missed:,} of the dockings listed, from {context.clock.full(forecast.start)} on."
+    )
+    if outside := seen[None]:
+        told += f" {counted(outside, 'more lies', 'more lie')} outside their part of the log."
+    return told
+
+
 def shortfall(context: Context, forecast: Forecast) -> str | None:
     """Why a search found fewer than were asked for, if it did."""
+    if (back := forecast.look_back) and back.found < back.wanted:
+        found = counted(back.found, "docking matches", "dockings match")
+        if back.looked_from is None:
+            how_many = f"only {found}" if back.found else "no docking matches"
+            return f"Since the world began, {how_many}."
+        since = context.clock.full(back.looked_from)
+        return Words("The search gave up. Since ", since, f", {found}; earlier ones may too.")
     search = forecast.search
     if search is None or search.found == search.wanted:
         return None
@@ -81,14 +122,16 @@ def facts(
     A page is read long after "now", and perhaps in another zone, so it names neither.
     """
     world, clock = context.world, context.clock
-    if forecast.count is None:
+    if forecast.look_back:
+        span = f"the last {counted(forecast.look_back.wanted, 'docking')} to have started"
+    elif forecast.count is None:
         length = world.units.spell(forecast.stop - forecast.start)
-        span: str = Words(f"{length}, until ", clock.full(forecast.stop))
+        span = Words(f"{length}, until ", clock.full(forecast.stop))
     else:
         span = f"the next {forecast.count:,} dockings" if forecast.count > 1 else "the next docking"
     start, only = ("From", clock.full(forecast.start)), ("Only", narrowing(forecast))
     if forecast.public:
-        pairs = [("World", world.name), start, ("Span", span), only]
+        pairs = [("World", world.name), *save_facts(context), start, ("Span", span), only]
         if isinstance(clock, WallClock) and not clock.in_titles and not on_a_page:
             pairs.append(("Zone", str(clock.zone)))
         return Facts([(label, value) for label, value in pairs if value])

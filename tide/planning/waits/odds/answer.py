@@ -238,6 +238,15 @@ class Fairness:
         }
 
 
+class WorstSave(NamedTuple):
+    """Each headline figure in the save that is worst for it, of the `sampled` that are averaged."""
+
+    sampled: int
+    wait_chance: float | None
+    time_share: float | None
+    collect_median: int | None
+
+
 class Leaving(NamedTuple):
     """Some lands that were asked about leave the pool `at` a change, which the odds leave out.
 
@@ -304,6 +313,7 @@ class Odds(Answer):
     fairness: Fairness | None = None
     interrupted: bool = False
     leaving: Leaving | None = None
+    saves: WorstSave | None = None
 
     @property
     def period(self) -> Period:
@@ -318,7 +328,9 @@ class Odds(Answer):
             for crossing in measure_crossings(self.question.world, ())
             if crossing.over_by > now and crossing.after.start <= period.end
         )
-        longest = max(limits, default=0)
+        release = self.question.world.release
+        in_saves = (x.at_most or 0 for x in release.limits() if x.over_by > now) if release else ()
+        longest = max([*limits, *in_saves], default=0)
         return longest if longest > period.tuning.longest_wait else None
 
     @property
@@ -343,6 +355,7 @@ class Odds(Answer):
             "log": log and log.json_keys() | {"regulars": log.regulars, "sampled": self.visitors},
             "min_visit": request.min_visit if request.needs_catching else None,
             "leaving": self.leaving,
+            "saves": self.saves,
             "wait": self.wait,
             "together": self.together,
             "collect": self.collect,

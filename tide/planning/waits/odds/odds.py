@@ -37,6 +37,7 @@ from tide.planning.dockings.hours import USUAL_VISIT, Stretch, catches
 from tide.planning.players.audience import Audience
 from tide.planning.players.who import USUAL_REGULAR, Columns, Sessions, Who, audience_of
 from tide.planning.sampling.costs import MOST_SEEDS, runs_for_odds
+from tide.planning.sampling.saves import TIMES_FOR_A_LOG, TIMES_FOR_HOURS, saves_to_average
 from tide.planning.waits.odds import exact
 from tide.planning.waits.odds.answer import (
     Chance,
@@ -46,14 +47,21 @@ from tide.planning.waits.odds.answer import (
     PairOdds,
     SetOdds,
     WaitOdds,
+    WorstSave,
 )
 from tide.planning.waits.odds.counting import ToCount, least_meeting_pair
 from tide.planning.waits.odds.estimates import chance_from, fairness_from, lengths_from
 from tide.planning.waits.odds.exact import neighbours, unlucky_wait
-from tide.planning.waits.odds.sample import Sampling, add_counts, count_chunk, weeks_to_follow
+from tide.planning.waits.odds.sample import (
+    Sampling,
+    add_counts,
+    count_chunk,
+    in_save,
+    weeks_to_follow,
+)
 from tide.planning.waits.odds.stretch import count_runs, leaving
 from tide.schedule import QuestionError, ScheduleError, Time, Tuning
-from tide.schedule.epochs import Period, period_at
+from tide.schedule.epochs import period_at
 from tide.schedule.errors import LATEST_TIME
 from tide.source.values import quoted
 
@@ -237,7 +245,7 @@ def _measure(
 ) -> Odds:
     period, game = period_at(question.world.periods, question.now), question.world.game
     tuning, pool = period.tuning, period.tuning.pool
-    sampling = _sampling(request, period, seeds)
+    sampling = _sampling(question, request, seeds)
     if sampling.catches_nothing:
         question.note(notes.nothing_caught(question.world.units.spell(request.min_visit)))
     pair = request.together
@@ -275,7 +283,7 @@ def _measure(
         request,
         seeds=counts["seeds"],
         rounds=sampling.rounds,
-        visitors=min(len(sampling.visitors), counts["seeds"]),
+        visitors=min(len(sampling.visitors) // (sampling.saves or 1), counts["seeds"]),
         runs=runs,
         interrupted=work.was_stopped,
         leaving=gone,
@@ -288,13 +296,19 @@ def _measure(
             together=found.together(pair, meeting) if pair else None,
             collect=found.collect(request.collect) if request.collect else None,
             fairness=fairness_from(counts, tuning, wait) if request.fairness else None,
+            saves=found.worst_of(sampling.saves) if sampling.saves else None,
         )
     return work.finish(answer)
 
 
-def _sampling(request: OddsAsked, period: Period, seeds: int | None) -> Sampling:
+def _sampling(question: Question, request: OddsAsked, seeds: int | None) -> Sampling:
+    world, now = question.world, question.now
+    period = period_at(world.periods, now)
     if request.audience:
-        sampling = Sampling.of_audience(period, request.audience)
+        count = TIMES_FOR_A_LOG if request.log else TIMES_FOR_HOURS
+        saves = saves_to_average(world, now, period.tuning.slot, count)
+        origins = [period_at(world.in_save(save).periods, now).origin for save in saves]
+        sampling = Sampling.of_audience(period, request.audience, origins)
     else:
         sampling = Sampling.plain(period.tuning)
     of_few_lands = (
@@ -354,6 +368,25 @@ class _Figures:
             lengths,
             worst_case=self._guarantee(exact.longest_collection(tuning)),
             within_contract=self._in_runs("runs with the set"),
+        )
+
+    def worst_of(self, saves: int) -> WorstSave:
+        def each(name: str) -> list[Any]:
+            names = (in_save(name, save) for save in range(saves))
+            return [self.counts[name] for name in names if name in self.counts]
+
+        def chances(name: str) -> list[float]:
+            measured = (chance_from(count).measured for count in each(name))
+            return [chance for chance in measured if chance is not None]
+
+        medians = [lengths_from(count, unit=MINUTE).median.value for count in each("collections")]
+        return WorstSave(
+            saves,
+            wait_chance=max(chances("long waits"), default=None),
+            time_share=min(chances("time together"), default=None),
+            collect_median=None
+            if None in medians
+            else max(filter(None, medians), default=0 if medians else None),
         )
 
     def _chance(self, name: str, fair: Fraction) -> Chance:

@@ -1,7 +1,7 @@
 """How many seeds and rounds are measured, and whose play they are held against."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from tide.common.wording import Keyword, Words
 from tide.config.durations import WEEK
 from tide.planning.dockings.hours import Stretch
 from tide.planning.players.audience import Audience
-from tide.planning.sampling.costs import fresh_epoch, seeds_for_odds
+from tide.planning.sampling.costs import seeds_for_odds
 from tide.planning.sampling.dealing import SampleDealer
 from tide.planning.sampling.dealt import Dealt
 from tide.planning.waits.odds.counting import (
@@ -25,7 +25,7 @@ from tide.planning.waits.odds.counting import (
 from tide.planning.waits.odds.estimates import GROUPS
 from tide.planning.waits.odds.exact import neighbours
 from tide.schedule import QuestionError, Tuning
-from tide.schedule.epochs import Period
+from tide.schedule.epochs import Period, fresh_epoch
 
 _FEWEST_ROUNDS = 64
 _QUICK_ROUNDS = 2000
@@ -39,10 +39,11 @@ _CARDS_FOR_A_LOG = 1 << 25
 
 
 class _Chunk(NamedTuple):
-    """Some seeds to count, shared out evenly and in order among the visitors."""
+    """Some seeds to count, shared out evenly and in order among the visitors from the `first`."""
 
     seeds: range
     visitors: tuple[Audience, ...]
+    first: int = 0
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Sampling:
     rounds: int
     visitors: tuple[Audience, ...] = ()
     seeds: range = range(0)
+    # The visitors take turns at this many saves, if they are averaged over any.
+    saves: int = 0
 
     @classmethod
     def plain(cls, tuning: Tuning) -> "Sampling":
@@ -62,8 +65,12 @@ class Sampling:
         return cls(tuning, max(min(rounds, _CARDS_IN_A_WORLD // size), _FEWEST_ROUNDS))
 
     @classmethod
-    def of_audience(cls, period: Period, audience: Audience) -> "Sampling":
-        """A sampling against its regulars, or in a large log an even spread of them."""
+    def of_audience(cls, period: Period, audience: Audience, origins: Sequence[int]) -> "Sampling":
+        """A sampling against its regulars, or in a large log an even spread of them.
+
+        Each meets a tide from each of the `origins`, which stand for saves; or else the period's
+        own.
+        """
         regulars = np.flatnonzero(audience.is_regular).tolist()
         if not regulars:
             raise QuestionError(
@@ -78,10 +85,12 @@ class Sampling:
         end = min(audience.span.end, start + _weeks_within_limit(period.tuning) * WEEK)
         zero, rounds = _rounds_around(period, Stretch(start, end))
         affordable = cls(period.tuning, rounds).sized(None, cards=_CARDS_FOR_A_LOG).seeds
-        kept = min(len(regulars), _MOST_REGULARS, len(affordable))
+        zeros = [zero - (zero - origin) % period.tuning.slot for origin in origins] or [zero]
+        most = max(min(_MOST_REGULARS, len(affordable)) // len(zeros), 1)
+        kept = min(len(regulars), most)
         spread = (regulars[n * len(regulars) // kept] for n in range(kept))
-        visitors = tuple(audience.visitor(player, zero=zero, until=end) for player in spread)
-        return cls(period.tuning, rounds, visitors)
+        visitors = (audience.visitor(each, zero=t, until=end) for each in spread for t in zeros)
+        return cls(period.tuning, rounds + bool(origins), tuple(visitors), saves=len(origins))
 
     @property
     def measured_rounds(self) -> range:
@@ -134,7 +143,7 @@ class Sampling:
         for lap in range(0, len(seeds), turns):
             for first in range(0, turns, self._chunk_size):
                 visitors = self.visitors[first : first + self._chunk_size]
-                yield _Chunk(seeds[lap + first :][: len(visitors)], visitors)
+                yield _Chunk(seeds[lap + first :][: len(visitors)], visitors, first)
 
     def deal(self, seeds: range) -> Dealt:
         return SampleDealer(seeds).deal(fresh_epoch(self.tuning), self.measured_rounds)
@@ -161,8 +170,17 @@ def count_chunk(sampling: Sampling, asked: ToCount, chunk: _Chunk) -> dict[str, 
         width = len(chunk.seeds) // len(chunk.visitors)
         own = slice(turn * width, (turn + 1) * width)
         theirs = Dealt(dealt.tuning, dealt.seeds[own], np.ascontiguousarray(dealt.cards[:, own]))
-        counts += CaughtDockings(theirs, visitor).count(asked)
+        own_counts = list(CaughtDockings(theirs, visitor).count(asked))
+        counts += own_counts
+        if sampling.saves:
+            save = (chunk.first + turn) % sampling.saves
+            counts += ((in_save(name, save), copy(count)) for name, count in own_counts)
     return add_counts({}, counts)
+
+
+def in_save(name: str, save: int) -> str:
+    """The name of a count that is kept for one save alone."""
+    return f"{name} in save {save}"
 
 
 def add_counts(counts: Mapping[str, Any], more: Iterable[Count]) -> dict[str, Any]:
