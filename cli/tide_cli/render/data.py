@@ -1,9 +1,9 @@
 """JSON and CSV, streamed."""
 
 import csv
-import io
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import SimpleNamespace
 
 from tide.common.answer import JSON_FORMAT, as_json
 from tide_cli.render.blocks import JsonKeys
@@ -29,13 +29,9 @@ def render_json(keys: JsonKeys, ascii: bool = False) -> Iterator[str]:
 
 
 def render_csv(rows: Iterable[Sequence[object]]) -> Iterator[str]:
-    line = io.StringIO()
-    writer = csv.writer(line, lineterminator="\n")
-    for row in rows:
-        writer.writerow([cell if type(cell) is int else _cell(cell) for cell in row])
-        yield line.getvalue()
-        line.seek(0)
-        line.truncate()
+    # `writerow` returns what its file's `write` does, which here is the line itself.
+    line_of = csv.writer(SimpleNamespace(write=str), lineterminator="\n").writerow
+    return (line_of([cell if type(cell) is int else _cell(cell) for cell in row]) for row in rows)
 
 
 def csv_seed(seed: int) -> str:
