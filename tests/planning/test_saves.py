@@ -91,6 +91,21 @@ def test_the_cases_have_both_proofs_and_harm():
     assert kinds == set(product((False, True), repeat=2))
 
 
+def test_a_second_restart_can_lengthen_a_wait_across_the_first():
+    knobs = {"pool": list("abcd"), "sockets": 1, "dock_window": 20, "gap": 100}
+    changes = [{"at": 2000, "sockets": 2}, {"at": 2170, "sockets": 1}]
+    case = random_case(0)._replace(origin=0, knobs=knobs, changes=changes)
+    first, _ = tide.loads(text_of(case, {"own_origin": True})).release.limits()
+    waits = []
+    for seed, created in product(range(40), (200, 680, 1160)):
+        dockings = dockings_in(case, seed, created, [2000, 2170])
+        for land in "abcd":
+            starts = [d["start"] for d in dockings if d["land"] == land]
+            waits += [b - a for a, b in pairwise(starts) if a < 2000 <= b]
+    # Seven slots before it and three half-slots after would be the most, were there no second.
+    assert 7 * 120 + 3 * 60 < max(waits) <= first.at_most
+
+
 @pytest.mark.parametrize("number", range(24))
 def test_the_cuts_of_one_change_are_counted_exactly(number):
     rng, case = random.Random(number), random_case(number)

@@ -48,6 +48,12 @@ def spelt_with(spell: Callable[[Keyword], str], message: str | Keyword) -> str:
     return "".join(spell(p) if isinstance(p, Keyword) else p for p in parts_of(message))
 
 
+def any_of(*keywords: str) -> Words:
+    """Some arguments as a list of choices."""
+    *others, last = map(Keyword, keywords)
+    return Words(*[part for each in others for part in (each, ", ")][:-1], " or ", last)
+
+
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

@@ -19,7 +19,7 @@ from typing import SupportsIndex, Unpack
 
 from tide.common.arguments import as_count
 from tide.common.stopping import LongWork, Progress
-from tide.common.wording import Keyword, Words
+from tide.common.wording import Keyword, Words, any_of
 from tide.config.arguments import Duration
 from tide.config.world import World
 from tide.planning.asking.clocks import run_day_in
@@ -157,19 +157,7 @@ def _check(request: Request) -> None:
     if not (request.is_edit or request.pins):
         raise QuestionError(
             "Nothing is asked of the plan.",
-            Words(
-                "Give ",
-                Keyword("add"),
-                ", ",
-                Keyword("remove"),
-                ", a knob with ",
-                Keyword("set"),
-                ", ",
-                Keyword("docked"),
-                " or ",
-                Keyword("throughout"),
-                ".",
-            ),
+            Words("Give ", any_of("add", "remove", "set", "docked", "throughout"), "."),
         )
     if request.from_ is not None and request.by is not None and request.by < request.from_:
         message: str = Words(

@@ -11,7 +11,7 @@ from tide.common.answer import Answer
 from tide.common.arguments import as_count, as_jobs, at_most_one, one_or_many
 from tide.common.statistics import poisson_interval
 from tide.common.stopping import LongWork, Progress
-from tide.common.wording import Keyword, Words
+from tide.common.wording import Keyword, Words, any_of
 from tide.config.arguments import Duration, reading
 from tide.config.world import World
 from tide.planning.asking.names import LandsAnd
@@ -200,19 +200,8 @@ def find_seeds(
         )
     )
     if not wanted:
-        help = Words(
-            "Give ",
-            Keyword("opens_with"),
-            ", ",
-            Keyword("docked"),
-            ", ",
-            Keyword("throughout"),
-            ", ",
-            Keyword("within"),
-            " or ",
-            Keyword("max_wait"),
-            ".",
-        )
+        conditions = any_of("opens_with", "docked", "throughout", "within", "max_wait")
+        help = Words("Give ", conditions, ".")
         raise QuestionError("There is nothing to search for.", help)
     if reason := why_impossible(world, question.clock, wanted):
         raise QuestionError(reason, "No seed was tried. Change a condition, or the time.")
