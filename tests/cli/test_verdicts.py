@@ -206,3 +206,70 @@ def test_a_verdict_stands_where_players_are_past_the_limit(run, write, text, spa
     asked = ("--at", "2027-01-04", "--set", "gap=2s", "--players", who, "--for", span)
     result = run("diff", write(text), *asked)
     assert (result.status, result.out[:8], "past that limit" in result.err) == (0, "Breaking", True)
+
+
+def on_the_game_clock(**keys):
+    text = config(pool=list("abcd"), sockets=2, dock_window="3d", **keys)
+    return text.replace("origin = 0", 'kind = "ticks"')
+
+
+def test_with_no_seed_a_verdict_covers_the_earliest_landing(run, write):
+    path = write(on_the_game_clock(gap="2d", changes=[{"at": 60000, "sockets": 1}]))
+    told = opening(run("recurrence", path, "--seeds", 50))
+    # On one socket, a land can be first in one round and last in the next: 7 cycles of 5d.
+    assert "for every seed and landing, through every change, it takes at most 35d" in told
+
+
+def three_lands_then(*changes):
+    at = (NEW_YEAR + days * DAY for days in (31, 59))
+    dated = [{"at": t, **change} for t, change in zip(at, changes, strict=False)]
+    return config(origin=NEW_YEAR, pool=list("abc"), changes=dated)
+
+
+FIVE_LANDS = {"pool": list("abcde"), "accept": ["target", "promise"]}
+
+
+@pytest.mark.parametrize("later", [[], [{"pool": list("abcdf")}]])
+def test_harm_accepted_for_a_month_is_not_accepted_for_good(run, write, later):
+    old = write(three_lands_then(FIVE_LANDS, {"pool": list("abc")}), "old.toml")
+    new = write(three_lands_then(FIVE_LANDS, *later), "new.toml")
+    result = run("diff", old, new, "--seed", 1, "--at", "2027-01-05", "--strict")
+    assert (result.status, "2 targets missed" in opening(result)) == (1, True)
+
+
+@pytest.mark.parametrize("accepting", [0, 1])
+def test_changes_that_act_together_share_what_they_accept(run, write, accepting):
+    changes = [
+        {"at": NEW_YEAR + 31 * DAY, "gap": "30h"},
+        {"at": NEW_YEAR + 32 * DAY, "preload_lead": "5m"},
+    ]
+    world = {"origin": NEW_YEAR, "sockets": 4, "changes": changes}
+    assert run("validate", write(config(8, **world)), "--strict").status == 1
+    changes[accepting]["accept"] = ["cut"]
+    assert run("validate", write(config(8, **world)), "--strict").status == 0
+
+
+def test_a_lost_guarantee_can_be_accepted(run, write):
+    for accept, status in ((["cut"], 1), (["guarantee"], 0)):
+        path = write(three_lands_then({"pool": list("ab"), "accept": accept}))
+        assert run("validate", path, "--strict").status == status
+
+
+def test_a_plan_says_when_a_later_change_undoes_it(run, write):
+    path = write(three_lands_then({"pool": list("abe")}, {"pool": list("abce")}))
+    told = opening(run("plan", path, "--remove", "c", "--by", "2027-01-30", "--at", "2027-01-05"))
+    assert "But a later change undoes that" in told
+
+
+def test_taking_out_a_lands_return_is_told_as_its_leaving(run, write):
+    leaves = {"pool": list("abe")}
+    old = write(three_lands_then(leaves, {"pool": list("abce")}), "old.toml")
+    told = opening(run("diff", old, write(three_lands_then(leaves)), "--at", "2027-01-05"))
+    assert "It takes c out of the pool" in told
+
+
+def test_tune_opens_with_the_row_that_was_picked(run, write):
+    path = write(config(origin=NEW_YEAR))
+    told = opening(run("tune", path, "--at", "2027-03-01", "--pick", 3, "--write", "tuned.toml"))
+    assert told.startswith("Row 3 ")
+    assert "would rewrite its past" in told
