@@ -1,7 +1,11 @@
 """A host and a late-joining client go through a departure, with no polling.
 
-The host sleeps until the next boundary. All that it ever sends the client is t.
+The host sleeps until the next boundary. All that it sends a client who has its schedule is t.
+Then another group's save takes up an update.
 """
+
+from dataclasses import dataclass, field
+from pathlib import Path
 
 import tide
 from tide import live
@@ -54,6 +58,31 @@ class Host:
         print(f"t={completes_at} host: harvest {'succeeds' if in_time else 'is too late'}")
 
 
+@dataclass
+class SaveFile:
+    """All that a save must store, beside its diffs. A client needs it to build the schedule."""
+
+    seed: int
+    created: int
+    last_known: int
+    installed: list[int] = field(default_factory=list)
+
+    def open_with(self, shipped: tide.World, now: int) -> live.Update:
+        """Note when each new change was first seen. Those times are never written again."""
+        self.last_known = live.host_time(self.last_known, now)
+        self.installed += [self.last_known] * (len(shipped.changes) - len(self.installed))
+        return live.receive_update(shipped, self.seed, self.created, self.installed)
+
+
+def take_up_an_update() -> None:
+    shipped, day = tide.load(Path(__file__).with_name("saves.toml")), 86_400
+    created = shipped.origin + 30 * day
+    save = SaveFile(SEED, created, last_known=created)
+    for age in (32, 40):
+        update = save.open_with(shipped, created + age * day)
+        print(f"day {age} host: the update acts on day {(update.takes_effect - created) // day}")
+
+
 def main() -> None:
     host = Host()
     host.wake(0)
@@ -71,6 +100,7 @@ def main() -> None:
     host.wake(host.next_wake())
     host.wake(host.next_wake())
     print(f"saved: {live.dump_diffs(host.diffs)}")
+    take_up_an_update()
 
 
 if __name__ == "__main__":

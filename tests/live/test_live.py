@@ -162,4 +162,6 @@ def test_the_example_takes_a_host_and_a_client_through_a_departure(capsys):
         "t=259200 host: salt-flats docked",
         "t=259200 client sees salt-flats, violet 0.0",
         'saved: {"format": 1, "diffs": []}',
+        "day 32 host: the update acts on day 36",
+        "day 40 host: the update acts on day 36",
     ]

@@ -14,6 +14,7 @@ import tide
 from tests import reference
 from tests.planning.test_harm import promise_of, unwarned_stays
 from tests.worlds import DAY, EXAMPLES, HOUR, NEW_YEAR, TIER1, config, findings, random_case
+from tide import live
 
 UNTIL = 16_000
 CASES = range(80)
@@ -261,3 +262,68 @@ def test_a_players_odds_average_over_creation_times():
     measured = [chance.measured for chance in each if chance.measured is not None]
     assert min(measured) + 0.02 < odds.wait.chance.measured < max(measured) - 0.02
     assert odds.saves.wait_chance == pytest.approx(max(measured), abs=0.05)
+
+
+@pytest.mark.parametrize("number", range(30))
+def test_a_host_takes_up_each_update_when_the_reference_does(number):
+    (case, _, world), rng = release_of(number), random.Random(number)
+    created, installed = case.origin + rng.randrange(1000), [0]
+    for count, change in enumerate(case.changes, 1):
+        installed.append(max(installed[-1], change["at"] + rng.randrange(-300, 700)))
+        come = case.changes[:count]
+        arrivals = [max(each["at"], t) for each, t in zip(come, installed[1:], strict=True)]
+        knobs, changes = reference.save_of(case.knobs, come, created, arrivals)
+        history = reference.play(case.seed, created, knobs, changes, UNTIL)
+        update = live.receive_update(world, case.seed, created, installed[1:])
+        assert update.takes_effect == (history.effects[-1] if changes else created)
+        assert [(d.land, d.start) for d in update.schedule.dockings(created, UNTIL - 500)] == [
+            (d["land"], d["start"]) for d in history.dockings if d["start"] < UNTIL - 500
+        ]
+
+
+@pytest.mark.parametrize("installed", [[], [1, 2]])
+def test_a_host_needs_one_time_for_each_change(installed):
+    with pytest.raises(live.SaveError, match="Give one for each change"):
+        live.receive_update(SHIPPED, 1, NEW_YEAR, installed)
+
+
+def test_a_change_that_merges_into_a_slower_one_is_dealt_at_that_pace():
+    eight = list("abcdefgh")
+    knobs = {"pool": eight, "sockets": 4, "dock_window": 44, "gap": 28}
+    changes = [{"at": 2000, "pool": [*eight, "x"]}, {"at": 2040, "sockets": 1}]
+    changes[1]["starts"] = "next-round"
+    case = random_case(0)._replace(origin=0, knobs=knobs, changes=changes)
+    first, _ = tide.loads(text_of(case, {"own_origin": True})).release.limits()
+    debuts = [
+        next(d["start"] for d in dockings_in(case, n, n * 7, [2000, 2040]) if d["land"] == "x")
+        for n in range(40)
+    ]
+    # Alone, it would wait at most a round of 144, and then deal nine cards 18 apart.
+    assert 2000 + 144 + 8 * 18 < max(debuts) <= first.over_by
+
+
+def test_no_change_shows_a_wait_past_its_own_bound():
+    slower = {"change.2.at": "2027-03-04T00:00Z", "change.2.gap": "100h"}
+    saves = tide.recurrence(SHIPPED.with_values(slower), at=NEW_YEAR, rounds=2).to_dict()["saves"]
+    assert [0 < each["longest"] <= each["at_most"] for each in saves["changes"]] == [True, True]
+
+
+def test_a_longer_install_delay_has_each_change_judged_afresh():
+    on_time = {"saves.own_origin": False, "saves.install_delay": 0, "change.1.starts": None}
+    old = SHIPPED.with_values(on_time | {"change.1.at": "2027-03-05T00:00Z"})
+    new = old.with_values({"saves.install_delay": "7d"})
+    assert "cut" in [each.kind for each in tide.diff(old, new, at="2027-02-01").concerns]
+    assert tide.diff(new, old, at="2027-02-01").status == "safe"
+
+
+@pytest.mark.parametrize("edit", [{"saves.own_origin": False}, {"saves": None}])
+def test_taking_away_each_saves_own_origin_is_breaking_once_live(edit):
+    new = LAUNCHED.with_values(edit)
+    assert tide.diff(LAUNCHED, new, at="2027-02-10").breaking
+    assert not tide.diff(LAUNCHED, new, at="2026-12-10").breaking
+
+
+def test_the_linters_date_for_a_late_save_says_what_to_take_off():
+    hasty = SHIPPED.with_values({"change.1.starts": None})
+    (cut,) = hasty.for_save(created="2027-02-03", late="30h").warnings
+    assert "take 30h off for the config" in cut.help

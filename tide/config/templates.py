@@ -101,6 +101,8 @@ def starter_config(preset: World, seed: int | None) -> str:
         parts.append("[targets]\n" + _commented(targets, keys.TARGETS))
     if not game:
         saves = "[saves]\n" + _commented({"own_origin": True, "install_delay": "7d"}, keys.SAVES)
+        saves += "[[change]]\nat = 2027-03-01T00:00:00Z\nsockets = 2\n"
+        saves += _commented({"starts": "next-round"}, keys.CHANGE)
         lines = (line if line.startswith("#") else f"# {line}" for line in saves.splitlines(True))
         parts.append("# If each group of players has a save of its own:\n" + "".join(lines))
     return "\n".join(parts)

@@ -144,7 +144,14 @@ class World:
             at = change_table(change.at, {}, self.units) if save.late else {}
             config.setdefault("change", []).append(table | at)
         world = loads(edit(self.text, config), "<this save>")
-        return replace(world, save=save, folded=arrived.folded)
+        delay = f" Times are this save's: take {self.units.spell(save.late)} off for the config."
+        warnings = tuple(
+            replace(each, help=each.help + delay)
+            if save.late and each.rule == "change-cuts-docking"
+            else each
+            for each in world.warnings
+        )
+        return replace(world, save=save, folded=arrived.folded, warnings=warnings)
 
     def in_save(self, save: Save) -> "World":
         """Internal: `for_save` unchecked and with no text, which is quick enough for a sample."""

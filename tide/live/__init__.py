@@ -12,6 +12,7 @@ from tide.live.saves import (
     reconcile,
 )
 from tide.live.transitions import Transition, transitions
+from tide.live.updates import Update, receive_update
 from tide.live.view import SocketView, player_view
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "SaveError",
     "SocketView",
     "Transition",
+    "Update",
     "Visit",
     "can_harvest",
     "dump_diffs",
@@ -28,6 +30,7 @@ __all__ = [
     "host_time",
     "load_diffs",
     "player_view",
+    "receive_update",
     "reconcile",
     "transitions",
     "visual_time",

@@ -30,6 +30,10 @@ class Saves:
     own_origin: bool = False
     install_delay: int = 0
 
+    def covers(self, other: "Saves") -> bool:
+        """Whether every save that the other allows is allowed here too."""
+        return self.own_origin >= other.own_origin and self.install_delay >= other.install_delay
+
 
 class Save(NamedTuple):
     """One save: its origin, and how long after its `at` each change arrives in it."""
@@ -66,7 +70,8 @@ class Limits(NamedTuple):
 
     `at_most` is the longest wait across it, and None if it keeps no land. Unless it `may_cut` or
     `may_break` a promise, it harms no save. It is `in_force_by` a time, and each land of its pool
-    has docked, unless a later change takes it out, when it is `over_by`.
+    has docked, unless a later change takes it out, when it is `over_by`. The cuts and waits of
+    changes that merge count under the last of them.
     """
 
     may_cut: bool
@@ -121,6 +126,13 @@ class Release:
             ended_by[place] = [n for n in at_once_after[place] if self.changes[n].at <= dealt_by]
             until[place] += max((until[later] for later in ended_by[place]), default=0)
 
+        # A change that merges into a later one takes effect with it, and is dealt at its pace.
+        over_by = [by + wait for by, wait in zip(in_force_by, until, strict=True)]
+        for each in (each for own in by_place for each in own):
+            for merged in range(each.follows + 1, each.place):
+                in_force_by[merged] = max(in_force_by[merged], each.latest)
+                over_by[merged] = max(over_by[merged], each.latest + until[each.place])
+
         spanning: list[list[tuple[int, int]]] = [[] for _ in self.changes]
         found = []
         for place, own in enumerate(by_place):
@@ -140,7 +152,7 @@ class Release:
                     may_break=any(wait > promise for wait, promise in waits),
                     at_most=max((wait for wait, _ in waits), default=None),
                     in_force_by=in_force_by[place],
-                    over_by=in_force_by[place] + until[place],
+                    over_by=over_by[place],
                 )
             )
         return found

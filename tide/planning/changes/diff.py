@@ -71,8 +71,16 @@ class _Edit:
     seeds: tuple[int | None, int | None]
     lead: int
     is_what_if: bool
-
     hidden: list[Concern]
+
+    @property
+    def takes_origins_away(self) -> bool:
+        had, has = (bool(world.saves and world.saves.own_origin) for world in self.written)
+        return had and not has
+
+    def after(self, save: Save) -> Save:
+        """What the edit makes of a save."""
+        return save._replace(created=self.new.origin) if self.takes_origins_away else save
 
 
 def diff(
@@ -137,8 +145,8 @@ def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff
     work.total = work.done + len(pairs) + len(new.changes)
 
     comparison = compare(old, new, now, pairs, work.advance)
-    may_break_a_save = not comparison.breaking and _alters_the_past_of_saves(old, new, now)
-    if may_break_a_save and (save := _broken_save(old, new, now, pairs[0])):
+    may_break_a_save = not comparison.breaking and _alters_the_past_of_saves(edit)
+    if may_break_a_save and (save := _broken_save(edit, pairs[0])):
         return _in_one_save(edit, save, work)
     pairs.sort(key=lambda pair: pair != comparison.seeds)
     seeds = list(dict.fromkeys(seed for _, seed in pairs))
@@ -189,8 +197,9 @@ def _judge(edit: _Edit, coverage: CoverageChange | None, work: LongWork) -> Diff
     )
 
 
-def _alters_the_past_of_saves(old: World, new: World, now: int) -> bool:
+def _alters_the_past_of_saves(edit: _Edit) -> bool:
     """Whether some save might have been dealt otherwise, though the launch-day one was not."""
+    old, new, now = edit.question.world, edit.new, edit.question.asked
 
     def past(world: World) -> list[object]:
         out = [Change(world.origin, world.periods[0].tuning), *world.changes]
@@ -198,15 +207,20 @@ def _alters_the_past_of_saves(old: World, new: World, now: int) -> bool:
         felt = (b for a, b in pairwise(out) if b.waits or dealing(a.tuning) != dealing(b.tuning))
         return [(c.at, c.waits, dealing(c.tuning)) for c in (out[0], *felt) if c.at <= now]
 
-    return bool(new.saves and old.tuning and not old.game) and past(old) != past(new)
+    if not (new.saves and old.tuning) or old.game:
+        return False
+    return past(old) != past(new) or (edit.takes_origins_away and now > old.origin)
 
 
-def _broken_save(old: World, new: World, now: int, seeds: SeedPair) -> Save | None:
+def _broken_save(edit: _Edit, seeds: SeedPair) -> Save | None:
     """A save in which the edit is breaking, if a sample has one."""
+    old, new, now = edit.question.world, edit.new, edit.question.asked
     count = len(seeds_across_changes(new, range(_SAVES_TRIED)))
-    newest = [Save(now, 0)] if new.saves and new.saves.own_origin else []
-    for save in (*newest, *saves_before(new, now, count)):
-        if compare(old.in_save(save), new.in_save(save), now, [seeds], lambda: None).breaking:
+    shipped = old if edit.takes_origins_away else new
+    newest = [Save(now, 0)] if shipped.saves and shipped.saves.own_origin else []
+    for save in (*newest, *saves_before(shipped, now, count)):
+        edited = new.in_save(edit.after(save))
+        if compare(old.in_save(save), edited, now, [seeds], lambda: None).breaking:
             return save
     return None
 
@@ -214,7 +228,8 @@ def _broken_save(old: World, new: World, now: int, seeds: SeedPair) -> Save | No
 def _in_one_save(edit: _Edit, save: Save, work: LongWork) -> Diff:
     """The diff for one save, with the edit and its remedy as the config has them."""
     question = edit.question
-    old, new = (w.for_save(created=save.created, late=save.late) for w in edit.written)
+    sides = zip(edit.written, (save, edit.after(save)), strict=True)
+    old, new = (world.for_save(created=each.created, late=each.late) for world, each in sides)
     found = _judge(replace(edit, question=replace(question, world=old), new=new), None, work)
     remedy = find_remedy(question.world, edit.new, question.asked, reseeded=False)
     return replace(found, remedy=remedy)

@@ -343,6 +343,7 @@ def _certain_cut(trial: Trial) -> Iterator[str]:
 def _moved_changes(request: Request, trial: Trial) -> Iterator[str]:
     """A remark for each scheduled change that the plan merges with, or moves in time."""
     full = request.question.clock.full
+    where = ", in the launch-day save" if trial.old.saves else ""
     was = {place: period.start for period in trial.old.periods for place in period.changes}
     for period in trial.world.periods[trial.period_number :]:
         for place in period.changes:
@@ -352,10 +353,10 @@ def _moved_changes(request: Request, trial: Trial) -> Iterator[str]:
             if was[old_place] != period.start:
                 yield (
                     f"Change {old_place + 1} then takes effect {full(period.start)}, and not "
-                    f"{full(was[old_place])}."
+                    f"{full(was[old_place])}{where}."
                 )
             elif place < trial.place:
-                yield f"It takes effect together with change {old_place + 1}."
+                yield f"It takes effect together with change {old_place + 1}{where}."
 
 
 def _undone_later(request: Request, trials: Trials, trial: Trial) -> Iterator[str]:
@@ -436,5 +437,6 @@ def _about_scheduled(request: Request, trials: Trials) -> Iterator[Note]:
 
     period = next((each for each in to_come if has_edit(each.tuning)), None)
     if period and not has_edit(today.tuning):
-        when = request.question.clock.full(period.start)
+        at = world.changes[period.changes[-1]].at if world.saves else period.start
+        when = request.question.clock.full(at)
         yield notes.scheduled_already(period.changes[-1] + 1, when)

@@ -17,7 +17,7 @@ from tide.planning.waits.promises import measure_crossing, newly_unwarned
 from tide.schedule import Tuning
 from tide.schedule.epochs import NEVER, periods_in
 from tide.schedule.harm import WaitSeen, is_made_longer, promise_at
-from tide.schedule.saves import Limits
+from tide.schedule.saves import Limits, Saves
 
 _SAMPLE = 2000
 # Where nothing can go wrong, a sample only supplies the example.
@@ -161,7 +161,7 @@ def edit_across_saves(old: World, new: World, now: int) -> AcrossSaves | None:
     if new.release is None:
         return None
     limits = {n: each for n, each in enumerate(new.release.limits()) if each.over_by > now}
-    if old.tuning is None:
+    if old.tuning is None or not (old.saves or Saves()).covers(new.release.saves):
         return _judge(new, limits, None, now)
     cuts_alike, waits_alike = (_alike(old, new, key) for key in (_timing, _dealing))
     # Taking a change out, or moving it, can lengthen a wait across an earlier one.
@@ -255,6 +255,8 @@ def _look(world: World, place: int, seed: int, old: World | None, now: int) -> S
     own = place - world.folded
     number = next(n for n, period in enumerate(world.periods) if own in period.changes)
     period = world.periods[number]
+    if own != period.changes[-1]:
+        return seen
     crossing = measure_crossing(world, number, [seed])
     if (longest := crossing.longest) and _stays_in_pool(world, longest):
         seen = seen._replace(land=longest.land, docks=longest.docks, wait=longest.wait)
