@@ -9,10 +9,13 @@ from timing import TIDE, Row, best_of, best_processes, earlier_tide, seconds
 GAMES = 2_000
 SEARCH_GAMES = 40
 MOST_TIMES_GREEDY = 300
+COMPARED_GAMES = 600
+MOST_TIMES_UNCHECKED = 3
 
 
 def measure() -> list[Row]:
-    return [*map(_against_the_earlier_release, ("random", "greedy")), _search_against_greedy()]
+    policies = map(_against_the_earlier_release, ("random", "greedy"))
+    return [*policies, _search_against_greedy(), _checked_comparison()]
 
 
 def _against_the_earlier_release(policy: str) -> Row:
@@ -39,4 +42,20 @@ def _search_against_greedy() -> Row:
         f"{ratio:.0f} × greedy's time a game",
         f"at most {MOST_TIMES_GREEDY} ×",
         ratio <= MOST_TIMES_GREEDY,
+    )
+
+
+def _checked_comparison() -> Row:
+    """The worst case: this edit has the seeds played again by the habits of both worlds."""
+    worlds = archive.preset(), archive.preset(values={"Med Kit.effect.amount": 1})
+
+    def play() -> list[archive.Forecast]:
+        return [archive.simulate(w, "greedy", range(1, COMPARED_GAMES + 1)) for w in worlds]
+
+    unchecked, checked = best_of(2, play, lambda: archive.compare(*play()))
+    return Row(
+        f"archive: a comparison of {COMPARED_GAMES} games, greedy policy, one core",
+        f"{checked / unchecked:.1f} × the time without the check of habits",
+        f"at most {MOST_TIMES_UNCHECKED} ×",
+        checked <= MOST_TIMES_UNCHECKED * unchecked,
     )

@@ -93,6 +93,9 @@ PLAYABLE = [
     ('["Creature"]', '["Concealed:3"]', "foreign-keyword"),
     (NO_DISCARD_HOOK, 'onDiscarded = { kind = "GainCard", template = "Panic" }', "deck-pollution"),
     (HEAL, '{ kind = "SurviveWorld" }', "unplayable-card"),
+    ("onEndOfTurnPassive", "#", "missing-passive"),
+    (f'threat = "{THREAT}"', 'threat = "Misfiled Century"', "wrong-threat"),
+    ('"ReturnPlayerDiscardToTop", min = 1, max = 1', '"GainLight", amount = 1', "light-reward"),
 ]
 
 
@@ -112,6 +115,45 @@ def test_the_first_act_needs_a_hazard_that_is_cheap_to_discard(amount, rules):
 
 def test_a_limit_that_is_just_met_is_not_passed():
     assert checked(HEAL, nested(8), "count = 3", "count = 193").findings == ()
+
+
+def test_recall_is_foreign_only_in_another_of_the_games_worlds():
+    def rules(world_id):
+        return {found.rule for found in checked('"the-tidal-archive"', f'"{world_id}"').findings}
+
+    assert (rules("bird-building"), rules("my-own")) == ({"foreign-recall"}, set())
+
+
+def test_light_is_no_fault_beside_another_effect_or_on_a_starter_card():
+    light = '{ kind = "GainLight", amount = 1 }'
+    assert checked(HEAL, light, '{ kind = "Draw", player = 1 }', light).findings == ()
+
+
+@pytest.mark.parametrize("command", ["validate", "simulate"])
+@pytest.mark.parametrize(
+    "path",
+    ["data", "data/allCards.json", "data/worlds", "data/worlds/a", "data/worlds/a/cards.json"],
+)
+def test_a_later_versions_layout_is_named_as_newer(run, command, path):
+    Path("data/worlds").mkdir(parents=True)
+    files = game_files()
+    write_folder(Path("data"), {"allCards.json": files["basic.json"], "boonPools.json": {"a": []}})
+    write_folder(Path("data/starterDecks"), {"starter.json": files["starter.json"]})
+    write_folder(Path("data/worlds/a"), {"cards.json": files["world.json"]})
+    result = run("archive", command, path)
+    words = " ".join((result.out + result.err).split())
+    assert (result.status, words.count("newer than what tide plays")) == (1, 1)
+    assert "unknown-key" not in words
+
+
+@pytest.mark.parametrize(
+    ("key", "rule"),
+    [("onDraw", "newer-game"), ("canDestroy", "newer-game"), ("whoKnows", "unknown-key")],
+)
+def test_a_key_that_the_game_may_have_is_never_to_be_removed(key, rule):
+    [found] = checked("cost = 2", f"cost = 2\n{key} = true").findings
+    assert (found.rule, underlined(found), "Remove" in found.help) == (rule, key, False)
+    assert "newer than what tide plays" in found.message + found.help
 
 
 def test_a_comment_silences_a_warning():

@@ -177,10 +177,15 @@ def worlds(run):
 
 
 def test_a_worlds_folder_finds_the_shared_files_and_its_threat(worlds, run, monkeypatch):
-    assert run("archive", "validate", "worlds/zombie-big-box", "--strict").status == 0
+    def rules_broken(*paths):
+        files = run("archive", "validate", *paths, "--format", "json").json["files"]
+        return {finding["rule"] for file in files for finding in file["findings"]}
+
+    # These are the Tidal Archive's cards under another world's id.
+    assert rules_broken("worlds/zombie-big-box") == {"foreign-recall"}
     assert "--threat NAME" in run("archive", "validate", "worlds").words
     listed = sorted(Path("worlds").glob("[sz]*/*.json"))
-    assert run("archive", "validate", *listed, "--strict").status == 0
+    assert rules_broken(*listed) == {"foreign-recall"}
     monkeypatch.chdir("worlds/zombie-big-box")
     world = archive.load(".")
     assert (world.threat, world.starter_deck) == ("Zombie", archive.preset().starter_deck)

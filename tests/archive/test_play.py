@@ -138,7 +138,8 @@ def test_a_bot_plays_the_game_that_simulate_counts(play, run, policy):
     table = run(
         "archive", "simulate", "--seed", 2, "--games", 1, "--policy", policy, "--format", "csv"
     )
-    assert table.out.split(",")[-1] == f"{len(logged())}\n"
+    header, row = (line.split(",") for line in table.out.splitlines())
+    assert row[header.index("actions")] == str(len(logged()))
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -25,7 +25,8 @@ if TYPE_CHECKING:
     from tide.archive.engine.legal import legal_actions
     from tide.archive.engine.state import State, View
     from tide.archive.events import Event
-    from tide.archive.forecast.comparison import Difference, compare
+    from tide.archive.forecast.comparison import compare
+    from tide.archive.forecast.difference import Difference
     from tide.archive.forecast.ladder import Ladder, ladder
     from tide.archive.forecast.outcome import Outcome
     from tide.archive.forecast.simulation import simulate
@@ -83,7 +84,8 @@ _HOMES = {
     "engine.legal": ("legal_actions",),
     "engine.state": ("State", "View"),
     "bots.player": ("Policy",),
-    "forecast.comparison": ("Difference", "compare"),
+    "forecast.comparison": ("compare",),
+    "forecast.difference": ("Difference",),
     "forecast.ladder": ("Ladder", "ladder"),
     "forecast.outcome": ("Outcome",),
     "forecast.simulation": ("simulate",),

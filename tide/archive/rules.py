@@ -1,6 +1,6 @@
 """Every lint rule of a card world. Each is defined beside its check."""
 
-from tide.archive.reading import cards, layout, lint, merging, tidal_spec, written
+from tide.archive.reading import cards, layout, lint, merging, tidal_spec, versions, written
 from tide.source.findings import DUPLICATE_ID, FORM_RULES, JSON_SYNTAX
 
 RULES = {
@@ -12,6 +12,7 @@ RULES = {
         cards.MISSING_HOOK,
         cards.UNKNOWN_KEYWORD,
         cards.UNKNOWN_EFFECT,
+        versions.NEWER_GAME,
         written.UNKNOWN_TEMPLATE,
         written.UNKNOWN_SET,
         cards.STALE_NAME,
@@ -25,6 +26,10 @@ RULES = {
         lint.INERT_BRACE,
         tidal_spec.FOREIGN_KEYWORD,
         tidal_spec.DECK_POLLUTION,
+        tidal_spec.MISSING_PASSIVE,
+        tidal_spec.WRONG_THREAT,
+        tidal_spec.LIGHT_REWARD,
+        tidal_spec.FOREIGN_RECALL,
         lint.UNPLAYABLE_CARD,
         layout.SKIPPED_FILE,
         lint.UNWINNABLE_WORLD,

@@ -121,10 +121,14 @@ class Display(NamedTuple):
 
 
 class RewardRule(NamedTuple):
-    """A reward that is the only pick whenever it is offered, or else is never given at all."""
+    """How one reward is handed out, while its worth is measured.
+
+    Forced, it is the only pick whenever it is offered. Otherwise it is never given: banned, it is
+    struck from an offer, and forgone, the whole offer goes with it.
+    """
 
     card: str
-    is_forced: bool
+    kind: Literal["forced", "banned", "forgone"]
 
 
 @dataclass(frozen=True)

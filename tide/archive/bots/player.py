@@ -8,11 +8,13 @@ from typing import Literal, NamedTuple, SupportsFloat, get_args
 
 from tide.archive import limits
 from tide.archive.bots.greedy import Greedy
+from tide.archive.bots.habits import OldHabits, as_believed
 from tide.archive.bots.practice import Practice
 from tide.archive.bots.search import LookAhead
 from tide.archive.engine.actions import Action, ChooseBoon, DiscardHazard, EndTurn, PlayCard
 from tide.archive.engine.dice import Dice, seeded
 from tide.archive.engine.game import unshuffled
+from tide.archive.engine.in_play import GameInPlay
 from tide.archive.engine.legal import discardable, openings, other_cards, targets
 from tide.archive.engine.state import Card, PlayerCard, State, View
 from tide.archive.logs.fingerprint import fingerprint
@@ -105,7 +107,15 @@ class Bot(NamedTuple):
 
 
 class Player:
-    def __init__(self, world: World, policy: PolicyName | Policy, mistakes: float = 0) -> None:
+    """A policy in a world. With `habits`, it plays as it would in that other world."""
+
+    def __init__(
+        self,
+        world: World,
+        policy: PolicyName | Policy,
+        mistakes: float = 0,
+        habits: World | None = None,
+    ) -> None:
         if isinstance(policy, str):
             try:
                 read_choice(policy, get_args(PolicyName))
@@ -120,6 +130,7 @@ class Player:
         self.world = world
         self.policy = policy
         self.mistakes = float(mistakes)
+        self._believer = Player(as_believed(world, habits), policy, mistakes) if habits else None
 
     @property
     def name(self) -> str:
@@ -134,6 +145,36 @@ class Player:
     @property
     def default_games(self) -> int:
         return limits.DEFAULT_SEARCH_GAMES if self.is_slow else limits.DEFAULT_GAMES
+
+    @property
+    def plays_as_usual(self) -> bool:
+        """Whether its habits are this world's own. Only search learns more than the cards' text."""
+        if self._believer is None:
+            return True
+        if self.is_slow:
+            return self._believer._digest == self._digest
+        world, believed = self.world, self._believer.world
+        return believed.threat == world.threat and all(
+            believed.templates[name] == card for name, card in world.templates.items()
+        )
+
+    def bot_in(self, game: GameInPlay, seed: int) -> Bot:
+        """The bot for a game that has been dealt, with any habits from another world."""
+        own = self.bot_for(seed)
+        if self._believer is None:
+            return own
+        old = self._believer.bot_for(seed)
+        habits = OldHabits(game, self._believer.world, needs_memory=own.needs_memory)
+
+        def by_habit(policy: Policy, otherwise: Policy, view: View) -> Action:
+            return habits.carried_over(policy(habits.shown(view)), view) or otherwise(view)
+
+        when_stuck = old.choose_when_stuck
+        return own._replace(
+            choose=partial(by_habit, old.choose, own.choose),
+            choose_when_stuck=when_stuck
+            and partial(by_habit, when_stuck, own.choose_when_stuck or own.choose),
+        )
 
     def bot_for(self, seed: int) -> Bot:
         choose: Policy

@@ -191,6 +191,15 @@ def check(state: State, action: Action) -> None:
             _check_boon(state, action)
 
 
+def can_play(view: View, card: PlayerCard, way: Way, play: PlayCard) -> bool:
+    """Whether a card in hand can be paid for, and played in this way with these selections."""
+    try:
+        _check_selections(view, card, way, play)
+    except IllegalActionError:
+        return False
+    return True
+
+
 def hand_as_seen(state: State) -> list[Card]:
     return [card.seen_in(state.light) if isinstance(card, Hazard) else card for card in state.hand]
 
@@ -235,7 +244,7 @@ def _check_play(state: State, play: PlayCard) -> None:
             Refusal.NOT_ENOUGH_ENERGY,
             f"{name} costs {card.template.energy_cost} energy, and there is {state.energy}.",
         )
-    _check_selections(state, card, _chosen_way(card, play.choice), play)
+    _check_selections(state.view(), card, _chosen_way(card, play.choice), play)
 
 
 def _held(state: State, card_id: str) -> Card:
@@ -272,8 +281,7 @@ _SELECTED = {
 }
 
 
-def _check_selections(state: State, card: PlayerCard, way: Way, play: PlayCard) -> None:
-    view = state.view()
+def _check_selections(view: View, card: PlayerCard, way: Way, play: PlayCard) -> None:
     hittable, others = targets(view, way), other_cards(view.cards, card)
     _check(card, Refusal.BAD_TARGET, _single(play.target_id), _one_if(way.needs_target), hittable)
     _check(card, Refusal.BAD_DISCARD, _single(play.discard_id), _one_if(way.needs_discard), others)

@@ -74,7 +74,8 @@ def resolve(game: GameInPlay, effect: fx.Effect, by: Origin, play: PlayCard) -> 
                 _add_card(game, game.world.threat, "worldDrawTop", by)
         case fx.AddCard() | fx.GainCard() | fx.AddPlayerCardToTop() | fx.AddWorldCardToDeck():
             rule = game.world.reward_rule
-            if not (rule == (effect.template, False) and is_reward(effect, by.trigger)):
+            is_withheld = rule and rule.card == effect.template and rule.kind != "forced"
+            if not (is_withheld and is_reward(effect, by.trigger)):
                 _add_card(game, effect.template, effect.dest, by)
         case fx.ReturnPlayerDiscardToTop():
             # An earlier step's draw may have shuffled a selected card out of the pile.
@@ -191,9 +192,10 @@ def _offer_boon(game: GameInPlay, effect: fx.OfferBoon, by: Origin) -> None:
         return
     templates = [game.world.player_template(member) for member in members]
     boons = roll_boons(templates, effect.offered_count, game.dice)
-    if rule := game.world.reward_rule:
-        ruled = tuple(boon for boon in boons if boon.id == rule.card)
-        boons = ruled if ruled and rule.is_forced else tuple(b for b in boons if b not in ruled)
+    if (rule := game.world.reward_rule) and any(boon.id == rule.card for boon in boons):
+        if rule.kind == "forgone":
+            return
+        boons = tuple(boon for boon in boons if (boon.id == rule.card) == (rule.kind == "forced"))
     if boons:
         name = effect.set_name or effect.set_id
         game.offers += (Offer(name, boons, effect.choose_count, effect.b_to_discard),)

@@ -1,78 +1,43 @@
-"""Two forecasts of the same seeds: what changed, and how far the games bear that out."""
+"""A world against its variants, with verdicts that are about the game and not about the bot.
 
-from collections import Counter
-from typing import Literal, NamedTuple
+A bot reads the cards, so an edit changes its habits as well as the game. Where one world comes out
+ahead, the habits that the bot has there also play the other. If they close the gap, the bot made
+it.
+"""
 
-from tide.archive.forecast.outcome import Outcome
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import NamedTuple, cast
+
+from tide.archive.bots.player import Player, PolicyName
+from tide.archive.forecast.difference import (
+    Difference,
+    HabitCheck,
+    Side,
+    Verdict,
+    difference_between,
+    direction,
+    measure,
+)
+from tide.archive.forecast.easing import only_helps
+from tide.archive.forecast.simulation import Result, Seeds, play_all
 from tide.archive.forecast.summary import Forecast
-from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.world import World
 from tide.common.arguments import as_instance
-from tide.common.statistics import Estimate, paired_means, paired_rates
+from tide.common.stopping import Interrupted, Progress, WorkerLostError
 
-Verdict = Literal["higher", "lower", "unclear", "same", "untested", "capped"]
-_Pairs = list[tuple[Outcome, Outcome]]
+# Plays a forecast's games again by another world's habits. It gives None once work was stopped.
+Replay = Callable[[Forecast, World], Forecast | None]
 
-
-class Shift(NamedTuple):
-    """A mean in the base and in the variant, and the change between them."""
-
-    base: float
-    variant: float
-    change: Estimate
-
-
-class Verdicts(NamedTuple):
-    wins: Verdict
-    turns: Verdict | None
-    hp: Verdict | None
-
-
-class Difference(NamedTuple):
-    """The variant less the base, seed by seed. Turns use the seeds that end in both, and hp those
-    of them with no loop.
-
-    `changed` names the parts of the world that differ. `never_played` are the edited cards that
-    no game of either played or met, and `never_played_in_variant` those that only the base did.
-
-    Each of `verdicts` is "higher" or "lower"; "unclear" if the interval includes 0; "same" if
-    nothing differs that bears on play; "untested" if every edit is to a card that was never
-    played; or "capped" if finishing the capped games could change the verdict on wins.
-    """
-
-    wins: Shift
-    won_only_in_base: int
-    won_only_in_variant: int
-    finished_pairs: int
-    turns: Shift | None
-    hp: Shift | None
-    verdicts: Verdicts
-    changed: tuple[str, ...]
-    never_played: tuple[str, ...]
-    never_played_in_variant: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, object]:
-        """Its keys, as under `difference` in the command's JSON."""
-        data: dict[str, object] = {
-            key: list(value) if type(value) is tuple else value
-            for key, value in self._asdict().items()
-            if key != "verdicts"
-        }
-        return data | measures_data(self, sides=("base", "variant"))
-
-
-def measures_data(difference: Difference, sides: tuple[str, str]) -> dict[str, object]:
-    """Wins, turns and hp as JSON, with their two means under the keys `sides`."""
-    data: dict[str, object] = dict.fromkeys(Verdicts._fields)
-    for key, verdict in difference.verdicts._asdict().items():
-        if shift := getattr(difference, key):
-            means = dict(zip(sides, (shift.base, shift.variant), strict=True))
-            data[key] = {**means, **shift.change._asdict(), "verdict": verdict}
-    return data
+_BETTER = {"turns": "lower", "hp": "higher", "damage": "lower"}
 
 
 def compare(base: Forecast, variant: Forecast) -> Difference:
-    """Pair two forecasts seed by seed. ValueError unless they played the same seeds.
+    """The variant less the base, seed by seed. ValueError unless they played the same seeds.
+
+    If one built-in policy played both, a verdict of higher or lower is first checked against the
+    change in its habits, which plays the seeds up to twice more.
 
     >>> from tide import archive
     >>> edited = archive.preset(values={"Mark the Shelf.energyCost": 99})
@@ -85,115 +50,166 @@ def compare(base: Forecast, variant: Forecast) -> Difference:
         as_instance(Forecast, keyword, forecast, "a result of archive.simulate")
     if [game.seed for game in base.outcomes] != [game.seed for game in variant.outcomes]:
         raise ValueError("Two forecasts can be compared only if they played the same seeds.")
-    changed = fingerprint(base.world).changed_parts(fingerprint(variant.world))
-    edited = [part.removeprefix("card ") for part in changed if part.startswith("card ")]
-    edited += [
-        card for card in _supplied_differently(base.world, variant.world) if card not in edited
-    ]
-    unused = [card for card in edited if card not in base.cards_used | variant.cards_used]
-    overruling: Verdict | None = None
-    if (base.policy, base.mistakes) == (variant.policy, variant.mistakes):
-        if not changed and base.outcomes == variant.outcomes:
-            overruling = "same"
-        elif unused and _differ_only_in(unused, changed, base.world, variant.world):
-            overruling = "untested"
-    return measure(base, variant, overruling)._replace(
-        changed=tuple(changed),
-        never_played=tuple(unused),
-        never_played_in_variant=tuple(
-            card for card in edited if card in variant.never_played and card not in unused
-        ),
-    )
+    return compared(base, variant, partial(_replay, jobs=1, progress=None))
 
 
-def measure(base: Forecast, variant: Forecast, overruling: Verdict | None) -> Difference:
-    """The difference between two forecasts.
-
-    `overruling` takes the place of the verdicts that the intervals would give.
-    """
-    pairs = list(zip(base.outcomes, variant.outcomes, strict=True))
-    lost = sum(old.is_won and not new.is_won for old, new in pairs)
-    gained = sum(new.is_won and not old.is_won for old, new in pairs)
-    finished = [(old, new) for old, new in pairs if not old.stall and not new.stall]
-    wins = Shift(
-        base.win_rate.value, variant.win_rate.value, paired_rates(gained, lost, len(pairs))
-    )
-    turns = _shift([(old.turns, new.turns) for old, new in finished])
-    hp = _shift([(old.hp, new.hp) for old, new in finished if not old.loop and not new.loop])
-    if overruling is None and _capped_games_decide(pairs, _direction(wins.change)):
-        overruling = "capped"
-    return Difference(
-        wins=wins,
-        won_only_in_base=lost,
-        won_only_in_variant=gained,
-        finished_pairs=len(finished),
-        turns=turns,
-        hp=hp,
-        verdicts=Verdicts(
-            wins=overruling or _direction(wins.change),
-            turns=(overruling or _direction(turns.change)) if turns else None,
-            hp=(overruling or _direction(hp.change)) if hp else None,
-        ),
-        changed=(),
-        never_played=(),
-        never_played_in_variant=(),
-    )
+def compared(base: Forecast, variant: Forecast, replay: Replay) -> Difference:
+    """The difference between two worlds, with each verdict checked."""
+    difference = difference_between(base, variant)
+    is_one_bot = (base.policy, base.mistakes) == (variant.policy, variant.mistakes)
+    if not (is_one_bot and base.is_built_in and variant.is_built_in):
+        return difference
+    by_base = cache(lambda: split(base, replay(variant, base.world), variant, "base"))
+    by_variant = cache(lambda: split(base, replay(base, variant.world), variant, "variant"))
+    wins = difference.verdicts.wins
+    difference = checked(difference, "wins", [by_variant if wins == "higher" else by_base])
+    # Old habits can misfire too, as when a cheaper hazard is cleared by a hit meant to leave it.
+    behind, ahead = (variant, base) if wins == "lower" else (base, variant)
+    if difference.verdicts.wins in ("higher", "lower") and only_helps(ahead.world, behind.world):
+        difference = difference.with_verdict("wins", "depends-on-player")
+    for name, better in _BETTER.items():
+        splits = [by_variant if difference.all_verdicts()[name] == better else by_base]
+        # Habits that decide who wins also decide how long games last, and so all the rest.
+        if difference.verdicts.wins == "depends-on-player":
+            splits = [by_base, by_variant]
+        difference = checked(difference, name, splits)
+    return difference
 
 
-def _direction(change: Estimate) -> Verdict:
-    return "higher" if change.low > 0 else "lower" if change.high < 0 else "unclear"
+class Split(NamedTuple):
+    """A difference in two parts: the edit's, with one world's `habits` in both, and the rest."""
+
+    habits: Side
+    by_edit: Difference
+    by_habits: Difference
 
 
-def _capped_games_decide(pairs: _Pairs, verdict: Verdict) -> bool:
-    """Whether the verdict would change if the capped games of one side, or both, were wins."""
-    if 2 * sum(bool(old.stall or new.stall) for old, new in pairs) > len(pairs):
-        return True
-    for base_wins_them, variant_wins_them in (True, False), (False, True), (True, True):
-        changes = [
-            (new.is_won or (variant_wins_them and bool(new.stall)))
-            - (old.is_won or (base_wins_them and bool(old.stall)))
-            for old, new in pairs
-            if not (old.stall and new.stall)
-        ]
-        if _direction(paired_rates(changes.count(1), changes.count(-1), len(pairs))) != verdict:
-            return True
-    return False
-
-
-def _supplied_differently(base: World, variant: World) -> list[str]:
-    """The player cards with another count in the starter deck, or another place among the boons."""
-
-    def supply(world: World) -> set[tuple[str, object]]:
-        counts: Counter[str] = Counter()
-        for card, copies in world.starter_deck:
-            counts[card] += copies
-        return {*(+counts).items()} | {
-            (boon, (set_id, world.player_template(boon).rarity))
-            for set_id, boons in world.boon_sets.items()
-            for boon in boons
-        }
-
-    return sorted({card for card, _ in supply(base) ^ supply(variant)})
-
-
-def _differ_only_in(cards: list[str], changed: list[str], base: World, variant: World) -> bool:
-    """A boon set also changes when one of these cards joins it or leaves it."""
-
-    def others(world: World, set_id: str) -> list[tuple[str, str]]:
-        boons = (boon for boon in world.boon_sets.get(set_id, ()) if boon not in cards)
-        return [(boon, world.player_template(boon).rarity) for boon in boons]
-
-    parts = {f"card {card}" for card in cards} | {
-        f"boon set {set_id}"
-        for set_id in {*base.boon_sets, *variant.boon_sets}
-        if others(base, set_id) == others(variant, set_id)
-    }
-    return parts.issuperset(changed)
-
-
-def _shift(pairs: list[tuple[int, int]]) -> Shift | None:
-    change = paired_means([new - old for old, new in pairs])
-    if change is None:
+def split(
+    base: Forecast, replayed: Forecast | None, variant: Forecast, habits: Side
+) -> Split | None:
+    """`replayed` is of the other world, played by `habits`."""
+    if replayed is None:
         return None
-    old, new = (sum(side) / len(pairs) for side in zip(*pairs, strict=True))
-    return Shift(old, new, change)
+    first, second = measure(base, replayed), measure(replayed, variant)
+    return Split(habits, first, second) if habits == "base" else Split(habits, second, first)
+
+
+def checked(
+    difference: Difference, name: str, splits: Sequence[Callable[[], Split | None]]
+) -> Difference:
+    """A difference whose measure stays "higher" or "lower" only if each split bears that out."""
+    verdict, check = difference.all_verdicts()[name], None
+    if verdict not in ("higher", "lower"):
+        return difference
+    for make in splits:
+        if (parts := make()) is None:
+            return difference.with_verdict(name, "unchecked")
+        by_edit, by_habits = getattr(parts.by_edit, name), getattr(parts.by_habits, name)
+        check = HabitCheck(name, parts.habits, by_edit) if by_edit else None
+        if not by_edit or direction(by_edit.change) != verdict:
+            are_to_blame = by_habits and direction(by_habits.change) == verdict
+            instead: Verdict = "depends-on-player" if are_to_blame else "unclear"
+            difference = difference.with_verdict(name, instead)
+            break
+    checks = (*difference.habit_checks, check) if check else difference.habit_checks
+    return difference._replace(habit_checks=checks)
+
+
+def _player(forecast: Forecast, habits: World) -> Player:
+    return Player(forecast.world, cast(PolicyName, forecast.policy), forecast.mistakes, habits)
+
+
+def _replay(
+    forecast: Forecast, habits: World, *, jobs: int | None, progress: Progress | None
+) -> Forecast:
+    if (player := _player(forecast, habits)).plays_as_usual:
+        return forecast
+    return play_all(
+        [player],
+        [game.seed for game in forecast.outcomes],
+        lambda forecasts: forecasts[0],
+        action_cap=forecast.action_cap,
+        jobs=jobs,
+        progress=progress,
+    )
+
+
+def play_and_compare(
+    players: Sequence[Player],
+    seeds: Seeds | None,
+    conclude: Callable[[list[Forecast], Replay], Result],
+    *,
+    action_cap: int,
+    jobs: int | None,
+    progress: Progress | None,
+    first_seed: int = 1,
+) -> Result:
+    """`play_all`, for a `conclude` that may need more games. Those add to the progress's total."""
+    stop: Interrupted | WorkerLostError | None = None
+    try:
+        forecasts = play_all(
+            players,
+            seeds,
+            list,
+            action_cap=action_cap,
+            jobs=jobs,
+            progress=progress,
+            first_seed=first_seed,
+        )
+    except (Interrupted, WorkerLostError) as error:
+        if error.so_far is None:
+            raise
+        stop, forecasts = error, error.so_far
+    played = sum(forecast.games for forecast in forecasts)
+
+    def tell(done: int, total: int) -> None:
+        nonlocal played
+        if progress:
+            progress(played + done, played + total)
+        played += total if done == total else 0
+
+    def replay(forecast: Forecast, habits: World) -> Forecast | None:
+        nonlocal stop
+        if stop:
+            return forecast if _player(forecast, habits).plays_as_usual else None
+        try:
+            return _replay(forecast, habits, jobs=jobs, progress=tell)
+        except (Interrupted, WorkerLostError) as error:
+            stop = error
+            return None
+
+    result = conclude(forecasts, replay)
+    if stop:
+        stop.so_far = result
+        raise stop
+    return result
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    """A forecast for each world. If compared, `differences` has each later one less the first."""
+
+    forecasts: tuple[Forecast, ...]
+    differences: tuple[Difference, ...]
+
+
+def side_by_side(
+    worlds: Sequence[World],
+    policy: PolicyName,
+    seeds: Seeds,
+    *,
+    are_variants: bool,
+    mistakes: float,
+    action_cap: int,
+    jobs: int | None,
+    progress: Progress | None,
+) -> SideBySide:
+    def conclude(forecasts: list[Forecast], replay: Replay) -> SideBySide:
+        variants = forecasts[1:] if are_variants else []
+        differences = (compared(forecasts[0], variant, replay) for variant in variants)
+        return SideBySide(tuple(forecasts), tuple(differences))
+
+    players = [Player(world, policy, mistakes) for world in worlds]
+    return play_and_compare(
+        players, seeds, conclude, action_cap=action_cap, jobs=jobs, progress=progress
+    )

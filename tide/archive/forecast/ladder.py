@@ -7,6 +7,8 @@ from typing import NamedTuple
 from tide.archive import limits
 from tide.archive.bots.player import Player, PolicyName
 from tide.archive.engine.game import checked_world
+from tide.archive.forecast.comparison import Replay, compared, play_and_compare
+from tide.archive.forecast.difference import Difference
 from tide.archive.forecast.simulation import Seeds, play_all
 from tide.archive.forecast.summary import Forecast
 from tide.archive.world import World
@@ -75,20 +77,40 @@ def ladder(
     )
 
 
+class Ladders(NamedTuple):
+    """A ladder for each world. `differences` has, for each variant, one for each level."""
+
+    ladders: list[Ladder]
+    differences: list[list[Difference]]
+
+
 def ladders(
     worlds: Sequence[World],
     seeds: Seeds | None,
     *,
+    are_variants: bool,
     first_seed: int,
     action_cap: int,
     jobs: int | None,
     progress: Progress | None,
-) -> list[Ladder]:
-    """A ladder for each world. `first_seed` is used if there are no `seeds`."""
-    return play_all(
+) -> Ladders:
+    """The worlds' ladders. `first_seed` is used if there are no `seeds`."""
+
+    def conclude(forecasts: list[Forecast], replay: Replay) -> Ladders:
+        base, *others = _ladders(forecasts)
+        differences = [
+            [
+                compared(old.forecast, new.forecast, replay)
+                for old, new in zip(base.rungs, variant.rungs, strict=True)
+            ]
+            for variant in (others if are_variants else [])
+        ]
+        return Ladders([base, *others], differences)
+
+    return play_and_compare(
         _players(worlds),
         seeds,
-        _ladders,
+        conclude,
         first_seed=first_seed,
         action_cap=action_cap,
         jobs=jobs,

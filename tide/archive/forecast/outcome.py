@@ -18,6 +18,7 @@ class Outcome(NamedTuple):
 
     `stall` says why a capped game was stopped, and `loop` names cards that could be played without
     end. `was_stuck` is true if the bot got nowhere for five turns, and had to change its habits.
+    `damage` is all the hp that was lost, whatever was healed.
     """
 
     seed: int
@@ -30,6 +31,7 @@ class Outcome(NamedTuple):
     stall: Stall | None
     loop: Loop | None = None
     was_stuck: bool = False
+    damage: int = 0
 
     @property
     def is_won(self) -> bool:
@@ -107,16 +109,27 @@ class PlayedGames:
     outcomes: list[Outcome] = field(default_factory=list)
     in_finished: EventCounts = field(default_factory=EventCounts)
     in_capped: EventCounts = field(default_factory=EventCounts)
+    # By card (None for the passive) and trigger, in the finished games that had no loop.
+    hp_lost: Counter[tuple[str | None, Trigger]] = field(default_factory=Counter)
+    hp_healed: Counter[tuple[str | None, Trigger]] = field(default_factory=Counter)
 
     def add(self, other: "PlayedGames") -> None:
         self.outcomes += other.outcomes
         self.in_finished.add(other.in_finished)
         self.in_capped.add(other.in_capped)
+        self.hp_lost.update(other.hp_lost)
+        self.hp_healed.update(other.hp_healed)
 
     def play(self, player: Player, seed: int, cap: int) -> None:
         game = deal(player.cards, seed)
-        actions, stall, loop, was_stuck = play_out(game, player.bot_for(seed), cap)
+        actions, stall, loop, was_stuck = play_out(game, player.bot_in(game, seed), cap)
         (self.in_capped if stall else self.in_finished).add_game(game.events)
+        changes = [e for e in game.events if type(e) is ev.MeterChanged and e.meter == "hp"]
+        if not stall and not loop:
+            for event in changes:
+                trigger, card = event.by
+                totals = self.hp_lost if event.change < 0 else self.hp_healed
+                totals[card.template.id if card else None, trigger] += abs(event.change)
         outcome = Outcome(
             seed,
             game.status,
@@ -128,5 +141,6 @@ class PlayedGames:
             stall=stall,
             loop=loop,
             was_stuck=was_stuck,
+            damage=-sum([event.change for event in changes if event.change < 0]),
         )
         self.outcomes.append(outcome)

@@ -1,8 +1,7 @@
-"""How a world plays: alone, beside other worlds, or against variants, on as many cores as asked."""
+"""How a world plays: many games by a bot, on as many cores as asked."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import islice
@@ -11,7 +10,6 @@ from typing import NamedTuple, SupportsIndex, TypeVar
 from tide.archive import limits
 from tide.archive.bots.player import Player, Policy, PolicyName
 from tide.archive.engine.game import checked_world
-from tide.archive.forecast.comparison import Difference, compare
 from tide.archive.forecast.outcome import PlayedGames
 from tide.archive.forecast.summary import Forecast, summarise
 from tide.archive.limits import checked_seed
@@ -161,33 +159,6 @@ def simulate(
         jobs=jobs,
         progress=tell_both if advance else progress,
     )
-
-
-@dataclass(frozen=True)
-class SideBySide:
-    """A forecast for each world. If compared, `differences` has each later one less the first."""
-
-    forecasts: tuple[Forecast, ...]
-    differences: tuple[Difference, ...]
-
-
-def side_by_side(
-    worlds: Sequence[World],
-    policy: PolicyName,
-    seeds: Seeds,
-    *,
-    compared: bool,
-    mistakes: float,
-    action_cap: int,
-    jobs: int | None,
-    progress: Progress | None,
-) -> SideBySide:
-    def conclude(forecasts: list[Forecast]) -> SideBySide:
-        variants = forecasts[1:] if compared else []
-        return SideBySide(tuple(forecasts), tuple(compare(forecasts[0], v) for v in variants))
-
-    players = [Player(world, policy, mistakes) for world in worlds]
-    return play_all(players, seeds, conclude, action_cap=action_cap, jobs=jobs, progress=progress)
 
 
 class ExpectedWins(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from tide.archive.bots.player import Player
 from tide.archive.engine.state import LossCause
 from tide.archive.forecast.outcome import EventCounts, Outcome, PlayedGames, RecallReason
-from tide.archive.world import PlayerTemplate, World
+from tide.archive.world import PlayerTemplate, Trigger, World
 from tide.common.answer import Answer
 from tide.common.statistics import Estimate, percentile, wilson
 
@@ -57,6 +57,15 @@ class CardCounts(NamedTuple):
     given: int
 
 
+class HpSource(NamedTuple):
+    """The hp that one card took and gave by one trigger. `card` is None for the passive."""
+
+    card: str | None
+    trigger: Trigger
+    lost: int
+    healed: int
+
+
 class HazardRates(NamedTuple):
     hazard: str
     met: int
@@ -77,8 +86,8 @@ class Forecast(Answer):
     """The result of `simulate`. Its fields are those of the command's JSON, and `outcomes` has
     each game. Cards are named by template id, and acts count from 0.
 
-    `turns`, `hp`, `recalls` and `hazards` leave out capped games. `hp` also leaves out games with
-    a loop, whose hp says only how long the bot stayed in it.
+    `turns`, `hp`, `recalls` and `hazards` leave out capped games. `hp` and `hp_by_source` also
+    leave out games with a loop, whose hp says only how long the bot stayed in it.
 
     >>> from tide import archive
     >>> forecast = archive.simulate(archive.preset(), "greedy", range(1, 11))
@@ -104,6 +113,9 @@ class Forecast(Answer):
     # The player cards that were played and the hazards that were met, in any game.
     cards_used: frozenset[str] = field(repr=False)
     world: World = field(repr=False, compare=False)
+    hp_by_source: tuple[HpSource, ...] = ()
+    # False for a policy of the caller's own, whatever its name.
+    is_built_in: bool = field(default=False, repr=False, compare=False)
 
     @property
     def games(self) -> int:
@@ -163,6 +175,7 @@ class Forecast(Answer):
             "losses": [losses._asdict() for losses in self.losses],
             "turns": self.turns._asdict() if self.turns else None,
             "hp": self.hp._asdict() if self.hp else None,
+            "hp_by_source": [source._asdict() for source in self.hp_by_source],
             "cards": [card._asdict() for card in self.cards],
             "recalls": [
                 {"card": card, **reason._asdict(), "times": times}
@@ -218,7 +231,16 @@ def summarise(player: Player, action_cap: int, played: PlayedGames) -> Forecast:
         ),
         cards_used=frozenset((*in_all.played, *in_all.met)),
         world=world,
+        hp_by_source=_hp_by_source(played),
+        is_built_in=isinstance(player.policy, str),
     )
+
+
+def _hp_by_source(played: PlayedGames) -> tuple[HpSource, ...]:
+    """The most harmful first, and then those that heal most."""
+    lost, healed = played.hp_lost, played.hp_healed
+    rows = (HpSource(*source, lost[source], healed[source]) for source in lost + healed)
+    return tuple(sorted(rows, key=lambda r: (-r.lost, -r.healed, r.card or "", r.trigger)))
 
 
 def _acts(world: World, outcomes: list[Outcome]) -> tuple[ActCounts, ...]:

@@ -13,6 +13,7 @@ from tide.archive import effects as fx
 from tide.archive import limits
 from tide.archive.reading import examples
 from tide.archive.reading.fields import read_amount, read_count, read_text
+from tide.archive.reading.versions import NEWER, allow_keys, is_later_name
 from tide.archive.world import HazardTemplate, Hook, PlayerTemplate, Rarity, Template, Trigger
 from tide.common.wording import listed
 from tide.source import Rule
@@ -156,7 +157,7 @@ class _Reader:
 
     def _values(self, table: Fields, record: type, *other_keys: str) -> dict[str, Any] | None:
         wanted = {fx.game_name(field.name): field for field in fields(record)}
-        table.allow([*other_keys, *wanted])
+        allow_keys(table, [*other_keys, *wanted])
         table.need(*(key for key, field in wanted.items() if field.default is MISSING))
         values = {f.name: self._value(table, key) for key, f in wanted.items() if key in table}
         return None if table.unusable & wanted.keys() else values
@@ -193,7 +194,8 @@ def _record_for(table: Fields) -> type[fx.Effect] | None:
     kind = table.get("kind", read_name, None)
     if kind is not None and kind not in fx.KINDS and not is_old_effect(kind, table.place("kind")):
         supported = f"The supported effects are {', '.join(sorted(fx.KINDS))}."
-        message = f"The effect {quoted(kind)} is unsupported."
+        newer = f" It belongs to {NEWER}." if is_later_name(kind) else ""
+        message = f"The effect {quoted(kind)} is unsupported.{newer}"
         table.report(UNKNOWN_EFFECT, "kind", message, likely_slip(kind, fx.KINDS) or supported)
     return fx.KINDS.get(kind or "")
 
@@ -224,7 +226,7 @@ def read_template(template_id: str, card: Fields, uses: list[Use]) -> Template |
 
 
 def _read_player_card(template_id: str, card: Fields, uses: list[Use]) -> PlayerTemplate:
-    card.allow(_PLAYER_KEYS, spellings={"cost": "energyCost", "energy": "energyCost"})
+    allow_keys(card, _PLAYER_KEYS, spellings={"cost": "energyCost", "energy": "energyCost"})
     card.need("name", "effect")
     return PlayerTemplate(
         id=template_id,
@@ -238,7 +240,7 @@ def _read_player_card(template_id: str, card: Fields, uses: list[Use]) -> Player
 
 
 def _read_hazard(template_id: str, card: Fields, uses: list[Use]) -> HazardTemplate:
-    card.allow(_HAZARD_KEYS)
+    allow_keys(card, _HAZARD_KEYS)
     card.need("name", "cost", "keywords", "discardable")
     _read_rarity(card)
     for hook in filter(card.lacks, _HOOKS):

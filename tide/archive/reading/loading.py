@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from os import PathLike
@@ -19,6 +19,7 @@ from tide.archive.reading.merging import (
 )
 from tide.archive.reading.shipped import PRESET, preset_text
 from tide.archive.reading.tidal_spec import check_tidal_design, check_tidal_keywords
+from tide.archive.reading.versions import newer_layout
 from tide.archive.reading.what_if import SOURCE_NAME, Edits, File
 from tide.archive.reading.written import Mention, WrittenWorld, check_references
 from tide.archive.rules import RULES_IN_FORCE
@@ -127,15 +128,34 @@ def check(path: Path | None, choices: Choices = _AS_WRITTEN) -> Checked:
         return check_bytes(preset_text().encode(), PRESET, choices)
     path = os.fspath(path)
     if os.path.isdir(path):
-        return check_json_files(layout.json_files_in(path), choices)
+        return _unless_newer(path, lambda: _check_json_files(layout.json_files_in(path), choices))
     raw = read_bytes(path)
     has_acts = "deckComposition" in as_text(raw)
     if has_acts and path.lower().endswith(".json") and layout.shared_files_for(path):
         return check_json_files([path], choices)
+    if path.lower().endswith(".json"):
+        return _unless_newer(path, lambda: check_bytes(raw, path, choices))
     return check_bytes(raw, path, choices)
 
 
 def check_json_files(paths: Sequence[str], choices: Choices = _AS_WRITTEN) -> Checked:
+    return _unless_newer(paths[0], lambda: _check_json_files(paths, choices))
+
+
+def _unless_newer(path: str, read: Callable[[], Checked]) -> Checked:
+    """What `read` finds; but if a later version's layout is why it fails, that alone."""
+    try:
+        checked = read()
+    except (layout.NoWorldError, layout.NoStarterError):
+        if newer := newer_layout(path):
+            return Checked(None, newer)
+        raise
+    if checked.world is None and (newer := newer_layout(path)):
+        return Checked(None, newer)
+    return checked
+
+
+def _check_json_files(paths: Sequence[str], choices: Choices) -> Checked:
     if len(paths) > limits.WORLD_FILES:
         first = JsonDocument(b"{}", paths[0])
         message = f"There are {len(paths):,} JSON files, and the limit is {limits.WORLD_FILES}."

@@ -7,6 +7,7 @@ from tide.archive import limits
 from tide.archive.reading.cards import read_effect, read_template
 from tide.archive.reading.fields import read_amount, read_text
 from tide.archive.reading.shipped import shared_cards
+from tide.archive.reading.versions import allow_keys
 from tide.archive.reading.written import Deck, Definition, Entry, Mention, WrittenWorld
 from tide.archive.world import Display
 from tide.source import BadValue, Rule
@@ -47,7 +48,7 @@ def merge_file(
     `is_world` marks the one file that has the acts, and so speaks for the whole world.
     """
     keys = ("format", "$schema", *_ANY_FILE_KEYS, *(_WORLD_KEYS if is_world else ()))
-    root.allow(keys, homes=dict.fromkeys(_WORLD_KEYS, "to the file that has deckComposition"))
+    allow_keys(root, keys, homes=dict.fromkeys(_WORLD_KEYS, "to the file that has deckComposition"))
     root.need("worldId")
     file_id = root.get("worldId", read_name, "")
     _merge_cards(written, root, "sharedTemplates", path, in_world=False)
@@ -149,12 +150,12 @@ def _read_acts(written: WrittenWorld, root: Fields) -> None:
     composition = root.child("deckComposition")
     if composition is None:
         return
-    composition.allow(["acts"])
+    allow_keys(composition, ["acts"])
     composition.need("acts")
     if composition.data.get("acts") == []:
         composition.report(BAD_VALUE, "acts", "The world has no acts.", "List three.")
     for act in composition.children("acts", "Each act is a table with cards.", limits.ACTS):
-        act.allow(["name", "cards"])
+        allow_keys(act, ["name", "cards"])
         act.need("cards")
         written.acts.append(_read_deck(act, "cards", act.get("name", read_text, "")))
     if "acts" not in composition.unusable:
@@ -165,7 +166,7 @@ def _read_deck(parent: Fields, key: str, name: str = "") -> Deck:
     entries = []
     lines = parent.children(key, _ENTRY_SHAPE, limits.DECK_CARDS)
     for line in lines:
-        line.allow(["templateId", "count"])
+        allow_keys(line, ["templateId", "count"])
         line.need("templateId", "count")
         card = line.get("templateId", read_name, None)
         copies = line.get("count", partial(read_integer, least=0, most=limits.DECK_CARDS), None)

@@ -1,13 +1,15 @@
-"""What the Tidal Archive's spec asks of that world alone. Other worlds are not held to it."""
+"""What the Tidal Archive's spec asks of that world, and what it keeps from the game's others."""
 
 from collections.abc import Iterator
 
 from tide.archive import effects as fx
+from tide.archive.reach import is_reward
 from tide.archive.reading import examples
 from tide.archive.reading.cards import Use, check_for_old_keyword
+from tide.archive.reading.layout import THREATS
 from tide.archive.reading.shipped import PRESET, shared_cards
 from tide.archive.reading.written import Deck, Mention, WrittenWorld
-from tide.archive.world import HazardTemplate, Template
+from tide.archive.world import HazardTemplate, PlayerTemplate, Template
 from tide.common.wording import counted
 from tide.source import Rule
 from tide.source.section import Place
@@ -27,7 +29,11 @@ def check_tidal_keywords(written: WrittenWorld) -> None:
 
 def check_tidal_design(written: WrittenWorld) -> None:
     if written.id != PRESET:
+        _check_recall_is_left_to_tidal(written)
         return
+    _check_passive(written)
+    _check_threat(written)
+    _check_rewards_give_more_than_light(written)
     if written.acts_place:
         _check_act_count(written.acts, written.acts_place)
         if all(act.whole for act in written.acts):
@@ -162,3 +168,83 @@ def _check_hook_adds_no_junk(use: Use) -> None:
         message = f"{fx.kind_of(effect)} in {use.where} adds to the player's deck."
         help = "Give cards in onCleared, or press with RecallPlayerDiscard."
         use.fields.report(DECK_POLLUTION, "kind", message, help)
+
+
+MISSING_PASSIVE = Rule(
+    "missing-passive",
+    "warning",
+    "In the Tidal Archive: no passive recalls a discard at the end of the turn.",
+    "Tidal Memory is the rule that sets this world apart (REQ-TIDAL-15).",
+    examples.TIDAL + 'onEndOfTurnPassive = { kind = "None" }\n',
+)
+
+
+def _check_passive(written: WrittenWorld) -> None:
+    key = "onEndOfTurnPassive"
+    is_unreadable = any(problem.key[:1] == (key,) for problem in written.top.problems)
+    steps = fx.hook_steps(written.passive)
+    if not is_unreadable and not any(
+        isinstance(s, fx.RecallPlayerDiscard) and s.count for s in steps
+    ):
+        help = f'Give {key} the kind "RecallPlayerDiscard", with the policy "latest".'
+        written.top.report(MISSING_PASSIVE, "This world has no passive that recalls a card.", help)
+
+
+WRONG_THREAT = Rule(
+    "wrong-threat",
+    "warning",
+    "In the Tidal Archive: the threat is not The Same Footprint.",
+    "The game's code names that threat, whatever is played here (REQ-TIDAL-21).",
+    examples.TIDAL + 'threat = "Fog"\n' + examples.HAZARD,
+)
+
+
+def _check_threat(written: WrittenWorld) -> None:
+    threat, wanted = written.threat, THREATS[PRESET]
+    is_hazard = threat and isinstance(written.templates().get(threat.name), HazardTemplate)
+    if threat and is_hazard and threat.name != wanted:
+        message = f"The threat is {quoted(threat.name)}."
+        threat.place.report(WRONG_THREAT, message, f"Name {quoted(wanted)}.")
+
+
+LIGHT_REWARD = Rule(
+    "light-reward",
+    "warning",
+    "In the Tidal Archive: a reward that only gives light.",
+    "Light is the Fog world's. Rewards here work on the order of cards (REQ-TIDAL-28).",
+    examples.TIDAL
+    + 'boonSets = { gifts = ["Lamp"] }\n'
+    + examples.CARD
+    + 'effect = { kind = "GainLight", amount = 2 }\n',
+)
+
+
+def _check_rewards_give_more_than_light(written: WrittenWorld) -> None:
+    rewards = {boon.name for boons in written.sets().values() for boon in boons}
+    for effect, _, trigger, _ in written.uses:
+        if isinstance(effect, fx.AddsCard) and is_reward(effect, trigger):
+            rewards.add(effect.template)
+    for name, card in written.cards.items():
+        if name in rewards and isinstance(card.template, PlayerTemplate):
+            kinds = {type(step) for way in card.template.ways for step in way.steps}
+            if kinds == {fx.GainLight}:
+                message = f"The reward {quoted(name)} only gives light."
+                help = "Let it move cards between the discards, the deck and the hand."
+                card.fields.place("effect").report(LIGHT_REWARD, message, help, on_key=True)
+
+
+FOREIGN_RECALL = Rule(
+    "foreign-recall",
+    "warning",
+    "In another of the game's worlds: an effect that recalls a discard.",
+    "Recall is the Tidal Archive's signature, and no other world may use it (REQ-TIDAL-7).",
+    'worldId = "zombie-big-box"\nonEndOfTurnPassive = { kind = "RecallPlayerDiscard" }\n',
+)
+
+
+def _check_recall_is_left_to_tidal(written: WrittenWorld) -> None:
+    for use in written.live_uses() if written.id in THREATS else ():
+        if isinstance(use.effect, fx.RecallPlayerDiscard | fx.ReturnPlayerDiscardToTop):
+            message = f"{fx.kind_of(use.effect)} in {use.where} belongs to the Tidal Archive."
+            help = "Use another effect, unless the game's designers have agreed to share it."
+            use.fields.place("kind").report(FOREIGN_RECALL, message, help)

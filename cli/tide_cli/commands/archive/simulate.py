@@ -52,7 +52,9 @@ def simulate(
     versus: Annotated[
         list[str] | None,
         options.text_option(
-            "--vs", "VARIANT", "Compare with another world, or with KEY=VALUE set. May be repeated."
+            "--vs",
+            "VARIANT",
+            "Compare with another world, or with edits: KEY=VALUE,KEY=VALUE. May be repeated.",
         ),
     ] = None,
     no_passive: Annotated[
@@ -62,7 +64,7 @@ def simulate(
         bool, Option("--ladder", help="Show the win rate from novice to expert.")
     ] = False,
     worth: Annotated[
-        bool, Option("--worth", help="Measure each reward, by forcing and banning it.")
+        bool, Option("--worth", help="Measure each reward, against nothing and other picks.")
     ] = False,
     expect_wins: Annotated[
         str | None,
@@ -72,7 +74,7 @@ def simulate(
     ] = None,
     details: Annotated[
         bool,
-        Option("--details", help="Also show turns, hp, hazards and recalls; with --vs, the acts."),
+        Option("--details", help="Also show hp by source, turns, hazards and recalls."),
     ] = False,
     action_cap: ActionCap = limits.DEFAULT_ACTION_CAP,
     jobs: options.Jobs = None,
@@ -82,23 +84,23 @@ def simulate(
 
     \b
     Examples:
-      tide archive simulate --ladder
+      tide archive simulate --ladder --vs Door.cost=3,Sprint.energyCost=2
       tide archive simulate --vs archive.toml --vs Sprint.energyCost=2
       tide archive simulate --mistakes 0.25 --expect-wins 80..95
       tide archive simulate the-tidal-archive data/worlds
     """
     from tide import archive
+    from tide.archive.forecast.comparison import side_by_side
     from tide.archive.forecast.ladder import ladders
-    from tide.archive.forecast.simulation import side_by_side
     from tide_cli.commands.archive import inputs, worlds
-    from tide_cli.reports.archive.comparison import WorthReport, report_on
+    from tide_cli.reports.archive.comparison import report_on
     from tide_cli.reports.archive.gate import GatedReport
-    from tide_cli.reports.archive.ladder import LadderReport
+    from tide_cli.reports.archive.ladder import LadderComparisonReport, LadderReport
+    from tide_cli.reports.archive.worth import WorthReport
 
     worlds.refuse_both(paths[0] if paths else None, world[0] if world else None)
-    at_most_one(
-        vs=versus, no_passive=no_passive or None, ladder=ladder or None, worth=worth or None
-    )
+    at_most_one(vs=versus, no_passive=no_passive or None, worth=worth or None)
+    at_most_one(ladder=ladder or None, worth=worth or None)
     for flag, value in (
         ("--policy", policy),
         ("--mistakes", mistakes),
@@ -124,6 +126,7 @@ def simulate(
     opened += [opener.open_variant(opened[0], each) for each in versus]
     opened += [worlds.without_passive(opened[0])] if no_passive else []
     played = [each.world for each in opened]
+    are_variants = bool(versus or no_passive)
 
     if ladder:
         _shown(
@@ -131,12 +134,17 @@ def simulate(
             lambda progress: ladders(
                 played,
                 seeds if games else None,
+                are_variants=are_variants,
                 first_seed=seeds[0],
                 action_cap=action_cap,
                 jobs=jobs,
                 progress=progress,
             ),
-            lambda result: LadderReport(opened, result),
+            lambda result: (
+                LadderComparisonReport(opened, result)
+                if are_variants
+                else LadderReport(opened, result.ladders)
+            ),
         )
         return
 
@@ -150,14 +158,13 @@ def simulate(
         report = _shown(
             output,
             lambda progress: archive.worth(played[0], player, seeds, progress=progress, **how),
-            lambda result: gated(WorthReport(opened[0], result), result.forecast),
+            lambda result: gated(WorthReport(opened[0], result, details), result.forecast),
         )
     else:
-        compared = bool(versus or no_passive)
         report = _shown(
             output,
             lambda progress: side_by_side(
-                played, player, seeds, compared=compared, progress=progress, **how
+                played, player, seeds, are_variants=are_variants, progress=progress, **how
             ),
             lambda result: gated(report_on(opened, result, details=details), *result.forecasts),
         )

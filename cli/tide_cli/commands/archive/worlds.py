@@ -1,6 +1,7 @@
 """Open and check the card worlds that a command names."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,7 +10,7 @@ from functools import cached_property
 from tide.archive.effects import Nothing
 from tide.archive.reading import layout
 from tide.archive.reading.fields import is_card_world
-from tide.archive.reading.layout import NoWorldError, json_files_in
+from tide.archive.reading.layout import NoWorldError
 from tide.archive.reading.loading import Checked, Choices, check, check_bytes, check_json_files
 from tide.archive.reading.shipped import PRESET
 from tide.source import Finding
@@ -48,14 +49,15 @@ class WorldOpener:
         return [self._open(path, self._keeping_own_threat, self._settings) for path in paths]
 
     def open_variant(self, base: OpenedCards, versus: str) -> OpenedCards:
-        """Another world, which --set leaves alone; or KEY=VALUE, for the base with one edit."""
+        """Another world, which --set leaves alone; or the base with some KEY=VALUE edits."""
         if "=" not in versus or os.path.lexists(versus):
             return self._open(versus, self._keeping_own_threat._replace(values={}), ())
-        edit = read_settings([versus], flag="--vs", example=_EXAMPLE_SETTING)
+        edits = _edits_in(versus)
+        edit = read_settings(edits, flag="--vs", example=_EXAMPLE_SETTING)
         choices = self.choices._replace(values={**self.choices.values, **edit})
         if "threat" in edit:
             choices = choices._replace(threat=None)
-        return self._open(base.path, choices, (*self._settings, versus))
+        return self._open(base.path, choices, (*self._settings, *edits))
 
     def check(self, path: str | None, choices: Choices) -> Checked:
         with reading_files(path or PRESET):
@@ -86,6 +88,18 @@ class WorldOpener:
             starter=choices.starter,
             settings=settings,
         )
+
+
+def _edits_in(versus: str) -> list[str]:
+    """The edits of one --vs. A comma or semicolon ends one only where another KEY= follows."""
+    edits, start, depth = [], 0, 0
+    for mark in re.finditer(r"""(?<=[=\[{,:])\s*'[^']*'|"(?:\\.|[^"\\])*"|[][{},;]""", versus):
+        depth += (mark[0] in "[{") - (mark[0] in "]}")
+        edit, rest = versus[start : mark.start()], versus[mark.end() :]
+        if mark[0] in ",;" and not depth and "=" in edit and re.match(r"[^,;=]+=", rest):
+            edits.append(edit.strip())
+            start = mark.end()
+    return [*edits, versus[start:].strip()] if edits else [versus]
 
 
 def without_passive(opened: OpenedCards) -> OpenedCards:
@@ -175,7 +189,7 @@ def _check(group: list[str], opener: WorldOpener) -> list[Checked]:
             return [opener.check(path, choices)]
         worlds = [opener.check(file, choices) for file in _toml_worlds_in(path)]
         try:
-            worlds.append(check_json_files(json_files_in(path), choices))
+            worlds.append(check(path, choices))
         except NoWorldError:
             if not worlds:
                 raise

@@ -56,6 +56,11 @@ class OpenedCards:
         edits = [*self.settings, "no passive"] if self.lost_passive else self.settings
         return f"{words} with {listed(edits)}" if edits else words
 
+    def beside(self, base: "OpenedCards") -> str:
+        """A variant's short name: its own edits, if it is the base with some."""
+        edits = [*self.settings[len(base.settings) :], *(["no passive"] * self.lost_passive)]
+        return listed(edits) if edits and self.path == base.path else self.described
+
     def json(self) -> dict[str, object]:
         return {"world": self.source, "starter": self.starter, "set": self.settings}
 

@@ -1,12 +1,11 @@
-"""The same seeds played two ways: a world against its variants, or with a reward and without."""
+"""The same seeds played in a world and in its variants."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tide.archive.forecast.comparison import Difference, Shift, Verdict
-from tide.archive.forecast.simulation import SideBySide
-from tide.archive.forecast.worth import RewardWorth, Worth
-from tide.common.wording import counted, share, some
+from tide.archive.forecast.comparison import SideBySide
+from tide.archive.forecast.difference import Difference, Shift, Verdict, direction
+from tide.common.wording import counted, listed, share, some
 from tide_cli.render.blocks import Block, Column, Facts, Heading, Report, Table, Text, numbers
 from tide_cli.reports.archive.common import OpenedCards, card_names, player_words, terms
 from tide_cli.reports.archive.forecast import (
@@ -17,13 +16,24 @@ from tide_cli.reports.archive.forecast import (
     unusual_games,
 )
 
-MEASURES = {"wins": "Wins in 100", "turns": "Turns ended", "hp": "Hp at the end"}
+MEASURES = {"wins": "Wins in 100", "turns": "Turns ended", "damage": "Damage taken"}
 
-VERDICTS: dict[Verdict, str] = {"untested": "never played", "capped": "capped games decide"}
+VERDICTS: dict[Verdict, str] = {
+    "untested": "never played",
+    "capped": "capped games decide",
+    "depends-on-player": "depends on player",
+}
+CHANGE_COLUMNS = (*numbers("Change", "95% interval"), Column("Verdict", wrap=True))
 _HOW_TO_READ = (
-    "hp leaves out any with a loop. A change is unclear when its interval includes 0; "
-    "more --games narrow it."
+    "damage leaves out any with a loop. A change is unclear when its interval includes 0, or "
+    "the bot's habits may explain it; more --games narrow it."
 )
+_AMOUNTS = {"lower": "less", "higher": "more"}
+_WINS_IN_WORDS: dict[Verdict, str] = {
+    "higher": "wins more often",
+    "lower": "wins less often",
+    "depends-on-player": "wins differently only because of how it plays",
+}
 
 
 def report_on(opened: Sequence[OpenedCards], result: SideBySide, *, details: bool) -> Report:
@@ -53,35 +63,67 @@ class ComparisonReport:
 
     def csv(self) -> Iterator[Sequence[object]]:
         which = ["variant"] if len(self.variants) > 1 else []
-        yield "seed", "policy", *GAME_COLUMNS, *(f"variant_{c}" for c in GAME_COLUMNS), *which
+        columns = *GAME_COLUMNS, *(f"variant_{column}" for column in GAME_COLUMNS)
+        yield "seed", "policy", *columns, *which, "damage", "variant_damage"
         base = self.base.forecast
         for variant, _ in self.variants:
             name = [variant.opened.described] if which else []
             for old, new in zip(base.outcomes, variant.forecast.outcomes, strict=True):
-                yield old.seed, base.policy, *game_cells(old), *game_cells(new), *name
+                cells = *game_cells(old), *game_cells(new)
+                yield old.seed, base.policy, *cells, *name, old.damage, new.damage
 
     def page(self) -> Iterator[Block]:
+        is_one = len(self.variants) == 1
+        if not is_one:
+            yield from self._summary()
+        if is_one or self.base.details:
+            yield from self._each_in_full()
+
+    def _summary(self) -> Iterator[Block]:
+        base = self.base.forecast
+        numbered = [(str(n), *pair) for n, pair in enumerate(self.variants, 1)]
+        found = wins_in_words([(n, d.verdicts.wins) for n, _, d in numbered], "in variant")
+        yield Heading(f"{player_words(base)} {found or 'shows no clear change in wins'}.")
+        names = [(f"Variant {n}", v.opened.beside(self.base.opened)) for n, v, _ in numbered]
+        yield Facts([("Base", self.base.opened.described), *terms(base), *names])
+        yield Table(
+            [Column("Variant"), Column("Measure"), *numbers("Base", "Now"), *CHANGE_COLUMNS],
+            [
+                (number if row[0] == MEASURES["wins"] else "", *row)
+                for number, _, difference in numbered
+                for row in _rows(difference)
+                if row[0] != MEASURES["turns"]
+            ],
+        )
+        if not self.base.details:
+            doubts = (text for n, v, d in numbered for text in self._doubts(f"variant {n}", v, d))
+            yield from (Text(doubt, "warning") for doubt in dict.fromkeys(doubts))
+            yield Text("--details shows each variant in full.", "dim")
+
+    def _each_in_full(self) -> Iterator[Block]:
         base, is_one = self.base, len(self.variants) == 1
         for number, (variant, difference) in enumerate(self.variants, 1):
             name = "the variant" if is_one else f"variant {number}"
             yield Heading(self._answer(name, variant, difference))
-            facts = [("Base", base.opened.described), *terms(base.forecast)] if number == 1 else []
+            facts = [("Base", base.opened.described), *terms(base.forecast)] if is_one else []
             facts.append(("Variant", variant.opened.described))
             facts.append(("Changed", some(difference.changed or ["nothing that bears on play"])))
             yield Facts(facts)
-            titles = numbers("Base", "Variant", "Change", "95% interval")
-            yield Table([Column("Measure"), *titles, Column("Verdict")], _rows(difference))
+            titles = numbers("Base", "Variant")
+            yield Table([Column("Measure"), *titles, *CHANGE_COLUMNS], _rows(difference))
             yield from (Text(doubt, "warning") for doubt in self._doubts(name, variant, difference))
             note = (
                 f"The base alone wins {counted(difference.won_only_in_base, 'seed')}, and {name} "
-                f"alone {difference.won_only_in_variant:,}. Turns and hp are means over the "
-                f"{counted(difference.finished_pairs, 'seed')} finished in both"
+                f"alone {difference.won_only_in_variant:,}. Turns and damage are means over "
+                f"the {counted(difference.finished_pairs, 'seed')} finished in both"
             )
             yield Text(f"{note}; {_HOW_TO_READ}" if number == 1 else f"{note}.", "dim")
             yield Facts([("Base", base.totals()), ("Variant", variant.totals())])
             if base.details:
                 yield base.acts("Games in the base")
                 yield variant.acts(f"Games in {name}")
+                yield from base.hp_sources("Hp a game in the base")
+                yield from variant.hp_sources(f"Hp a game in {name}")
             yield from unusual_games(variant.opened, variant.forecast, f"Unusual games in {name}")
         yield from unusual_games(
             base.opened, base.forecast, "Unusual games in the base", advise=False
@@ -91,7 +133,7 @@ class ComparisonReport:
         player, wins = player_words(self.base.forecast), difference.wins
         rates = f"{share(wins.variant)} against {share(wins.base)}"
         match difference.verdicts.wins:
-            case "same":
+            case "same" if not difference.changed:
                 return f"Nothing that bears on play differs in {name}."
             case "untested":
                 return f"{self._never_played(variant, difference)}, so {name} is untested."
@@ -101,6 +143,13 @@ class ComparisonReport:
                 return f"{player} wins more often in {name}: {rates}."
             case "lower":
                 return f"{player} wins less often in {name}: {rates}."
+            case "depends-on-player":
+                return (
+                    f"It depends on the player: the bot's habits, not the edit, make {name} win "
+                    f"{rates}."
+                )
+            case "unchecked":
+                return f"No verdict on {name}: stopped before habits were checked ({rates})."
         if self._ends_alike(variant):
             return f"{player} ends every game of {name} just as in the base."
         return f"{player} shows no clear change in wins in {name}: {rates}."
@@ -121,8 +170,11 @@ class ComparisonReport:
         old, new = self.base.forecast, variant.forecast
         if difference.never_played and difference.verdicts.wins != "untested":
             yield f"{self._never_played(variant, difference)}, so that edit is untested."
-        elif difference.verdicts.wins == "unclear" and self._ends_alike(variant):
-            yield "What was edited may never have come up in these games, and so be untested."
+        elif difference.verdicts.wins == "same" and difference.changed:
+            yield f"The edit in {name} does nothing, or never came up and so is untested."
+        yield from habit_doubts(name, difference)
+        if (way := difference.verdicts.wins) == difference.damage_verdict and way in _AMOUNTS:
+            yield f"A lost game stops taking damage, which may be why {name} takes {_AMOUNTS[way]}."
         if difference.never_played and old.policy != "search":
             yield "A policy that looks ahead may find a use for more cards: try --policy search."
         if cards := difference.never_played_in_variant:
@@ -139,15 +191,46 @@ class ComparisonReport:
             )
 
 
+def habit_doubts(name: str, difference: Difference) -> Iterator[str]:
+    """Why a change whose interval leaves out 0 is not called higher or lower."""
+    for measure, shift, verdict, scale in measures(difference):
+        check = difference.check_of(measure)
+        if check and measure != "turns" and verdict in ("depends-on-player", "unclear"):
+            if direction(check.shift.change) == direction(shift.change):
+                way = "more" if shift.change.value > 0 else "less"
+                whom = "against" if way == "more" else "for"
+                yield f"Each number in {name} moves {whom} the player, yet this bot wins {way}."
+                continue
+            whose = "the base" if check.habits == "base" else name
+            change, interval, _ = change_cells(check.shift, verdict, scale)
+            text = (
+                f"{MEASURES[measure]}: if the bot plays both the base and {name} by its habits "
+                f"in {whose}, the change is {change} ({interval})."
+            )
+            more = " More --games may tell the edit from the habits."
+            yield text + more if verdict == "unclear" else text
+
+
+def wins_in_words(verdicts: Sequence[tuple[str, Verdict]], lead: str) -> str:
+    """What is clear of several named verdicts on wins, as a predicate. Empty if nothing is."""
+    return "; ".join(
+        f"{words} {lead} {listed(names)}"
+        for wanted, words in _WINS_IN_WORDS.items()
+        if (names := [name for name, verdict in verdicts if verdict == wanted])
+    )
+
+
 def change_cells(shift: Shift, verdict: Verdict, scale: int = 1) -> tuple[str, str, str]:
     change, low, high = (f"{scale * number:+.2f}" for number in shift.change)
+    if verdict == "same":
+        return "0", "-", verdict
     return change, f"{low} to {high}", VERDICTS.get(verdict, verdict)
 
 
 def measures(difference: Difference) -> Iterator[tuple[str, Shift, Verdict, int]]:
     """Each with its name, and the scale at which it is shown."""
     for name in MEASURES:
-        shift, verdict = getattr(difference, name), getattr(difference.verdicts, name)
+        shift, verdict = getattr(difference, name), difference.all_verdicts()[name]
         if shift and verdict:
             yield name, shift, verdict, 100 if name == "wins" else 1
 
@@ -156,62 +239,3 @@ def _rows(difference: Difference) -> Iterator[Sequence[str]]:
     for measure, shift, verdict, scale in measures(difference):
         means = (f"{scale * mean:.2f}" for mean in (shift.base, shift.variant))
         yield MEASURES[measure], *means, *change_cells(shift, verdict, scale)
-
-
-@dataclass(frozen=True, slots=True)
-class WorthReport:
-    opened: OpenedCards
-    worth: Worth
-
-    def json(self) -> Mapping[str, object]:
-        return self.opened.json() | self.worth.json_keys()
-
-    def csv(self) -> Iterator[Sequence[object]]:
-        yield (
-            *("card", "gained", "played", "measure", "banned", "forced"),
-            *("value", "low", "high", "verdict"),
-        )
-        for card, gained, played, difference in self.worth.rewards:
-            for measure, shift, verdict, _ in measures(difference):
-                means = shift.base, shift.variant
-                yield card, gained, played, measure, *means, *shift.change, verdict
-
-    def page(self) -> Iterator[Block]:
-        yield Heading(self._answer())
-        yield Facts([("World", self.opened.described), *terms(self.worth.forecast)])
-        if not self.worth.rewards:
-            return
-        titles = numbers("Change", "95% interval")
-        yield Table(
-            [Column("Reward", wrap=True), Column("Measure"), *titles, Column("Verdict", wrap=True)],
-            [row for reward in self.worth.rewards for row in self._rows(reward)],
-        )
-        yield Text(
-            "A change is the games with the reward forced (taken whenever it is offered), less "
-            "those with it banned (never offered or given). It is unclear when its interval "
-            "includes 0. A bot that seldom loses shows little: try --mistakes 0.5.",
-            "dim",
-        )
-
-    def _answer(self) -> str:
-        rewards, world = self.worth.rewards, self.opened.world
-        if not rewards:
-            return "This world has no rewards: no boons, and no cards given for clearing a hazard."
-        effects = [
-            f"{words} often with {card_names(cards, world)}"
-            for verdict, words in (("higher", "more"), ("lower", "less"))
-            if (cards := [r.card for r in rewards if r.difference.verdicts.wins == verdict])
-        ]
-        player = player_words(self.worth.forecast)
-        if not effects:
-            return f"{player} shows no clear change in wins for any reward."
-        return f"{player} wins {', and '.join(effects)}."
-
-    def _rows(self, reward: RewardWorth) -> Iterator[Sequence[str]]:
-        name = self.opened.world.name_of(reward.card)
-        if not reward.gained:
-            yield name, "", "", "", "never gained"
-            return
-        for measure, shift, verdict, scale in measures(reward.difference):
-            yield name, MEASURES[measure], *change_cells(shift, verdict, scale)
-            name = ""

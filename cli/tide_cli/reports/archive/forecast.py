@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from tide.archive.forecast.outcome import Outcome, RecallReason
 from tide.archive.forecast.summary import PERCENTILES, Forecast
 from tide.archive.limits import DEFAULT_ACTION_CAP
-from tide.common.wording import share
+from tide.archive.world import Trigger
+from tide.common.wording import percent, share
 from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text, numbers
 from tide_cli.render.shell import command_line
 from tide_cli.reports.archive.common import (
@@ -48,9 +49,9 @@ class ForecastReport:
         return self.opened.json() | self.forecast.json_keys()
 
     def csv(self) -> Iterator[Sequence[object]]:
-        yield "seed", "policy", *GAME_COLUMNS
+        yield "seed", "policy", *GAME_COLUMNS, "damage"
         for game in self.forecast.outcomes:
-            yield game.seed, self.forecast.policy, *game_cells(game)
+            yield game.seed, self.forecast.policy, *game_cells(game), game.damage
 
     def page(self) -> Iterator[Block]:
         forecast, rate = self.forecast, self.forecast.win_rate
@@ -58,8 +59,10 @@ class ForecastReport:
             f"{player_words(forecast)} wins {share(rate.value)} (95% interval: {interval(rate)})."
         )
         result = " ".join([self.totals(), *self._means()])
-        yield Facts([("World", self.opened.described), *terms(forecast), ("Result", result)])
+        facts = [("World", self.opened.described), *terms(forecast), ("Result", result)]
+        yield Facts([*facts, *self._hp_in_brief()])
         yield self.acts("Games")
+        yield from self.hp_sources("Hp a game") if self.details else ()
         yield from unusual_games(self.opened, forecast)
         yield from self._cards()
         if forecast.turns and self.details:
@@ -76,6 +79,28 @@ class ForecastReport:
         if turns:
             left = f", {hp.mean:.1f} hp left" if hp else ""
             yield f"On average {turns.mean:.1f} turns{left}."
+
+    def _hp_in_brief(self) -> Iterator[tuple[str, str]]:
+        sources, hp = self.forecast.hp_by_source, self.forecast.hp
+        for label, side in ("Damage", "lost"), ("Healing", "healed"):
+            amounts = {(row.card, row.trigger): getattr(row, side) for row in sources}
+            if hp and (total := sum(amounts.values())):
+                most = max(amounts, key=amounts.__getitem__)
+                origin = f"{percent(amounts[most], total)} from {self._source_words(*most)}"
+                yield label, f"{total / hp.games:.1f} hp a game, {origin}."
+
+    def hp_sources(self, title: str) -> Iterator[Table]:
+        if (hp := self.forecast.hp) and self.forecast.hp_by_source:
+            yield Table(
+                [Column(title, wrap=True), *numbers("Lost", "Healed")],
+                [
+                    (
+                        self._source_words(card, trigger),
+                        *(f"{amount / hp.games:.2f}" if amount else "-" for amount in amounts),
+                    )
+                    for card, trigger, *amounts in self.forecast.hp_by_source
+                ],
+            )
 
     def acts(self, title: str) -> Table:
         acts = self.forecast.acts
@@ -161,15 +186,15 @@ class ForecastReport:
         yield Table(
             [Column("Recalled by", wrap=True), Column("Picks"), *numbers("Times", "A game")],
             [
-                (self._reason_words(reason), PICKS[reason.source], *self._often(times))
-                for reason, times in forecast.times_recalled(lambda row: row.reason).most_common()
+                (self._source_words(why.by, why.trigger), PICKS[why.source], *self._often(times))
+                for why, times in forecast.times_recalled(lambda row: row.reason).most_common()
             ],
         )
 
-    def _reason_words(self, reason: RecallReason) -> str:
-        if reason.by is None:
+    def _source_words(self, card: str | None, trigger: Trigger) -> str:
+        if card is None:
             return "The passive"
-        return f"{self.opened.world.name_of(reason.by)}, {_TRIGGERS[reason.trigger]}"
+        return f"{self.opened.world.name_of(card)}, {_TRIGGERS[trigger]}"
 
     def _often(self, times: int) -> tuple[str, str]:
         return f"{times:,}", f"{self.forecast.in_a_finished_game(times):.2f}"
