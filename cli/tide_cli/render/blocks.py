@@ -109,12 +109,66 @@ class Histogram:
     bins: Sequence[Bin]
 
 
+class Point(NamedTuple):
+    """A point of a curve. `label` spells x, and `text` spells y. With no y, the line has a gap."""
+
+    label: str
+    x: float
+    y: float | None
+    text: str
+    interval: tuple[float, float] | None = None
+    is_marked: bool = False
+
+
+class Series(NamedTuple):
+    name: str
+    points: Sequence[Point]
+
+
+@dataclass(frozen=True, slots=True)
+class Curve:
+    """One figure against another: lines, or a scatter if the points are not `joined`.
+
+    `target` is the band of y that meets a target. Ticks fall on round multiples of `y_unit`.
+    `marked` says what a marked point is. One that is not `in_text` is on the web page only.
+    """
+
+    x_title: str
+    y_title: str
+    series: Sequence[Series]
+    spell_y: Callable[[float], str]
+    target: tuple[float | None, float | None] | None = None
+    y_unit: float = 1
+    joined: bool = True
+    in_text: bool = True
+    marked: str = "today"
+
+
+@dataclass(frozen=True, slots=True)
+class Sliders:
+    """A slider for each of one or two keys, on the web page only.
+
+    `pages` gives the whole report for one value of each key, and the sliders start at `first`.
+    """
+
+    keys: Mapping[str, Sequence[str]]
+    pages: Callable[[tuple[str, ...]], Iterable["Block"]]
+    first: tuple[str, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Findings:
     findings: Sequence[Finding]
 
 
-Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Findings
+Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Curve | Sliders | Findings
+
+
+def in_text(page: Iterable[Block]) -> Iterator[Block]:
+    """The blocks of a page, less those that only the web page shows."""
+    for block in page:
+        if not isinstance(block, Sliders) and getattr(block, "in_text", True):
+            yield block
 
 
 def at_most(

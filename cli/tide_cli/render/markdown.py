@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from tide.source.values import visible
 from tide_cli.render.blocks import (
     Block,
     Code,
     Column,
+    Curve,
     Facts,
     Figure,
     Findings,
@@ -16,7 +18,9 @@ from tide_cli.render.blocks import (
     Note,
     Table,
     Text,
+    in_text,
 )
+from tide_cli.render.curve import draw_curve
 from tide_cli.render.screen import Screen
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$]|(?<![^\W_])_|_(?![^\W_])")
@@ -25,7 +29,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 
 def render_markdown(page: Iterable[Block]) -> Iterator[str]:
-    blocks = (block for block in page if not isinstance(block, Figure) or block.in_markdown)
+    blocks = (each for each in in_text(page) if not isinstance(each, Figure) or each.in_markdown)
     for place, block in enumerate(blocks):
         if place:
             yield "\n"
@@ -49,6 +53,8 @@ def _lines(block: Block) -> Iterator[str]:
         case Figure(draw):
             lines = ("".join(text for text, _ in line).rstrip() for line in draw(Screen()))
             yield from _lines(Code("\n".join(lines), "text"))
+        case Curve():
+            yield from _lines(Figure(partial(draw_curve, block)))
         case Histogram(title, bins):
             columns = [Column(title), Column("Share", right=True)]
             if any(each.so_far for each in bins):

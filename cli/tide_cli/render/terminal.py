@@ -6,6 +6,7 @@ from tide.source import Finding
 from tide_cli.render.blocks import (
     Block,
     Code,
+    Curve,
     Facts,
     Figure,
     Findings,
@@ -14,7 +15,9 @@ from tide_cli.render.blocks import (
     Line,
     Table,
     Text,
+    in_text,
 )
+from tide_cli.render.curve import draw_curve
 from tide_cli.render.figures import draw_histogram
 from tide_cli.render.screen import Screen, pad, width_of, wrap
 from tide_cli.render.table import table_lines
@@ -25,7 +28,7 @@ _PROSE_WIDTH = 100
 
 def render_terminal(page: Iterable[Block], screen: Screen) -> Iterator[str]:
     previous: Block | None = None
-    for block in page:
+    for block in in_text(page):
         if previous and not isinstance(previous, Heading):
             yield "\n"
         for line in _lines(block, screen):
@@ -58,6 +61,8 @@ def _lines(block: Block, screen: Screen) -> Iterator[str]:
                 yield from finding_lines(finding, screen)
         case Histogram():
             yield from _painted(draw_histogram(block, screen), screen)
+        case Curve():
+            yield from _painted(draw_curve(block, screen), screen)
         case Figure(draw):
             yield from _painted(draw(screen), screen)
 
