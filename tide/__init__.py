@@ -40,6 +40,8 @@ if TYPE_CHECKING:
     from tide.planning.waits.odds.answer import Odds
     from tide.planning.waits.odds.odds import odds
     from tide.planning.waits.recurrence import Recurrence, recurrence
+    from tide.varying.answer import Varied
+    from tide.varying.vary import vary
 
 __version__ = "1.1.0"
 
@@ -66,6 +68,7 @@ __all__ = [
     "ScheduleError",
     "Tuned",
     "Tuning",
+    "Varied",
     "WorkerLostError",
     "World",
     "coverage",
@@ -83,6 +86,7 @@ __all__ = [
     "recurrence",
     "stable_hash",
     "tune",
+    "vary",
 ]
 
 # A question is imported when it is first asked for, so that `import tide` stays light.
@@ -98,6 +102,7 @@ _QUESTIONS = {
     "planning.tuning.tune": ("tune", "Tuned"),
     "planning.waits.odds.odds": ("odds", "Odds"),
     "planning.waits.recurrence": ("recurrence", "Recurrence"),
+    "varying.vary": ("vary", "Varied"),
 }
 
 if not TYPE_CHECKING:

@@ -40,18 +40,30 @@ class GroupedCommands(TyperGroup):
                 formatter.write_dl(rows)
 
 
+# The options that several commands share, which help lists after a command's own.
+SHARED_OPTIONS = {
+    "The world": "--world --preset --set --vary --seed --created --late --threat --starter",
+    "When": "--at --tick --day --tz --landing",
+    "Who plays": "--players --min-visit --sessions --columns --date-order --bridge --regular",
+    "The report": "--details --format --output --jobs --help",
+}
+
+
 class PlainCommand(TyperCommand):
-    """Lists an argument by its name alone, where typer would add a type such as <str>."""
+    """Lists its own options first, and an argument with no type such as <str>."""
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        shared = {flag: title for title, flags in SHARED_OPTIONS.items() for flag in flags.split()}
+        sections: dict[str, list[tuple[str, str]]]
+        sections = {title: [] for title in ("Arguments", "Options", *SHARED_OPTIONS)}
         for parameter in self.get_params(ctx):
             if record := parameter.get_help_record(ctx):
                 name, help = record
                 if parameter.param_type_name == "argument":
                     sections["Arguments"].append((parameter.metavar or name, help))
                 else:
-                    sections["Options"].append((name, help))
+                    title = next((shared[f] for f in parameter.opts if f in shared), "Options")
+                    sections[title].append((name, help))
         for title, rows in sections.items():
             if rows:
                 with formatter.section(title):

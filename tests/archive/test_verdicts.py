@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import tide
+from tests.archive import one_step
 from tests.archive.test_balance import FEW, one_act
 from tests.archive.toys import card, hazard
 from tide import archive
@@ -92,6 +93,12 @@ def test_an_edit_that_only_helps_is_never_lower(values):
     if "Explore.effect" in values:
         assert difference.verdicts.wins == "depends-on-player"
         assert difference.to_dict()["wins"]["same_habits"]["value"] == 0
+
+
+def test_no_sampled_one_step_help_is_lower():
+    found = dict(one_step.verdicts(archive.preset(), edits=5, games=30, mistakes=0.5))
+    assert len(found) > 2
+    assert "lower" not in found.values()
 
 
 @pytest.mark.parametrize(

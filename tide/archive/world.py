@@ -1,6 +1,6 @@
 """A card world as its designer wrote it: templates, decks, the threat and the passive."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -153,6 +153,10 @@ class World:
     assets: Mapping[str, str] = field(default_factory=dict)
     start_light: int = 0
     reward_rule: RewardRule | None = None
+    # Internal: reads its files again with more keys set, for `tide.vary`.
+    read_again: Callable[[Mapping[str, object]], "World"] | None = field(
+        default=None, compare=False, repr=False
+    )
 
     def effects(self) -> Iterator[tuple[Trigger, Effect]]:
         """Every effect of the passive and of the cards, at any depth."""

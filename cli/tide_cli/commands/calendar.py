@@ -5,10 +5,11 @@ import typer
 from tide.common.arguments import at_most_one
 from tide.planning.contract.moment import game_moment
 from tide.planning.contract.pacing import pacing as pacing_of
+from tide_cli.commands.asking import Asking
+from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import WorldOptions, context_of
 from tide_cli.inputs.options import WhenOptions
-from tide_cli.output.progress import work_and_show
 from tide_cli.reports.calendar import CalendarReport
 from tide_cli.reports.pacing import PacingReport
 
@@ -35,6 +36,7 @@ def calendar(
         str | None,
         options.text_option("--date", "DATE", 'When: a calendar date, such as "Y2 M3 D4 6h".'),
     ] = None,
+    vary: options.Vary = None,
     when: WhenOptions,
     to: options.OutputOptions,
 ) -> None:
@@ -47,8 +49,10 @@ def calendar(
       tide calendar --pacing
     """
     output = to.choose(named.path)
-    opened = named.open(fallback="colony")
+    if vary and not pacing:
+        raise CommandError("--vary is for the pacing of a contract.", "Add --pacing.")
     if not pacing:
+        opened = named.open(fallback="colony")
         moment = game_moment(
             opened.world,
             seed=seed,
@@ -64,10 +68,6 @@ def calendar(
 
     times = {"at": when.at, "tick": when.tick, "day": when.day, "date": date}
     at_most_one(pacing=True, span=span, until_day=until_day, **times)
-    work_and_show(
-        "landings",
-        lambda progress: pacing_of(
-            opened.world, seed=seed, landing=when.landing, speed=speed, progress=progress
-        ),
-        lambda paced: output.show(PacingReport(context_of(opened, paced.question), paced)),
+    Asking(named, vary, when, output, fallback="colony").show(
+        "landings", PacingReport, pacing_of, seed=seed, landing=when.landing, speed=speed
     )

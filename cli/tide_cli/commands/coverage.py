@@ -1,11 +1,11 @@
 from typing import Annotated
 
 import tide
+from tide_cli.commands.asking import Asking
 from tide_cli.inputs import options
 from tide_cli.inputs.audience import AudienceOptions
-from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.opening import WorldOptions
 from tide_cli.inputs.options import WhenOptions
-from tide_cli.output.progress import work_and_show
 from tide_cli.reports.coverage import CoverageReport
 
 
@@ -21,6 +21,7 @@ def coverage(
         str | None,
         options.text_option("--by", "COLUMN", "Split by a column of the log, or by timezone."),
     ] = None,
+    vary: options.Vary = None,
     when: WhenOptions,
     to: options.OutputOptions,
 ) -> None:
@@ -31,20 +32,16 @@ def coverage(
       tide coverage tide.toml
       tide coverage --preset mvp --seed 42 --players friends.toml --for 26w
       tide coverage tide.toml --sessions logins.csv --by platform
+      tide coverage tide.toml --vary dock_window=36h..60h:4h --set cycle=72h
     """
-    output = to.choose(named.path, *audience.paths)
-    opened, who = named.open(when), audience.read()
-    work_and_show(
+    Asking(named, vary, when, to.choose(named.path, *audience.paths)).show(
         "players" if audience.sessions_path is None else "rows",
-        lambda progress: tide.coverage(
-            opened.world,
-            seed=seed,
-            at=when.at,
-            span=span,
-            by=by,
-            progress=progress,
-            **who,
-            **when.keywords,
-        ),
-        lambda result: output.show(CoverageReport(context_of(opened, result.question), result)),
+        CoverageReport,
+        tide.coverage,
+        seed=seed,
+        at=when.at,
+        span=span,
+        by=by,
+        **audience.read(),
+        **when.keywords,
     )

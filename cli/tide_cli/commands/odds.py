@@ -3,11 +3,11 @@ from typing import Annotated
 from typer import Option
 
 import tide
+from tide_cli.commands.asking import Asking
 from tide_cli.inputs import options
 from tide_cli.inputs.audience import AudienceOptions
-from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.opening import WorldOptions
 from tide_cli.inputs.options import WhenOptions, number_option, text_option
-from tide_cli.output.progress import work_and_show
 from tide_cli.reports.odds import OddsReport
 
 
@@ -42,6 +42,7 @@ def odds(
     ] = None,
     audience: AudienceOptions,
     jobs: options.Jobs = None,
+    vary: options.Vary = None,
     when: WhenOptions,
     to: options.OutputOptions,
 ) -> None:
@@ -54,26 +55,21 @@ def odds(
       tide odds --together tin-highlands,ash-reef --seed 42
       tide odds tide.toml --collect all --player weekender
     """
-    output = to.choose(named.path, *audience.paths)
-    opened, who = named.open(when), audience.read()
-    work_and_show(
+    Asking(named, vary, when, to.choose(named.path, *audience.paths)).show(
         "seeds",
-        lambda progress: tide.odds(
-            opened.world,
-            seed=seed,
-            at=when.at,
-            wait=wait,
-            land=land,
-            away=away,
-            together=",".join(together) if together else None,
-            collect=",".join(collect) if collect else None,
-            fairness=fairness,
-            player=player,
-            seeds=seeds,
-            jobs=jobs,
-            progress=progress,
-            **who,
-            **when.keywords,
-        ),
-        lambda result: output.show(OddsReport(context_of(opened, result.question), result)),
+        OddsReport,
+        tide.odds,
+        seed=seed,
+        at=when.at,
+        wait=wait,
+        land=land,
+        away=away,
+        together=",".join(together) if together else None,
+        collect=",".join(collect) if collect else None,
+        fairness=fairness,
+        player=player,
+        seeds=seeds,
+        jobs=jobs,
+        **audience.read(),
+        **when.keywords,
     )

@@ -3,10 +3,10 @@ from typing import Annotated
 import tide
 from tide.planning.sampling.costs import MOST_SEEDS
 from tide.planning.waits.recurrence import MOST_ROUNDS
+from tide_cli.commands.asking import Asking
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.opening import WorldOptions
 from tide_cli.inputs.options import WhenOptions
-from tide_cli.output.progress import work_and_show
 from tide_cli.reports.recurrence import RecurrenceReport
 
 
@@ -35,6 +35,7 @@ def recurrence(
         ),
     ] = None,
     jobs: options.Jobs = None,
+    vary: options.Vary = None,
     when: WhenOptions,
     to: options.OutputOptions,
 ) -> None:
@@ -44,20 +45,16 @@ def recurrence(
     Examples:
       tide recurrence --preset mvp
       tide recurrence tide.toml --seed 42 --rounds 5000
+      tide recurrence --preset mvp --vary dock_window=36h..60h:4h
     """
-    output = to.choose(named.path)
-    opened = named.open(when)
-    work_and_show(
+    Asking(named, vary, when, to.choose(named.path)).show(
         "rounds",
-        lambda progress: tide.recurrence(
-            opened.world,
-            seed=seed,
-            at=when.at,
-            rounds=rounds,
-            seeds=sample,
-            jobs=jobs,
-            progress=progress,
-            **when.keywords,
-        ),
-        lambda result: output.show(RecurrenceReport(context_of(opened, result.question), result)),
+        RecurrenceReport,
+        tide.recurrence,
+        seed=seed,
+        at=when.at,
+        rounds=rounds,
+        seeds=sample,
+        jobs=jobs,
+        **when.keywords,
     )

@@ -1,9 +1,10 @@
 """Find the world that a command names, and load it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 
 from tide.config.arguments import reading
 from tide.config.what_if import with_keys_set
@@ -38,46 +39,75 @@ class WorldOptions:
 
     def open(self, when: WhenOptions | None = None, fallback: str = "tier1") -> Opened:
         """Load through every check. Warnings go to standard error; errors raise ConfigError."""
-        path, preset, settings = self.path, self.preset, tuple(self.settings or ())
+        opened = self._reader(fallback)(tuple(self.settings or ()))
+        tell_warnings(opened.world.warnings)
+        return in_save(opened, self.save, when)
+
+    def opener(self, when: WhenOptions, fallback: str) -> Callable[[tuple[str, ...]], Opened]:
+        """A function that opens the world with any settings, and tells no warnings."""
+        read = self._reader(fallback)
+        return lambda settings: _in_save(read(settings), self.save, when)
+
+    def _reader(self, fallback: str) -> Callable[[tuple[str, ...]], Opened]:
+        path, preset = self.path, self.preset
         if path is not None and preset is not None:
             message = f"Both {path} and --preset {preset} name a world."
             raise CommandError(message, "Give one of them.")
         if path in PRESETS and not os.path.exists(path):
             help = f"For the preset, write --preset {path}."
             raise CommandError(f"There is no file {path}.", help)
-        if path is None and (preset is not None or not os.path.lexists(DEFAULT_CONFIG)):
+        if is_preset := path is None and (
+            preset is not None or not os.path.lexists(DEFAULT_CONFIG)
+        ):
             source = fallback if preset is None else preset
             document = preset_document(source)
         else:
             source = DEFAULT_CONFIG if path is None else path
             document = read_document(source)
-        world = read_world(with_settings(document, settings))
-        tell_warnings(world.warnings)
 
-        unset = None
-        if settings:
+        @cache
+        def unset() -> World | None:
             with suppress(ConfigError):
-                unset = read_world(document)
-        if is_preset := path is None and source != DEFAULT_CONFIG:
-            described = f"{source} preset" if preset else f"{source} preset (no tide.toml here)"
-        else:
-            described = f"{world.name} ({document.path})" if world.name else document.path
-        opened = Opened(world, source, described, is_preset, settings=settings, unset=unset)
-        return in_save(opened, self.save, when)
+                return read_world(document)
+            return None
+
+        def read(settings: tuple[str, ...]) -> Opened:
+            world = read_world(with_settings(document, settings))
+            if is_preset:
+                described = f"{source} preset" if preset else f"{source} preset (no tide.toml here)"
+            else:
+                described = f"{world.name} ({document.path})" if world.name else document.path
+            before = unset() if settings else None
+            return Opened(world, source, described, is_preset, settings=settings, unset=before)
+
+        return read
 
 
 def in_save(opened: Opened, save: SaveOptions, when: WhenOptions | None) -> Opened:
     """An opened world as one save has it, if one is picked."""
+    picked = _in_save(opened, save, when)
+    tell_doubts(picked)
+    return picked
+
+
+def _in_save(opened: Opened, save: SaveOptions, when: WhenOptions | None) -> Opened:
     if not save.is_given:
         return opened
-    world, allowed, unset = save.of(opened.world, when), opened.world.saves, None
-    if allowed and world.origin != opened.world.origin and not allowed.own_origin:
-        tell_warning("--created: Under this [saves], every save has the config's own origin.")
-    if allowed and world.save and world.save.late > allowed.install_delay:
-        tell_warning("--late: That is later than the install_delay of this [saves] allows.")
+    world, unset = save.of(opened.world, when), None
     with suppress(ConfigError, QuestionError):
         unset = opened.unset and save.of(opened.unset, when)
-    return replace(opened, world=world, unset=unset)
+    return replace(opened, world=world, unset=unset, shipped=opened.world)
+
+
+def tell_doubts(opened: Opened) -> None:
+    """Warn if the save that is picked is one that the config's [saves] does not allow."""
+    world, shipped = opened.world, opened.shipped
+    if not (shipped and shipped.saves and world.save):
+        return
+    if world.origin != shipped.origin and not shipped.saves.own_origin:
+        tell_warning("--created: Under this [saves], every save has the config's own origin.")
+    if world.save.late > shipped.saves.install_delay:
+        tell_warning("--late: That is later than the install_delay of this [saves] allows.")
 
 
 def open_preset(name: str) -> World:

@@ -3,7 +3,7 @@
 import inspect
 import re
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass
 from datetime import tzinfo
 from functools import wraps
@@ -77,6 +77,12 @@ Settings = Annotated[
     list[str] | None,
     text_option("--set", "KEY=VALUE", "Try another value, as in dock_window=40h. May be repeated."),
 ]
+Vary = Annotated[
+    list[str] | None,
+    text_option(
+        "--vary", "KEY=RANGE", "Ask once for each value, as in gap=20h..36h:4h. Two make a grid."
+    ),
+]
 Landing = Annotated[
     str | None,
     text_option("--landing", "MONTH", 'On a game clock, land in this month: 12, or "late winter".'),
@@ -90,16 +96,16 @@ At = Annotated[
     text_option(
         "--at",
         "TIME",
-        "When: a date or time such as 2027-01-05T20:00, now, or @ and Unix seconds or ticks.",
+        "A date or time such as 2027-01-05T20:00, now, or @ and Unix seconds or ticks.",
     ),
 ]
 Tick = Annotated[
     int | None,
-    number_option("--tick", "N", "When: seconds since the origin, or ticks since landing."),
+    number_option("--tick", "N", "Seconds since the origin, or ticks since landing."),
 ]
 Day = Annotated[
     int | None,
-    number_option("--day", "D", "When: the start of day D, from 1 at origin or landing."),
+    number_option("--day", "D", "The start of day D, from 1 at origin or landing."),
 ]
 Zone = Annotated[
     str | None,
@@ -207,6 +213,21 @@ def read_settings(
             raise CommandError(message, f"Write it as in {flag} {example}.")
         values[key.strip()] = value if value.strip() else None
     return values
+
+
+def read_ranges(words: Sequence[str], example: str = "dock_window=36h..60h:4h") -> dict[str, str]:
+    """The --vary values, as the library takes them."""
+    ranges = read_settings(words, flag="--vary", example=example)
+    if len(ranges) < len(words):
+        raise CommandError("--vary names one key twice.", "Join its values with a comma.")
+    for key in (key for key, values in ranges.items() if values is None):
+        raise CommandError(f"--vary: {quoted(key)} has no values.", f"Write it as in {example}.")
+    return {key: values or "" for key, values in ranges.items()}
+
+
+def as_settings(values: Mapping[str, object]) -> tuple[str, ...]:
+    """Keys and values as the words after --set."""
+    return tuple(f"{key}={'' if value is None else value}" for key, value in values.items())
 
 
 @dataclass(frozen=True, slots=True)

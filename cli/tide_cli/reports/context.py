@@ -17,6 +17,7 @@ class Opened:
     """A world, and where it came from: `source` is the path or the preset's name.
 
     `settings` are the words after each --set, and `unset` is the world before them, if it passed.
+    Where one save is picked, `shipped` is the world of all saves.
     """
 
     world: World
@@ -25,6 +26,7 @@ class Opened:
     is_preset: bool
     settings: tuple[str, ...] = ()
     unset: World | None = None
+    shipped: World | None = None
 
     @property
     def arguments(self) -> list[str]:

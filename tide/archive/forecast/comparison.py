@@ -50,7 +50,7 @@ def compare(base: Forecast, variant: Forecast) -> Difference:
         as_instance(Forecast, keyword, forecast, "a result of archive.simulate")
     if [game.seed for game in base.outcomes] != [game.seed for game in variant.outcomes]:
         raise ValueError("Two forecasts can be compared only if they played the same seeds.")
-    return compared(base, variant, partial(_replay, jobs=1, progress=None))
+    return compared(base, variant, partial(replay_with, jobs=1, progress=None))
 
 
 def compared(base: Forecast, variant: Forecast, replay: Replay) -> Difference:
@@ -119,9 +119,10 @@ def _player(forecast: Forecast, habits: World) -> Player:
     return Player(forecast.world, cast(PolicyName, forecast.policy), forecast.mistakes, habits)
 
 
-def _replay(
+def replay_with(
     forecast: Forecast, habits: World, *, jobs: int | None, progress: Progress | None
 ) -> Forecast:
+    """A forecast's games, played again with the habits that the bot has in another world."""
     if (player := _player(forecast, habits)).plays_as_usual:
         return forecast
     return play_all(
@@ -173,7 +174,7 @@ def play_and_compare(
         if stop:
             return forecast if _player(forecast, habits).plays_as_usual else None
         try:
-            return _replay(forecast, habits, jobs=jobs, progress=tell)
+            return replay_with(forecast, habits, jobs=jobs, progress=tell)
         except (Interrupted, WorkerLostError) as error:
             stop = error
             return None

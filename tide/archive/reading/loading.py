@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from os import PathLike
 from typing import NamedTuple
 
@@ -95,7 +95,7 @@ def load(
     if not isinstance(threat, str | None):
         raise wrong_type("threat", threat, "a hazard's id")
     deck = None if starter is None else os.fspath(starter)
-    return check(path, Choices(threat, deck, _checked_values(values))).playable()
+    return _loaded(os.fspath(path), Choices(threat, deck, dict(_checked_values(values))), {})
 
 
 def preset(*, values: Mapping[str, object] | None = None) -> World:
@@ -108,12 +108,17 @@ def preset(*, values: Mapping[str, object] | None = None) -> World:
     2
     """
     edits = _checked_values(values)
-    return check(None, Choices(values=edits)).playable() if edits else _shipped()
+    return _loaded(None, Choices(values=dict(edits)), {}) if edits else _shipped()
 
 
 @cache
 def _shipped() -> World:
-    return check(None).playable()
+    return _loaded(None, _AS_WRITTEN, {})
+
+
+def _loaded(path: str | None, choices: Choices, more: Mapping[str, object]) -> World:
+    choices = choices._replace(values={**choices.values, **more})
+    return replace(check(path, choices).playable(), read_again=partial(_loaded, path, choices))
 
 
 def _checked_values(values: object) -> Mapping[str, object]:

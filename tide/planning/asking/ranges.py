@@ -30,14 +30,18 @@ def _parse_values(text: str, read: Callable[[str], int], step: int, most: int) -
     for item in text.split(","):
         span, _, stride = item.partition(":")
         first, dots, last = span.partition("..")
-        some = range(
-            read(first), read(last if dots else first) + 1, (read(stride) if stride else step) or 1
-        )
-        if not some or some[most:]:
-            problem = f"has more than the limit of {most:,} values" if some else "runs backward"
-            raise BadValue(f"{quoted(item)} {problem}.", "Write it as in 24h..60h:4h, or 2..4.")
-        values.update(some)
+        ends = read(first), read(last if dots else first)
+        values.update(stepped(item, *ends, (read(stride) if stride else step) or 1, most))
     return sorted(values)
+
+
+def stepped(item: str, first: int, last: int, step: int, most: int) -> range:
+    """The values of the range that is written as `item`, with `last` included."""
+    some = range(first, last + 1, step)
+    if not some or some[most:]:
+        problem = f"has more than the limit of {most:,} values" if some else "runs backward"
+        raise BadValue(f"{quoted(item)} {problem}.", "Write it as in 24h..60h:4h, or 2..4.")
+    return some
 
 
 def whole_number(least: int, most: int) -> Callable[[object], int]:

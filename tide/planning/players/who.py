@@ -7,12 +7,12 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import tzinfo
-from typing import TYPE_CHECKING, BinaryIO, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, Union
 
 from tide.common.arguments import at_most_one
 from tide.common.stopping import LongWork, Progress
 from tide.common.wording import Keyword, Words
-from tide.config.arguments import Duration
+from tide.config.arguments import Duration, as_zone
 from tide.config.world import World
 from tide.planning.asking import notes
 from tide.planning.asking.notes import Note
@@ -113,6 +113,16 @@ def logged_player(question: Question, who: Who, name: object) -> LoggedPlayer:
         help = "Give an id as the log spells it; `tide coverage --format csv` lists them."
         raise QuestionError(f"The log has no player {quoted(name)}.", help, "player")
     return LoggedPlayer(wanted, log.play.stretches_of(log.names.index(wanted)))
+
+
+def with_log_read(keywords: Mapping[str, Any]) -> dict[str, Any]:
+    """A question's keywords with any log read, so that it can be asked again."""
+    asked = dict(keywords)
+    if (sessions := asked.get("sessions")) is not None:
+        how = {key: asked.pop(key) for key in ("columns", "date_order") if key in asked}
+        who = Who(asked.get("players"), sessions, by=asked.get("by"), **how)
+        asked["sessions"] = _read(who, sessions, as_zone(asked.get("tz")), None)
+    return asked
 
 
 def longest_window(*worlds: World, start: int) -> int:

@@ -1,5 +1,6 @@
-from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
 
@@ -18,6 +19,10 @@ from tide_cli.inputs import options
 from tide_cli.output.destination import Output
 from tide_cli.output.progress import work_and_show
 from tide_cli.render.blocks import Report
+
+if TYPE_CHECKING:
+    from tide.archive.forecast.simulation import ExpectedWins
+    from tide_cli.commands.archive.worlds import WorldOpener
 
 Result = TypeVar("Result")
 
@@ -57,6 +62,14 @@ def simulate(
             "Compare with another world, or with edits: KEY=VALUE,KEY=VALUE. May be repeated.",
         ),
     ] = None,
+    vary: Annotated[
+        list[str] | None,
+        options.text_option(
+            "--vary",
+            "KEY=RANGE",
+            "Play once for each value, as in Door.cost=2..6. Two make a grid.",
+        ),
+    ] = None,
     no_passive: Annotated[
         bool, Option("--no-passive", help="Compare with the same world, less its passive.")
     ] = False,
@@ -86,7 +99,7 @@ def simulate(
     Examples:
       tide archive simulate --ladder --vs Door.cost=3,Sprint.energyCost=2
       tide archive simulate --vs archive.toml --vs Sprint.energyCost=2
-      tide archive simulate --mistakes 0.25 --expect-wins 80..95
+      tide archive simulate --mistakes 0.25 --vary Door.cost=2..6 --expect-wins 80..95
       tide archive simulate the-tidal-archive data/worlds
     """
     from tide import archive
@@ -101,6 +114,8 @@ def simulate(
     worlds.refuse_both(paths[0] if paths else None, world[0] if world else None)
     at_most_one(vs=versus, no_passive=no_passive or None, worth=worth or None)
     at_most_one(ladder=ladder or None, worth=worth or None)
+    for other in ({"vs": versus}, {"no_passive": no_passive}, {"ladder": ladder}, {"worth": worth}):
+        at_most_one(vary=vary, **{flag: given or None for flag, given in other.items()})
     for flag, value in (
         ("--policy", policy),
         ("--mistakes", mistakes),
@@ -115,6 +130,8 @@ def simulate(
             f"--vs, --no-passive and --worth start from one world, and {len(paths)} are named."
         )
         raise CommandError(message, "Name one, and give each of the others its own --vs.")
+    if len(paths) > 1 and vary:
+        raise CommandError(f"--vary is for one world, and {len(paths)} are named.", "Name one.")
     output = to.choose(*worlds.world_files(choices, *paths, *versus))
     player, share = inputs.parse_policy(policy or "greedy"), inputs.parse_mistakes(mistakes)
     expected = None if expect_wins is None else inputs.parse_expected_wins(expect_wins)
@@ -122,6 +139,11 @@ def simulate(
     seeds = inputs.seeds_from(inputs.parse_seed(seed), games or usual)
     worlds.mention_unused_file(*paths, *(each for each in versus if "=" not in each))
     opener = worlds.WorldOpener(choices)
+    how: Any = {"mistakes": share, "action_cap": action_cap, "jobs": jobs}
+    if vary:
+        how |= {"policy": player, "seeds": seeds}
+        _show_curve(opener, paths[0] if paths else None, vary, expected, output, details, how)
+        return
     opened = opener.open_each(paths)
     opened += [opener.open_variant(opened[0], each) for each in versus]
     opened += [worlds.without_passive(opened[0])] if no_passive else []
@@ -153,7 +175,6 @@ def simulate(
             return report
         return GatedReport(report, expected, list(zip(opened, forecasts, strict=True)))
 
-    how: Any = {"mistakes": share, "action_cap": action_cap, "jobs": jobs}
     if worth:
         report = _shown(
             output,
@@ -172,6 +193,54 @@ def simulate(
         raise CommandError(
             report.failure, "Retune the world, or change the range.", FOUND_SOMETHING
         )
+
+
+def _show_curve(
+    opener: "WorldOpener",
+    path: str | None,
+    vary: list[str],
+    expected: "ExpectedWins | None",
+    output: Output,
+    details: bool,
+    how: dict[str, Any],
+) -> None:
+    """Wins against a number. With a range of wins to expect, it fails if no value is inside it."""
+    from tide import archive
+    from tide.varying.answer import Row, Varied
+    from tide.varying.vary import vary as ask_for_each
+    from tide_cli.reports.archive.forecast import ForecastReport
+    from tide_cli.reports.archive.gate import GatedReport
+    from tide_cli.reports.vary import VaryReport
+
+    values, hold = options.read_ranges(vary, "Door.cost=2..6"), opener.choices.values
+
+    def own_report(row: Row) -> Report:
+        opened = opener.open_with(path, {**hold, **row.values})
+        report = ForecastReport(opened, row.result, details)
+        return GatedReport(report, expected, [(opened, row.result)]) if expected else report
+
+    def report_of(varied: Varied) -> Report:
+        first = [opener.open_with(path, {**hold, **row.values}) for row in varied.answered[:1]]
+        described = replace(first[0], settings=()).described if first else ""
+        if expected is None:
+            return VaryReport(varied, own_report, described, opener.settings)
+        wanted = float(expected.low / 100), float(expected.high / 100)
+        judged = varied.with_target("expect_wins", expected.holds_for)
+        return VaryReport(judged, own_report, described, opener.settings, wanted)
+
+    def open_world(values: Mapping[str, object]) -> archive.World:
+        return opener.open_with(path, values).world
+
+    varied = work_and_show(
+        "values",
+        lambda progress: ask_for_each(
+            archive.simulate, open_world, values, hold=hold, progress=progress, **how
+        ),
+        lambda varied: output.show(report_of(varied)),
+    )
+    if expected and not any(row.result and expected.holds_for(row.result) for row in varied.rows):
+        message = "No value gives a win rate inside --expect-wins."
+        raise CommandError(message, "Try other values, or change the range.", FOUND_SOMETHING)
 
 
 def _shown(

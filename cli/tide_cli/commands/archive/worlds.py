@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -18,7 +18,7 @@ from tide.source.folders import files_under
 from tide_cli.commands.archive.inputs import DEFAULT_FILE, WorldChoices
 from tide_cli.errors import CommandError
 from tide_cli.inputs.files import read_document, read_input, unreadable
-from tide_cli.inputs.options import read_settings
+from tide_cli.inputs.options import as_settings, read_settings
 from tide_cli.output.console import tell, tell_warnings
 from tide_cli.output.files import STANDARD_STREAM, input_name
 from tide_cli.reports.archive.common import OpenedCards
@@ -34,19 +34,25 @@ class WorldOpener:
     """
 
     def __init__(self, asked: WorldChoices, assets: str | None = None) -> None:
-        self._settings = tuple(asked.settings or ())
-        values = read_settings(self._settings, example=_EXAMPLE_SETTING)
+        self.settings = tuple(asked.settings or ())
+        values = read_settings(self.settings, example=_EXAMPLE_SETTING)
         self.choices = Choices(asked.threat, asked.starter, values=values, assets=assets)
         self._told: set[Finding] = set()
 
     def open(self, path: str | None) -> OpenedCards:
-        return self._open(path, self.choices, self._settings)
+        return self._open(path, self.choices, self.settings)
+
+    def open_with(self, path: str | None, values: Mapping[str, object]) -> OpenedCards:
+        """The world with these values, in place of those of --set."""
+        choices = self.choices._replace(values=values)
+        choices = choices._replace(threat=None) if "threat" in values else choices
+        return self._open(path, choices, as_settings(values))
 
     def open_each(self, paths: Sequence[str]) -> list[OpenedCards]:
         """Among several worlds, --threat is for those that have none."""
         if len(paths) <= 1:
             return [self.open(paths[0] if paths else None)]
-        return [self._open(path, self._keeping_own_threat, self._settings) for path in paths]
+        return [self._open(path, self._keeping_own_threat, self.settings) for path in paths]
 
     def open_variant(self, base: OpenedCards, versus: str) -> OpenedCards:
         """Another world, which --set leaves alone; or the base with some KEY=VALUE edits."""
@@ -57,7 +63,7 @@ class WorldOpener:
         choices = self.choices._replace(values={**self.choices.values, **edit})
         if "threat" in edit:
             choices = choices._replace(threat=None)
-        return self._open(base.path, choices, (*self._settings, *edits))
+        return self._open(base.path, choices, (*self.settings, *edits))
 
     def check(self, path: str | None, choices: Choices) -> Checked:
         with reading_files(path or PRESET):

@@ -1,0 +1,1 @@
+"""One question, asked once for each value of a key."""

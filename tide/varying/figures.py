@@ -1,0 +1,180 @@
+"""The few figures that stand for a whole answer, and the targets that it meets or misses."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from tide.config.targets import TIDE_TARGETS, WORST_CASE
+from tide.config.world import World
+from tide.schedule.epochs import NEVER, periods_in
+
+if TYPE_CHECKING:
+    from tide import Coverage, Forecast, Odds, Pacing, Recurrence, archive
+    from tide.planning.waits.odds.answer import Chance, Lengths
+
+Kind = Literal["count", "duration", "share", "time"]
+
+
+class Figure(NamedTuple):
+    """One figure of an answer, or None where it has none. `title` heads its column, and `subject`
+    is what a sentence calls it.
+
+    One that `is_sampled` may have a 95% `interval`. `target` is the key that sets a limit on it.
+    """
+
+    name: str
+    title: str
+    subject: str
+    kind: Kind
+    value: float | None
+    interval: tuple[float, float] | None = None
+    is_sampled: bool = False
+    target: str | None = None
+
+
+def _of_forecast(found: "Forecast") -> Iterator[Figure]:
+    count = time_in = 0
+    lands, next_start, last_start = set(), None, None
+    reach, stop = found.start, found.stop
+    for docking in found:
+        count += 1
+        lands.add(docking.land)
+        end = min(docking.end, stop)
+        time_in += max(end - max(docking.start, reach), 0)
+        reach = max(reach, end)
+        if docking.start >= found.question.now:
+            last_start = docking.start
+            next_start = last_start if next_start is None else next_start
+    if found.count is not None:
+        until_last = None if last_start is None else last_start - found.start
+        yield Figure("until_last", "Last in", "the time until the last", "duration", until_last)
+    yield Figure("dockings", "Dockings", "the number of dockings", "count", count)
+    share = time_in / (stop - found.start) if stop > found.start else None
+    yield Figure("time_in", "A land is in", "the time with a land in", "share", share)
+    yield Figure("lands", "Lands", "the number of lands seen", "count", len(lands))
+    yield Figure("next_start", "Next docks", "the next docking", "time", next_start)
+
+
+def _of_recurrence(waits: "Recurrence") -> Iterator[Figure]:
+    longest, seen = waits.longest_ahead, waits.observed.overall.percentiles()
+    yield Figure(
+        "longest_ahead",
+        "Longest wait",
+        "the proved longest wait",
+        "duration",
+        longest,
+        target="worst_case",
+    )
+    median, p95 = (seen.median, seen.p95) if seen else (None, None)
+    yield Figure("median", "Typical", "the typical wait", "duration", median, None, True)
+    yield Figure("p95", "95% within", "the 95% wait", "duration", p95, None, True)
+    length = waits.period.tuning.round_length
+    yield Figure("round_length", "Round", "a round", "duration", length, target="round_length")
+
+
+def _of_odds(odds: "Odds") -> Iterator[Figure]:
+    def chance(name: str, title: str, subject: str, found: "Chance") -> Figure:
+        interval = None if found.measured is None else (found.low, found.high)
+        return Figure(name, title, subject, "share", found.measured, interval, True)
+
+    def typical(name: str, title: str, subject: str, lengths: "Lengths") -> Figure:
+        value, low, high = lengths.median
+        interval = None if low is None or high is None else (low, high)
+        return Figure(name, title, subject, "duration", value, interval, True)
+
+    if wait := odds.wait:
+        over = odds.question.world.units.spell(wait.longer_than)
+        subject = f"the chance of a wait over {over}"
+        yield chance("wait_chance", f"Wait over {over}", subject, wait.chance)
+        yield typical("wait_median", "Typical wait", "the typical wait", wait.lengths)
+        longest = wait.worst_case
+        yield Figure("worst_case", "Worst case", "the worst case", "duration", longest)
+    if pair := odds.together:
+        subject = f"the time with both {' and '.join(pair.lands)} in"
+        yield chance("time_share", "Both in", subject, pair.time_share)
+        if not odds.request.is_overview:
+            yield typical("apart_median", "Typically apart", "their time apart", pair.apart)
+    if lands := odds.collect:
+        subject = "the typical time to a full set"
+        yield typical("collect_median", "Full set", subject, lands.lengths)
+    if fairness := odds.fairness:
+        subject, uneven = "the number of uneven places", len(fairness.uneven)
+        yield Figure("uneven", "Uneven places", subject, "count", uneven, None, True)
+
+
+def _of_coverage(caught: "Coverage") -> Iterator[Figure]:
+    shares = caught.saves.share if caught.saves else caught.audience.share
+    crowd = (
+        ("median", "Median", "the median regular's"),
+        ("p10", "Lowest tenth", "the lowest tenth's"),
+    )
+    group = (
+        ("mean", "Mean share", "the players' mean"),
+        ("worst", "Worst", "the worst-served player's"),
+    )
+    for name, title, whose in crowd if caught.is_crowd else group:
+        subject, share = f"{whose} share of the dockings", shares and getattr(shares, name)
+        yield Figure(f"{name}_share", title, subject, "share", share, None, bool(caught.saves))
+    if caught.saves:  # the rest would be of one save only
+        return
+    empty = caught.visits.empty_share
+    yield Figure("empty_share", "Empty visits", "the share of empty visits", "share", empty)
+    late, subject = caught.lived_wait.past_promise_share, "the share of waits past the promise"
+    is_sampled = caught.question.seed is None
+    yield Figure("past_promise_share", "Past promise", subject, "share", late, None, is_sampled)
+
+
+def _of_pacing(paced: "Pacing") -> Iterator[Figure]:
+    def most(name: str, title: str, subject: str, kind: Kind) -> Figure:
+        target = name if name in ("threats", "longest_lull") else None
+        value = paced.extremes(name)[1].value
+        return Figure(f"most_{name}", title, subject, kind, value, target=target)
+
+    fewest = paced.extremes("threats")[0].value
+    yield most("threats", "Most threats", "the most threats in a contract", "count")
+    yield Figure("least_threats", "Fewest", "the fewest threats in a contract", "count", fewest)
+    yield most("longest_lull", "Longest lull", "the longest lull", "duration")
+    yield most("first_threat", "First by", "the latest first threat", "duration")
+    yield most("overlaps", "Overlaps", "the most overlaps", "count")
+
+
+def _of_games(games: "archive.Forecast") -> Iterator[Figure]:
+    rate, low, high = games.win_rate
+    subject = f"the {games.policy} policy's win rate"
+    yield Figure("win_rate", "Wins", subject, "share", rate, (low, high), True)
+    turns = games.turns and games.turns.percentiles[50]
+    yield Figure(
+        "median_turns", "Typical turns", "a typical game's turns", "count", turns, None, True
+    )
+    yield Figure(
+        "capped", "Capped", "the number of capped games", "count", games.capped, None, True
+    )
+
+
+# By the name of the question's function. The first figure that moves leads the answer.
+FIGURES_OF: dict[str, Callable[[Any], Iterator[Figure]]] = {
+    "forecast": _of_forecast,
+    "recurrence": _of_recurrence,
+    "odds": _of_odds,
+    "coverage": _of_coverage,
+    "pacing": _of_pacing,
+    "simulate": _of_games,
+}
+
+
+def targets_met(question: str, world: World, result: Any) -> dict[str, bool]:
+    """For each target that the world sets, whether all that is still to come meets it."""
+    targets, met = world.targets, {}
+    if question == "pacing":
+        excesses = [
+            targets.pacing_excess(threats=landing.threats, longest_lull=landing.longest_lull)
+            for landing in result.landings
+        ]
+        keys = (key for key in excesses[0] if getattr(targets, key) is not None)
+        return {key: not any(excess[key] for excess in excesses) for key in keys}
+    periods = periods_in(world.periods, result.question.earliest, NEVER)
+    for target in TIDE_TARGETS:
+        if (limit := targets.limit(target)) is not None:
+            met[target.key] = not any(targets.excess(target, each.tuning) for each in periods)
+            if target is WORST_CASE and question == "recurrence":
+                met[target.key] = result.longest_ahead <= limit
+    return met
