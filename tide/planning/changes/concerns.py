@@ -421,6 +421,10 @@ def too_late_for_landing(month: int, ahead: str) -> Concern:
     return Concern("unproved", message, share=0, keys=("at",), change=0)
 
 
+def not_checked(path: str, reason: str) -> Concern:
+    return Concern("unproved", f"{path} is not checked. {reason}")
+
+
 def run_too_long(most: int) -> Concern:
     message = f"Only the first {most:,} dockings and events of the run were compared."
     return Concern("unproved", message, keys=_CALENDAR_KEYS)
