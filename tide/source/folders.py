@@ -26,12 +26,16 @@ def files_under(
                 folders.clear()
                 continue
             entered.add(real)
-            visible = (name for name in folders if name[0] != "." and name not in _OTHERS_FOLDERS)
-            folders[:] = sorted(visible) if deep else []
+            folders[:] = sorted(name for name in folders if deep and not is_skipped(name))
             roots += filter(os.path.islink, (os.path.join(parent, name) for name in folders))
             for name in sorted(name for name in files if _is_wanted(name, suffix)):
                 path = os.path.join(parent, name)
                 yield _tidied(path) if deep else path
+
+
+def is_skipped(folder_name: str) -> bool:
+    """Whether a walk leaves out a folder of this name, as hidden or as installed packages."""
+    return folder_name.startswith(".") or folder_name in _OTHERS_FOLDERS
 
 
 def _is_wanted(name: str, suffix: str) -> bool:

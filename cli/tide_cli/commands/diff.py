@@ -11,7 +11,7 @@ from tide.config.rules import RULES
 from tide.config.world import read_world
 from tide.planning.asking.clocks import run_day_in
 from tide.source import ConfigError, Document
-from tide_cli.errors import FOUND_SOMETHING, CommandError
+from tide_cli.errors import FOUND_SOMETHING, WRONG_CALL, CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.audience import AudienceOptions, WhoKeywords
 from tide_cli.inputs.files import one_standard_input, read_input
@@ -19,13 +19,13 @@ from tide_cli.inputs.git import find_merge_base
 from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, context_of, in_save, with_settings
 from tide_cli.inputs.options import WhenOptions
 from tide_cli.inputs.versions import Versions, find_versions
-from tide_cli.output.console import tell, tell_warnings
+from tide_cli.output.console import tell, tell_error, tell_warnings
 from tide_cli.output.destination import FINDING_FORMATS, REPORT_FORMATS, choose_output
 from tide_cli.output.files import STANDARD_STREAM
 from tide_cli.output.progress import progress_line
 from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
-from tide_cli.reports.diff_against import AgainstReport, WorldEdit
+from tide_cli.reports.diff_against import AgainstReport, NotChecked, WorldEdit
 
 _WAYS = (
     "Write `tide diff OLD NEW`, `tide diff WORLD --set KEY=VALUE`, or `tide diff --against main`."
@@ -114,17 +114,22 @@ def diff(
         paths = paths or [DEFAULT_CONFIG]
         base = find_merge_base(against, near=paths[0])
         judge = partial(_judge, ref=against, settings=settings, compare=compare)
-        worlds = [judge(versions) for versions in find_versions(base, paths)]
+        account = find_versions(base, paths)
+        worlds = [judge(versions) for versions in account.worlds]
         if not any(world.report for world in worlds):
             # A mistyped option must not pass until the day that a world is first edited.
             for opened in [world.opened for world in worlds if world.opened][:1]:
                 compare(opened, opened)
-        report = AgainstReport(against, base.commit, worlds, RULES)
+        report = AgainstReport(against, base.commit, worlds, RULES, account.copies)
 
     output.show(report)
     if output.format not in (*REPORT_FORMATS, "xlsx"):
         for line in report.summary():
             tell(line)
+    if isinstance(report, AgainstReport) and report.unreadable:
+        for gap in report.unreadable:
+            tell_error(CommandError(f"{gap.path} is not checked. {gap.reason}", gap.help))
+        raise typer.Exit(WRONG_CALL)
     is_rejected = isinstance(report, AgainstReport) and report.with_status("rejected")
     if is_rejected or ((check or strict) and report.breaking) or (strict and report.concerns):
         raise typer.Exit(FOUND_SOMETHING)
@@ -150,17 +155,18 @@ def _open_both(paths: list[str], preset: str | None, settings: list[str]) -> tup
 
 
 def _judge(
-    versions: Versions,
+    versions: Versions | NotChecked,
     *,
     ref: str,
     settings: Sequence[str],
     compare: Callable[[Opened, Opened], DiffReport],
 ) -> WorldEdit:
-    old, new = versions
-    old_path = old.path if old else None
+    if isinstance(versions, NotChecked):
+        return WorldEdit(versions.path, None, "unchecked", gap=versions)
+    old, new, is_staged = versions
+    edit = partial(WorldEdit, versions.path, old.path if old else None, is_staged=is_staged)
     if new is None:
-        return WorldEdit(old_path or "", old_path, "deleted")
-    edit = partial(WorldEdit, new.path, old_path)
+        return edit("deleted")
     try:
         after = replace(_opened(with_settings(new, settings), new.path), settings=tuple(settings))
     except ConfigError as rejection:

@@ -8,7 +8,8 @@ from tide.config.world import World
 from tide.planning.asking.question import landed
 from tide_cli.errors import FOUND_SOMETHING, CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.files import files_in, one_standard_input, read_input
+from tide_cli.inputs.files import one_standard_input, read_input
+from tide_cli.inputs.folders import list_folder
 from tide_cli.inputs.opening import WorldOptions
 from tide_cli.output.destination import FINDING_FORMATS, REPORT_FORMATS, choose_output
 from tide_cli.output.files import input_name
@@ -101,4 +102,8 @@ def _sources(paths: list[str]) -> Iterator["Source"]:
 
 
 def _json_files(folder: str) -> list[str]:
-    return sorted(files_in(folder, ".json"), key=lambda path: path.split(os.sep))
+    """What git ignores is kept, since answers are made by a build."""
+    listing = list_folder(folder, ".json", heeds_git=False)
+    for error in listing.errors.values():
+        raise error
+    return sorted(listing.files, key=lambda path: path.split(os.sep))

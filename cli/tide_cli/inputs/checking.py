@@ -10,11 +10,12 @@ from tide.config.rules import RULES
 from tide.config.sniffing import holds_only_players, resembles_world
 from tide.config.world import PRESETS, read_world
 from tide.source import ConfigError, Document
-from tide.source.folders import files_under
 from tide_cli.errors import CommandError
-from tide_cli.inputs.files import ignored_by_git, read_document, unreadable
+from tide_cli.inputs.files import read_document, seal_on
+from tide_cli.inputs.folders import list_folder
 from tide_cli.inputs.opening import with_settings
 from tide_cli.inputs.options import SaveOptions
+from tide_cli.output.console import tell_warning
 from tide_cli.reports.findings import CheckedFile, SavesChecked
 
 
@@ -43,24 +44,24 @@ class Checker:
             self.files[identity] = self._checked(document)
 
     def _check_folder(self, folder: str) -> None:
-        errors: list[OSError] = []
-        paths = list(files_under(folder, ".toml", on_error=errors.append))
-        ignored = ignored_by_git(folder, paths)
-        others = 0
-        for path in (path for path in paths if path not in ignored):
+        listing = list_folder(folder, ".toml")
+        others, ignored = len(listing.samples), len(listing.ignored)
+        for path in listing.files:
             if document := self._read(path):
                 if resembles_world(document):
                     self.check(document, os.path.realpath(path))
-                else:
-                    others += 1
-        self.passed_over += others + len(ignored)
-        self.ignored += len(ignored)
-        for error in errors:
-            self._fail(error.filename, unreadable(error, error.filename))
-        if others + len(ignored) == len(paths) and not errors:
-            among = counted(len(paths), "TOML file")
+                    continue
+                others += 1
+                if seal := seal_on(document.text.encode(errors="replace")):
+                    tell_warning(f"{path} is not checked. {seal.message} {seal.help}")
+        self.passed_over += others + ignored
+        self.ignored += ignored
+        for path, error in listing.errors.items():
+            self._fail(path, error)
+        if others == len(listing.files) + len(listing.samples) and not listing.errors:
+            among = counted(others + ignored, "TOML file")
             if ignored:
-                among += f", of which git ignores {len(ignored):,}"
+                among += f", of which git ignores {ignored:,}"
             help = "Name a folder that holds a config with a [tide] table, or the config itself."
             self._fail(folder, CommandError(f"Found no worlds in {folder}, among {among}.", help))
 

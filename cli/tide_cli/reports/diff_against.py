@@ -2,18 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 from tide.common.wording import counted, some
-from tide.planning.changes.concerns import CONCERNS, RULES, Concern, not_breaking, world_deleted
+from tide.planning.changes.concerns import (
+    CONCERNS,
+    RULES,
+    Concern,
+    not_breaking,
+    not_checked,
+    world_deleted,
+)
 from tide.source import Finding, Rule
 from tide.source.findings import place_findings
 from tide_cli.render.blocks import Block, Facts, Findings, Heading, Text
+from tide_cli.render.screen import Style
 from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
 
-Happened = Literal["unchanged", "edited", "new", "repaired", "deleted", "rejected"]
+Happened = Literal["unchanged", "edited", "new", "repaired", "deleted", "rejected", "unchecked"]
 
 _NOTES: dict[Happened, str] = {
     "unchanged": "Unchanged.",
@@ -24,11 +32,24 @@ _NOTES: dict[Happened, str] = {
 }
 
 
+class NotChecked(NamedTuple):
+    """What may be a world, or hold some, and was not judged.
+
+    It `is_error` if it has changed, and should be there to read.
+    """
+
+    path: str
+    reason: str
+    help: str
+    is_error: bool = False
+
+
 @dataclass(frozen=True, slots=True)
 class WorldEdit:
     """What a branch did to one world.
 
-    Only an edited world has a `report`. A rejected one has `errors` in place of `opened`.
+    Only an edited world has a `report`. A rejected one has `errors` in place of `opened`, and an
+    unchecked one the `gap` that says why.
     """
 
     path: str
@@ -37,6 +58,8 @@ class WorldEdit:
     report: DiffReport | None = None
     errors: Sequence[Finding] = ()
     opened: Opened | None = None
+    gap: NotChecked | None = None
+    is_staged: bool = False
 
     @property
     def breaking(self) -> bool:
@@ -46,6 +69,8 @@ class WorldEdit:
     def concerns(self) -> Sequence[Concern]:
         if self.status == "deleted":
             return [world_deleted(self.path)]
+        if self.gap:
+            return [not_checked(self.path, self.gap.reason)]
         return self.report.diff.concerns if self.report else ()
 
     @property
@@ -54,7 +79,8 @@ class WorldEdit:
 
     @property
     def name(self) -> str:
-        return f"{self.path} (renamed from {self.old_path})" if self.is_renamed else self.path
+        name = f"{self.path} (renamed from {self.old_path})" if self.is_renamed else self.path
+        return f"{name}, as git has it and not as it is on disk" if self.is_staged else name
 
     @property
     def happened(self) -> str:
@@ -65,6 +91,8 @@ class WorldEdit:
 
     @property
     def verdict(self) -> Text:
+        if self.gap:
+            return Text(f"Not checked. {self.gap.reason} {self.gap.help}", "warning")
         return self.report.verdict if self.report else Text(_NOTES[self.status])
 
     @property
@@ -72,6 +100,10 @@ class WorldEdit:
         if self.status == "deleted":
             words = CONCERNS["deleted"]
             return place_findings(self.path, "", [words.rule.at((), self.verdict.text, words.help)])
+        if gap := self.gap:
+            rule = CONCERNS["unproved"].rule
+            rule = replace(rule, severity="error") if gap.is_error else rule
+            return place_findings(self.path, "", [rule.at((), self.concerns[0].message, gap.help)])
         return self.report.findings if self.report else self.errors
 
     def json(self) -> Mapping[str, object]:
@@ -79,6 +111,7 @@ class WorldEdit:
             "path": self.path,
             "old_path": self.old_path,
             "status": self.status,
+            "staged": self.is_staged,
             "verdict": self.verdict.text,
             "breaking": self.breaking,
             "concerns": [concern.json_keys() for concern in self.concerns],
@@ -92,13 +125,15 @@ class WorldEdit:
 class AgainstReport:
     """Every world that a branch touches.
 
-    `config_rules` are those that a rejected world may break.
+    `config_rules` are those that a rejected world may break. `copies` are the folders with
+    tide's own source, whose samples were passed over.
     """
 
     ref: str
     commit: str
     worlds: Sequence[WorldEdit]
     config_rules: Mapping[str, Rule]
+    copies: Sequence[str] = ()
 
     @property
     def breaking(self) -> bool:
@@ -115,6 +150,10 @@ class AgainstReport:
     @property
     def rules(self) -> Mapping[str, Rule]:
         return {**RULES, **self.config_rules}
+
+    @property
+    def unreadable(self) -> list[NotChecked]:
+        return [world.gap for world in self.worlds if world.gap and world.gap.is_error]
 
     def with_status(self, status: Happened) -> list[WorldEdit]:
         return [world for world in self.worlds if world.status == status]
@@ -135,6 +174,7 @@ class AgainstReport:
                 for concern in (world.report.diff.accepted if world.report else ())
             ],
             "worlds": [world.json() for world in self.worlds],
+            "copies_of_tide": [*self.copies],
         }
 
     def csv(self) -> Iterator[Sequence[object]]:
@@ -151,7 +191,8 @@ class AgainstReport:
 
     def page(self) -> Iterator[Block]:
         yield self.verdict
-        yield Facts([("Against", f"{self.ref}, from the merge base {self.commit[:10]}")])
+        facts = [("Against", f"{self.ref}, from the merge base {self.commit[:10]}")]
+        yield Facts(facts + [("Passed over", f"tide's own samples in {x}") for x in self.copies])
         for world in self.worlds:
             if world.happened == "unchanged":
                 continue
@@ -174,6 +215,11 @@ class AgainstReport:
             )
         if rejected := [world.path for world in self.with_status("rejected")]:
             return Text(f"Rejected: there are errors in {some(rejected)}.", "error")
+        if unchecked := [world.path for world in self.with_status("unchecked")]:
+            rest = replace(self, worlds=[world for world in worlds if not world.gap])
+            of_rest = f" As for the rest: {rest.verdict.text}" if rest.worlds else ""
+            style: Style = "error" if self.unreadable else "warning"
+            return Text(f"Not checked: {some(unchecked)}.{of_rest}", style)
         if self.concerns:
             return Text(not_breaking(self.concerns), "warning")
         happened = Counter(world.happened for world in worlds)
