@@ -6,7 +6,7 @@ from tide.config.arguments import reading
 from tide.config.templates import starter_config
 from tide.config.world import PRESETS, read_world
 from tide.source import Document
-from tide.source.values import read_seed
+from tide.source.values import read_seed, visible
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.opening import DEFAULT_CONFIG, open_preset, with_landing, with_settings
@@ -52,4 +52,5 @@ def init(
     arguments = [] if path == DEFAULT_CONFIG else [path]
     if chosen is None:
         arguments += ["--seed", "42"]
-    write_out([f"Wrote {path}. Next: {command_line(['tide', 'forecast', *arguments])}\n"])
+    told = f"Wrote {path}. Next: {command_line(['tide', 'forecast', *arguments])}"
+    write_out([visible(told), "\n"])

@@ -9,15 +9,17 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tide.config.arguments import reading
 from tide.source.values import quoted, read_choice
 from tide_cli.errors import CommandError
-from tide_cli.output.console import screen_of, write_out
-from tide_cli.output.files import STANDARD_STREAM, Claim, Content, claim, work_held_in
+from tide_cli.output.console import screen_of, tell, write_out
+from tide_cli.output.files import STANDARD_STREAM, Claim, Content, claim, is_replaced, work_held_in
+from tide_cli.output.parts import STOPPED_EARLY, Part, is_showing_a_part
 from tide_cli.render.blocks import FindingsSource, Report
-from tide_cli.render.data import render_csv, render_json
+from tide_cli.render.data import harmless, render_csv, render_json
 from tide_cli.render.markdown import render_markdown
 from tide_cli.render.screen import Screen
 from tide_cli.render.terminal import render_terminal
@@ -84,6 +86,9 @@ FORMATS = {
 REPORT_FORMATS = ("table", "json", "csv", "markdown", "xlsx")
 FINDING_FORMATS = (*REPORT_FORMATS, "github", "gitlab", "sarif")
 
+# A result that cannot go to its file is printed, if it is in one of these.
+_TO_READ = ("table", "json", "csv", "markdown")
+
 # No command writes these, and a text table under such a name would mislead.
 _UNWRITTEN_ENDINGS = ("pdf", "png", "xls", "xml", "yaml", "yml")
 
@@ -119,19 +124,41 @@ class Output:
             return True
 
     def write(self, content: Content) -> None:
-        if self.file:
-            self.file.write(content)
-        elif isinstance(content, bytes):
-            raise _needs_file(self.format)
-        else:
-            write_out(content, self.screen.encoding if self.format == "table" else "utf-8")
+        if self.file is None:
+            self._print(content)
+            return
+        if not isinstance(content, bytes) and Path(self.file.path).is_char_device():
+            content = map(harmless, content)
+        self.file.write(content, rescue=self._print if self.format in _TO_READ else None)
 
     def show(self, report: object) -> None:
+        """Write a report. A part of one is marked, and replaces no file."""
         format = FORMATS.get(self.format)
         if format is None or not hasattr(report, format.needs):
             message = f"This report cannot be written as {self.format}."
             raise CommandError(message, "Choose another with --format.")
-        self.write(format.render(report, self.screen))
+        if not is_showing_a_part():
+            self.write(format.render(report, self.screen))
+        elif self.path and is_replaced(self.path):
+            Output(self.format if self.format in _TO_READ else "table").show(report)
+            tell(f"{self.path} is left as it was.")
+        else:
+            self.write(format.render(Part(report), self.screen))
+
+    def _print(self, content: Content) -> None:
+        if isinstance(content, bytes):
+            raise _needs_file(self.format)
+        if self.format == "table":
+            encoding = screen_of(sys.stdout).encoding
+        else:
+            encoding, content = "utf-8", map(harmless, content) if sys.stdout.isatty() else content
+        try:
+            write_out(content, encoding)
+        except KeyboardInterrupt:
+            # These have no closing mark, so what is cut short would look whole.
+            if self.format in ("table", "csv", "markdown"):
+                write_out([f"\n{STOPPED_EARLY}\n"])
+            raise
 
 
 def choose_output(
@@ -140,12 +167,17 @@ def choose_output(
     formats: Sequence[str] = REPORT_FORMATS,
     inputs: Iterable[str | None] = (),
     *,
-    precious: Callable[[str], str | None] = work_held_in,
+    precious: Callable[[str], str | None] | None = None,
     force: bool | None = None,
 ) -> Output:
-    """The output for --format and -o. The first format is the default; the rest is for `claim`."""
+    """The output for --format and -o. The first format is the default; the rest is for `claim`.
+
+    Unless a command says what is `precious`, `force` replaces only a file that is read-only.
+    """
     file = None
     if path and path != STANDARD_STREAM:
+        force = None if precious is None and work_held_in(path) else force
+        precious = precious or work_held_in
         file = claim(path, "-o", inputs=inputs, is_report=True, precious=precious, force=force)
     chosen = _format_of_path(path, formats) if format is None else _format_named(format, formats)
     if chosen == "xlsx" and file is None:

@@ -1,14 +1,17 @@
 """The one guard for every file that is written, and writing that never leaves half a file.
 
-A command must `claim` a path before its work begins, and can write only through that claim.
+A command must `claim` a path before its work begins, and can write only through that claim, which
+holds for as long as the file stays as it was.
 """
 
 import errno
 import os
 import re
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from dataclasses import dataclass
+import stat
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 
 from tide.source import SIZE_LIMIT, Document, read_bytes
 from tide.source.text import as_text
@@ -17,18 +20,26 @@ from tide_cli.errors import CommandError
 STANDARD_STREAM = "-"
 
 _MOST_LINKS = 40
+_LOCK_TRIES = 200
 
 Content = Iterable[str] | bytes
 
 
-@dataclass(frozen=True, slots=True)
 class Claim:
-    """A path that the guard has let through."""
+    """A path that the guard has let through, and what was there at that moment."""
 
-    path: str
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self._target = os.path.realpath(path)
+        self._found = _state_of(self._target) if is_replaced(path) else None
 
-    def write(self, content: Content) -> None:
-        """Write beside the file and then swap it in, so that a failure leaves the old one whole."""
+    def write(
+        self, content: Content, rescue: Callable[[Iterable[str]], None] | None = None
+    ) -> None:
+        """Write beside the file and then swap it in, so that a failure leaves the old one whole.
+
+        If the file has changed since it was claimed it stays, and `rescue` is given the text.
+        """
         path = self.path
         _check_writable(path)
         try:
@@ -37,11 +48,41 @@ class Claim:
             elif os.path.exists(path) and not os.path.isfile(path):
                 _write(path, "w", content)  # a pipe or a device, which cannot be swapped
             else:
-                _swap_in(os.path.realpath(path), content)
+                self._swap_in(content, rescue)
         except BrokenPipeError:
             return
         except OSError as error:
             raise _unwritable(path, error) from None
+
+    def _swap_in(self, content: Content, rescue: Callable[[Iterable[str]], None] | None) -> None:
+        folder = os.path.dirname(self._target)
+        temporary = os.path.join(folder, f".tide-{os.urandom(6).hex()}.tmp")
+        try:
+            _write(temporary, "x", content)
+            with suppress(FileNotFoundError):
+                os.chmod(temporary, os.stat(self._target).st_mode)
+            written = _state_of(temporary)
+            with _locked(folder):
+                there = _state_of(self._target)
+                if there == self._found and os.path.realpath(self.path) == self._target:
+                    if os.name == "nt" and there:  # Windows replaces no read-only file
+                        os.chmod(self._target, stat.S_IWRITE)
+                    os.replace(temporary, self._target)
+                    self._found = written
+                    return
+            if rescue and not isinstance(content, bytes):
+                with open(temporary, encoding="utf-8", newline="") as text:
+                    rescue(text)
+            what = "made" if self._found is None else "changed" if there else "removed"
+            raise CommandError(
+                f"{self.path} was {what} while this ran, so it is not written.",
+                "Run this again, or name another file.",
+            )
+        finally:
+            with suppress(FileNotFoundError):
+                if os.name == "nt":
+                    os.chmod(temporary, stat.S_IWRITE)
+                os.remove(temporary)
 
 
 def anything(path: str) -> str | None:
@@ -62,9 +103,11 @@ def claim(
     """A claim to write here, unless that would lose something. `flag` is how the path was given.
 
     Nothing replaces one of the `inputs`, or the other output `beside` it, and a report replaces no
-    config. `precious` says why a file that is there must stay, which `force` overrules. That is
-    None where the command has no --force.
+    config. `precious` says why a file that is there must stay, which `force` overrules, as it does
+    a file's being read-only. `force` is None where the command has no --force.
     """
+    _check_writable(path)
+    claimed = Claim(path)
     named, another = f"{flag} {path}".lstrip(), "Name another file."
     if beside and os.path.realpath(beside.path) == os.path.realpath(path):
         raise CommandError(f"-o and {flag} both name {path}.", "Give each its own file.")
@@ -77,11 +120,11 @@ def claim(
         raise CommandError(f"{named} is a link to the config {target}.", another)
     if is_report and _holds_config(path):
         raise CommandError(f"{named} would replace a config.", another)
-    if not force and (why := precious(path)):
+    why = precious(path) or ("is read-only" if _is_read_only(path) else None)
+    if why and not force:
         help = another if force is None else "Name a new file, or add --force to replace it."
         raise CommandError(f"{path} {why}.", help)
-    _check_writable(path)
-    return Claim(path)
+    return claimed
 
 
 def same_file(one: str, other: str) -> bool:
@@ -150,7 +193,7 @@ def _check_writable(path: str) -> None:
         message = f"Cannot write {path}: that names a folder."
         raise CommandError(message, f"Name a file in a folder that exists, as in {example}.")
     try:
-        if is_replaced(path) and os.name == "nt":
+        if is_replaced(path) and os.name == "nt" and not _is_read_only(path):
             os.close(os.open(path, os.O_WRONLY))  # it fails if Excel, say, has the file open
         elif not os.path.exists(path):
             with suppress(FileNotFoundError):
@@ -162,16 +205,44 @@ def _check_writable(path: str) -> None:
         raise _unwritable(path, error) from None
 
 
-def _swap_in(target: str, content: Content) -> None:
-    temporary = os.path.join(os.path.dirname(target), f".tide-{os.urandom(6).hex()}.tmp")
+def _is_read_only(path: str) -> bool:
+    # The mode counts too, since the superuser has access to any file.
+    return is_replaced(path) and not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def _state_of(path: str) -> object:
+    """What tells one version of a file from the next; None if there is no file.
+
+    A small file is known by its bytes, since two saves can have one size and one time.
+    """
     try:
-        _write(temporary, "x", content)
-        with suppress(FileNotFoundError):
-            os.chmod(temporary, os.stat(target).st_mode)
-        os.replace(temporary, target)
+        about = os.stat(path)
+    except FileNotFoundError:
+        return None
+    if stat.S_ISREG(about.st_mode) and about.st_size <= SIZE_LIMIT and os.access(path, os.R_OK):
+        return about.st_mode, read_bytes(path)
+    return about.st_mode, about.st_size, about.st_mtime_ns, about.st_ino
+
+
+@contextmanager
+def _locked(folder: str) -> Iterator[None]:
+    """Keep other runs from swapping a file in between a check and a swap, where a disk allows."""
+    descriptor = None
+    try:
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                descriptor = os.open(folder, os.O_RDONLY)
+                for _ in range(_LOCK_TRIES):  # another program may hold it for good
+                    with suppress(BlockingIOError):
+                        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                        break
+                    time.sleep(0.01)
+        yield
     finally:
-        with suppress(FileNotFoundError):
-            os.remove(temporary)
+        if descriptor is not None:
+            os.close(descriptor)
 
 
 def _write(place: str | int, mode: str, content: Content) -> None:

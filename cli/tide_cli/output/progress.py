@@ -9,6 +9,7 @@ from typing import TypeVar
 from tide.common.stopping import Interrupted, Progress, WorkerLostError
 from tide.config.durations import WALL_UNITS
 from tide_cli.output.console import tell, write_err
+from tide_cli.output.parts import showing_a_part
 
 Result = TypeVar("Result")
 
@@ -27,7 +28,8 @@ def work_and_show(
             result = work(progress)
     except (Interrupted, WorkerLostError) as stop:
         if stop.so_far is not None:
-            show(stop.so_far)
+            with showing_a_part():
+                show(stop.so_far)
             tell("This is only what was found so far.")
         raise
     show(result)

@@ -2,10 +2,12 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from types import SimpleNamespace
 
 from tide.common.answer import JSON_FORMAT, as_json
+from tide.source.values import visible
 from tide_cli.render.blocks import JsonKeys
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -32,6 +34,11 @@ def render_csv(rows: Iterable[Sequence[object]]) -> Iterator[str]:
     # `writerow` returns what its file's `write` does, which here is the line itself.
     line_of = csv.writer(SimpleNamespace(write=str), lineterminator="\n").writerow
     return (line_of([cell if type(cell) is int else _cell(cell) for cell in row]) for row in rows)
+
+
+def harmless(text: str) -> str:
+    """Text for a terminal, with every control character spelt out but tabs and line ends."""
+    return re.sub(r"(?:(?!\r\n)[^\n\t])+", lambda run: visible(run[0]), text)
 
 
 def csv_seed(seed: int) -> str:
