@@ -63,6 +63,7 @@ def diff(
     when: WhenOptions,
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
+    force: options.ForceOutput = False,
 ) -> None:
     """Show what a config edit does to a live world.
 
@@ -78,7 +79,7 @@ def diff(
     """
     paths, settings = paths or [], settings or []
     inputs = [*(paths or [DEFAULT_CONFIG]), *audience.paths]
-    output = choose_output(format, output_path, FINDING_FORMATS, inputs=inputs)
+    output = choose_output(format, output_path, FINDING_FORMATS, inputs=inputs, force=force)
     one_standard_input(*inputs)
     who = audience.read()
 

@@ -62,7 +62,7 @@ def export(
     one_standard_input(check, named.path)
     if class_name is not None:
         _check_class_name(class_name)
-    output = choose_output(format, output_path, _FORMATS, inputs=[named.path])
+    output = choose_output(format, output_path, _FORMATS, inputs=[named.path], force=force)
     if output.path:
         claim(output.path, "-o", precious=partial(_others_code, output.format), force=force)
     opened = named.open()

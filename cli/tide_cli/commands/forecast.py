@@ -85,6 +85,7 @@ def forecast(
     when: WhenOptions,
     format: Annotated[str | None, options.format_option(FORMATS)] = None,
     output_path: options.OutputPath = None,
+    force: options.ForceOutput = False,
 ) -> None:
     """Show which land docks where, and when.
 
@@ -96,7 +97,9 @@ def forecast(
       tide forecast tide.toml --for 12w -o tide.html
       tide forecast tide.toml --for 1w --public --format discord
     """
-    output = choose_output(format, output_path, FORMATS, inputs=[named.path, *audience.paths])
+    output = choose_output(
+        format, output_path, FORMATS, inputs=[named.path, *audience.paths], force=force
+    )
     if remind is not None and output.format != "ics":
         raise CommandError("--remind is for calendar files.", "Add --format ics, or -o tide.ics.")
     if by is not None and output.format != "discord":

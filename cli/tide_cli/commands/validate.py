@@ -27,6 +27,7 @@ def validate(
     strict: options.Strict = False,
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
+    force: options.ForceOutput = False,
 ) -> None:
     """Check configs, and say how to fix them.
 
@@ -38,7 +39,7 @@ def validate(
       tide validate worlds/ --strict --format github
     """
     paths = paths or ([] if preset else [DEFAULT_CONFIG])
-    output = choose_output(format, output_path, FINDING_FORMATS, inputs=paths)
+    output = choose_output(format, output_path, FINDING_FORMATS, inputs=paths, force=force)
     settings = with_landing(settings, landing)
     checker = Checker(settings, save)
     for path in dict.fromkeys(paths):

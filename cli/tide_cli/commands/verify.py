@@ -45,6 +45,7 @@ def verify(
     strict: options.Strict = False,
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
+    force: options.ForceOutput = False,
 ) -> None:
     """Check a game's answers to the test vectors.
 
@@ -62,7 +63,9 @@ def verify(
     from tide_cli.reports.verify import VerifyReport
 
     one_standard_input(world, *set(paths))
-    output = choose_output(format, output_path, FINDING_FORMATS, inputs=[*paths, world])
+    output = choose_output(
+        format, output_path, FINDING_FORMATS, inputs=[*paths, world], force=force
+    )
     config = _config(WorldOptions(world, preset, settings, save.created, save.late), landing)
     sources = list(_sources(paths))
     with progress_line("cases") as progress:

@@ -119,6 +119,7 @@ Lead = Annotated[
     str | None, text_option("--lead", "DURATION", "How long a release takes to reach players.")
 ]
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
+ForceOutput = Annotated[bool, Option("--force", help="Let -o replace a read-only file.")]
 Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
 FormatName = Annotated[str | None, format_option(REPORT_FORMATS)]
 FindingFormat = Annotated[str | None, format_option(FINDING_FORMATS)]
@@ -162,10 +163,11 @@ class SaveOptions:
 class OutputOptions:
     format: FormatName = None
     output_path: OutputPath = None
+    force: ForceOutput = False
 
     def choose(self, *inputs: str | None) -> Output:
         """The output, which will replace none of the command's `inputs`."""
-        return choose_output(self.format, self.output_path, inputs=inputs)
+        return choose_output(self.format, self.output_path, inputs=inputs, force=self.force)
 
 
 @dataclass(frozen=True, slots=True)
@@ -263,23 +265,28 @@ def _local_zone() -> tzinfo:
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as typer must see it: each dataclass argument stands for its fields."""
+    """The command as typer must see it: each dataclass argument stands for its fields.
+
+    A field that two groups have is one option, as the first declares it.
+    """
     groups: dict[str, Any] = {}
     parameters: list[inspect.Parameter] = []
     for name, parameter in inspect.signature(command).parameters.items():
         if is_dataclass(parameter.annotation):
             groups[name] = parameter.annotation
-            parameters += inspect.signature(groups[name]).parameters.values()
+            fields, taken = inspect.signature(groups[name]).parameters, [p.name for p in parameters]
+            parameters += [field for field in fields.values() if field.name not in taken]
         else:
             parameters.append(parameter)
 
     @wraps(command)
     def regrouped(**values: Any) -> None:
         grouped = {
-            name: group(**{field: values.pop(field) for field in group.__dataclass_fields__})
+            name: group(**{field: values[field] for field in group.__dataclass_fields__})
             for name, group in groups.items()
         }
-        command(**grouped, **values)
+        in_groups = {field for group in groups.values() for field in group.__dataclass_fields__}
+        command(**grouped, **{name: values[name] for name in values.keys() - in_groups})
 
     by_keyword = [p.replace(kind=inspect.Parameter.KEYWORD_ONLY) for p in parameters]
     regrouped.__signature__ = inspect.Signature(by_keyword)  # type: ignore[attr-defined]

@@ -29,6 +29,7 @@ def validate(
     strict: options.Strict = False,
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
+    force: options.ForceOutput = False,
 ) -> None:
     """Check card worlds, and say how to fix them.
 
@@ -46,7 +47,7 @@ def validate(
 
     paths = worlds.worlds_named([*(paths or []), *([world] if world is not None else [])])
     output = choose_output(
-        format, output_path, FINDING_FORMATS, worlds.world_files(choices, *paths)
+        format, output_path, FINDING_FORMATS, worlds.world_files(choices, *paths), force=force
     )
     if assets is not None and not os.path.isdir(assets):
         raise CommandError(f"--assets: {assets} is not a folder.", "Name the folder of images.")
