@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,10 +11,12 @@ from typing import Any
 from urllib.parse import quote
 
 from tide import __version__
-from tide.source import Finding, Rule
+from tide.source import Finding, Rule, read_bytes
+from tide.source.values import visible
 
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
+_HASHED_UNITS, _HASH_BASE, _END_OF_FILE = 100, 37, 0xFFFF
 
 
 def github_annotations(findings: Sequence[Finding]) -> Iterator[str]:
@@ -29,7 +33,7 @@ def github_annotations(findings: Sequence[Finding]) -> Iterator[str]:
         }
         listed = ",".join(f"{k}={v.translate(_PROPERTY_ESCAPES)}" for k, v in properties.items())
         message = f"{finding.message}\n{finding.why}\n{finding.help}".translate(_MESSAGE_ESCAPES)
-        yield f"::{finding.severity} {listed}::{message}\n"
+        yield visible(f"::{finding.severity} {listed}::{message}") + "\n"
 
 
 def gitlab_report(findings: Sequence[Finding]) -> list[dict[str, Any]]:
@@ -56,10 +60,14 @@ def sarif_log(findings: Sequence[Finding], rules: Mapping[str, Rule]) -> dict[st
         }
         for rule in rules.values()
     ]
+    hashes = {path: _line_hashes(path) for path in {finding.path for finding in findings}}
     run = {
         "tool": {"driver": {"name": "tide", "version": __version__, "rules": described}},
         "columnKind": "unicodeCodePoints",
-        "results": [_sarif_result(*pair) for pair in _fingerprinted(findings)],
+        "results": [
+            _sarif_result(finding, fingerprint, hashes[finding.path].get(finding.line))
+            for finding, fingerprint in _fingerprinted(findings)
+        ],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
@@ -70,7 +78,7 @@ def _help(rule: Rule) -> str:
     return f"{rule.why} Run `tide rules {rule.name}` for more." if rule.example else rule.why
 
 
-def _sarif_result(finding: Finding, fingerprint: str) -> dict[str, Any]:
+def _sarif_result(finding: Finding, fingerprint: str, line_hash: str | None) -> dict[str, Any]:
     location = {
         "artifactLocation": {"uri": quote(os.fsencode(_repository_path(finding.path)))},
         "region": {
@@ -86,8 +94,33 @@ def _sarif_result(finding: Finding, fingerprint: str) -> dict[str, Any]:
         "message": {"text": f"{finding.message} {finding.help}"},
         "locations": [{"physicalLocation": location}],
         # GitHub's code scanning reads only the second.
-        "partialFingerprints": {"tide/v1": fingerprint, "primaryLocationLineHash": fingerprint},
+        "partialFingerprints": {
+            "tide/v1": fingerprint,
+            "primaryLocationLineHash": line_hash or fingerprint,
+        },
     }
+
+
+def _line_hashes(path: str) -> dict[int, str]:
+    """Each line's hash as GitHub's upload action works it out, which warns of any other.
+
+    It is a polynomial of the next 100 UTF-16 units that are not blanks, and a count of repeats.
+    """
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return {}
+    text = re.sub(r"\r\n?", "\n", read_bytes(path).decode(errors="replace"))
+    packed = re.sub(r"[ \t]", "", text).encode(f"utf-16-{sys.byteorder[0]}e")
+    units = [*memoryview(packed).cast("H"), _END_OF_FILE, *[0] * _HASHED_UNITS]
+    starts = [0, *(place + 1 for place, unit in enumerate(units) if unit == ord("\n"))]
+    seen: Counter[int] = Counter()
+    hashes = {}
+    for line, start in enumerate(starts, 1):
+        value = 0
+        for unit in units[start : start + _HASHED_UNITS]:
+            value = (value * _HASH_BASE + unit) % 2**64
+        seen[value] += 1
+        hashes[line] = f"{value:x}:{seen[value]}"
+    return hashes
 
 
 def _fingerprinted(findings: Sequence[Finding]) -> Iterator[tuple[Finding, str]]:
