@@ -1,5 +1,5 @@
 # Copy to .github/workflows/tide.yml. Set the repository variable TIDE_SOURCE to where you
-# keep tide, as pip names it: a path, or git+ and a URL with a pinned commit.
+# keep tide, as pip names it: a path such as ./vendor/tide, or git+ and a URL with a commit.
 name: tide
 on: pull_request
 
@@ -15,7 +15,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-          persist-credentials: false
+          submodules: recursive # for a tide or worlds kept in one; a private one needs a token
+          persist-credentials: false # for worlds in LFS, make this true and add lfs: true
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"

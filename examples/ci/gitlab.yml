@@ -1,13 +1,17 @@
 # Add to .gitlab-ci.yml. Set the CI/CD variable TIDE_SOURCE to where you keep tide, as pip
-# names it: a path, or git+ and a URL with a pinned commit.
+# names it: a path such as ./vendor/tide, or git+ and a URL with a commit.
 #
 # These jobs have no `rules`, so they join the pipeline that you already run, on every branch.
 # A merge request shows Code Quality only if its target branch has a report too.
 .tide:
+  # Every pipeline has .pre, whatever its `stages`. If you have no other jobs, write test:
+  # GitLab runs no pipeline that is all .pre.
+  stage: .pre
   image: python:3.12
   variables:
     WORLDS: . # files or folders, with spaces between them
     GIT_DEPTH: "0"
+    GIT_SUBMODULE_STRATEGY: recursive # for a tide or worlds kept in one
   before_script:
     - pip install "$TIDE_SOURCE"
   artifacts:
