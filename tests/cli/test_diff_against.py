@@ -1,7 +1,8 @@
-"""`diff --against`, and both CI examples, on real repositories."""
+"""`diff --against`, and the recipes for CI, on real repositories."""
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -10,50 +11,10 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.worlds import EXAMPLES
+from tests.repositories import BROKEN, LIVE, OTHER, SLOWER, commit, git, new_repository
+from tests.worlds import EXAMPLES, ROOT
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
-
-LIVE = 'seed = 42\n[tide]\npool = ["a", "b", "c"]\ngap = "28h"\n'
-BROKEN = LIVE.replace("28h", "27h")
-SLOWER = LIVE + '[[change]]\nat = 2999-01-01T00:00:00Z\npool = ["a", "b", "c", "d"]\n'
-OTHER = 'seed = 7\nname = "Other"\n[tide]\npool = ["x", "y", "z"]\n'
-
-
-def git(*words):
-    subprocess.run(["git", *words], check=True, capture_output=True)
-
-
-def commit():
-    git("add", "-A")
-    git("commit", "-qm", "step", "--allow-empty")
-
-
-@pytest.fixture
-def branch(run, write, tmp_path, monkeypatch):
-    """Commit files on main, and go on to a branch."""
-    for name in [name for name in os.environ if name.startswith(("GIT", "CI_"))]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
-    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
-    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
-    for role in ("AUTHOR", "COMMITTER"):
-        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
-        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.invalid")
-
-    def branch(files=None):
-        for name, text in (files or {"tide.toml": LIVE}).items():
-            write(text, name)
-        git("init", "-qb", "main")
-        commit()
-        git("checkout", "-qb", "work")
-
-    return branch
-
-
-@pytest.fixture
-def against(run):
-    return lambda *more, ref="main": run("diff", "--against", ref, "--at", "2027-01-01", *more)
 
 
 def statuses(result):
@@ -181,9 +142,7 @@ def test_findings_are_on_the_edited_line_from_the_root(branch, against, write, m
     (scan,) = against(".", "--format", "sarif").json["runs"]
     places = [result["locations"][0]["physicalLocation"] for result in scan["results"]]
     assert {(p["artifactLocation"]["uri"], p["region"]["startLine"]) for p in places} == expected
-    prints = {
-        result["partialFingerprints"]["primaryLocationLineHash"] for result in scan["results"]
-    }
+    prints = {result["partialFingerprints"]["tide/v1"] for result in scan["results"]}
     assert len(prints) == len(places)
     described = {rule["id"] for rule in scan["tool"]["driver"]["rules"]}
     assert {result["ruleId"] for result in scan["results"]} <= described
@@ -195,6 +154,12 @@ def test_paths_are_from_the_jobs_folder_where_git_is_not(run, write, monkeypatch
     write(LIVE + "sockets = 7\n", "game/tide.toml")
     monkeypatch.chdir("game")
     assert run("validate", "--format", "github").out.startswith("::error file=game/tide.toml,")
+
+
+def vendored():
+    """The files of tide's own source that make it a copy, and that would fail a check."""
+    names = ("pyproject.toml", "tide/conformance/suite.toml", "examples/rejected.toml")
+    return {f"vendor/tide/{name}": (ROOT / name).read_bytes() for name in names}
 
 
 def run_lines(run, lines):
@@ -215,7 +180,8 @@ def run_lines(run, lines):
 
 @pytest.mark.parametrize(("edited", "status"), [(BROKEN, 1), (SLOWER, 0)])
 def test_the_github_example_gates_a_trial_merge(branch, run, write, edited, status):
-    branch({"tide.toml": LIVE, "other.toml": OTHER})
+    branch({"tide.toml": LIVE, "other.toml": OTHER, "vendor/tide/tests/a.toml": LIVE} | vendored())
+    write(BROKEN, "vendor/tide/tests/a.toml")
     git("mv", "tide.toml", "live.toml")
     write(edited, "live.toml")
     commit()
@@ -227,20 +193,55 @@ def test_the_github_example_gates_a_trial_merge(branch, run, write, edited, stat
     steps = yaml.safe_load((EXAMPLES / "ci/github.yml").read_text())["jobs"]["tide"]["steps"]
     assert run_lines(run, [step["run"] for step in steps if "run" in step]) == [status, 0, 0]
     assert "live.toml (renamed from tide.toml)" in Path("SUMMARY").read_text()
+    assert "own samples in vendor" in Path("SUMMARY").read_text()
 
 
 @pytest.mark.parametrize(("pipeline", "status"), [("work", 1), ("main", 0)])
 def test_the_gitlab_example_reports_on_both_branches(
     branch, run, write, monkeypatch, pipeline, status
 ):
-    branch()
+    branch({"tide.toml": LIVE} | vendored())
     write(BROKEN, "tide.toml")
     commit()
     git("clone", "-q", "--single-branch", "-b", pipeline, ".", "clone")
     monkeypatch.chdir("clone")
     jobs = yaml.safe_load((EXAMPLES / "ci/gitlab.yml").read_text())
     assert not any("rules" in job for job in jobs.values())
+    assert jobs[".tide"]["stage"] == ".pre"
     assert max(run_lines(run, jobs["tide-validate"]["script"])) == 0
     assert max(run_lines(run, jobs["tide-diff"]["script"])) == status
     report = Path(jobs[".tide"]["artifacts"]["reports"]["codequality"]).read_text()
     assert [issue["check_name"] for issue in json.loads(report)] == ["breaking-edit"][:status]
+
+
+def test_a_world_beside_a_copy_of_tide_or_named_in_it_is_checked(branch, against, run, write):
+    branch({"vendor/tide/live.toml": LIVE} | vendored())
+    write(BROKEN, "vendor/tide/live.toml")
+    assert against(".", "--check").out.startswith("Breaking")
+    assert [run("validate", path).status for path in (".", "vendor/tide/examples")] == [0, 1]
+
+
+def test_the_pre_commit_hook_gates_every_commit(branch, run, write):
+    branch({"worlds/a.toml": LIVE} | vendored())
+    git("update-ref", "refs/remotes/origin/main", "main")
+    hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[1]
+    assert (hook["always_run"], hook["pass_filenames"]) == (True, False)
+    for text, status in ((SLOWER, 0), (BROKEN, 1)):
+        write(text, "worlds/a.toml")
+        assert run(*hook["entry"].split()[1:], *hook["args"]).status == status
+
+
+def test_the_feed_recipe_pushes_to_another_repository_with_its_own_key(branch, run):
+    page = (ROOT / "docs/guides/sharing.md").read_text(encoding="utf-8")
+    steps = yaml.safe_load(re.findall(r"```yaml\n(.*?)```", page, re.S)[0])["jobs"]["feed"]["steps"]
+    assert {"repository", "ssh-key"} <= steps[1]["with"].keys()
+    branch()
+    new_repository("start", {"README.md": "A feed.\n"})
+    git("clone", "-q", "--bare", "start", "public")
+    git("clone", "-q", "public", steps[1]["with"]["path"])
+    export, _, publish = steps[-1]["run"].partition("\n")
+    assert run_lines(run, [export]) == [0]
+    for _ in range(2):  # the second time, there is nothing to commit
+        subprocess.run(["sh", "-ec", publish], check=True, capture_output=True)
+    assert "BEGIN:VEVENT" in git("-C", "public", "show", "main:tide.ics")
+    assert git("-C", "public", "rev-list", "--count", "main") == "2"

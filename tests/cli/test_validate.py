@@ -108,6 +108,13 @@ def test_sarif_has_what_github_needs(run, write, tmp_path):
     }
 
 
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_sarif_has_the_line_hash_that_githubs_upload_action_would_give(run, write, end):
+    path = write(" a\nb\n  \t\tc\n d".replace("\n", end))
+    (result,) = run("validate", path, "--format", "sarif").json["runs"][0]["results"]
+    assert result["partialFingerprints"]["primaryLocationLineHash"] == "271789c17abda88f:1"
+
+
 def test_rules_are_listed_and_explained(run):
     listed = [rule["name"] for rule in run("rules", "--format", "json").json["rules"]]
     assert listed[: len(RULES)] == list(RULES)
@@ -117,7 +124,7 @@ def test_rules_are_listed_and_explained(run):
 
 
 def test_the_pre_commit_hook_takes_worlds_and_leaves_other_files():
-    (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    hook = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())[0]
     names = [
         "tide.toml",
         "game/a.tide.toml",

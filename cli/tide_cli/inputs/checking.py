@@ -11,7 +11,7 @@ from tide.config.sniffing import holds_only_players, resembles_world
 from tide.config.world import PRESETS, read_world
 from tide.source import ConfigError, Document
 from tide_cli.errors import CommandError
-from tide_cli.inputs.files import read_document, seal_on
+from tide_cli.inputs.files import read_document, read_input, seal_on
 from tide_cli.inputs.folders import list_folder
 from tide_cli.inputs.opening import with_settings
 from tide_cli.inputs.options import SaveOptions
@@ -52,7 +52,7 @@ class Checker:
                     self.check(document, os.path.realpath(path))
                     continue
                 others += 1
-                if seal := seal_on(document.text.encode(errors="replace")):
+                if document.data is None and (seal := seal_on(read_input(path))):
                     tell_warning(f"{path} is not checked. {seal.message} {seal.help}")
         self.passed_over += others + ignored
         self.ignored += ignored

@@ -11,6 +11,9 @@ from tide_cli.errors import CommandError
 from tide_cli.inputs.files import seal_on
 from tide_cli.inputs.git import GitError, Repository, Tracked
 
+# Else git reads no attributes from the folders that are left out.
+_NOT_SPARSE = "core.sparseCheckout=false"
+
 
 def checked_out(repository: Repository, files: Mapping[str, Tracked], path: str) -> bytes:
     """One of a commit's `files`, or the index's, as a checkout of them would write it."""
@@ -32,7 +35,8 @@ def checked_out(repository: Repository, files: Mapping[str, Tracked], path: str)
 
 
 def _filter_of(repository: Repository, path: str, *options: str) -> str:
-    name = repository.words("check-attr", *options, "-z", "filter", "--", path)[-1]
+    asked = ("check-attr", *options, "-z", "filter", "--", path)
+    name = repository.words(*asked, settings=[_NOT_SPARSE])[-1]
     return "" if name in ("unspecified", "unset", "set") else name
 
 
@@ -44,7 +48,7 @@ def _filter_among(repository: Repository, files: Mapping[str, Tracked], path: st
         return ""
     with TemporaryDirectory() as folder:
         scratch = repository.with_index(os.path.join(folder, "index"))
-        apart = ["core.splitIndex=false", "core.sparseCheckout=false", f"core.hooksPath={folder}"]
+        apart = ["core.splitIndex=false", _NOT_SPARSE, f"core.hooksPath={folder}"]
         given = os.fsencode("".join(rows))
         scratch.git("update-index", "-z", "--index-info", given=given, settings=apart)
         return _filter_of(scratch, path, "--cached")

@@ -51,7 +51,7 @@ class Entry(NamedTuple):
                 raw = read_bytes(self.file)
             except OSError as error:
                 help = "Check the path and its permissions."
-                raise CommandError(f"{error.strerror}.", help) from None
+                raise CommandError(f"It cannot be read: {error.strerror}.", help) from None
         elif store := self.store:
             raw = checked_out(store.repository, store.files, self.name.removeprefix(store.prefix))
         else:
@@ -92,6 +92,7 @@ class Snapshot:
         """The same repository at a commit, or with None as it is staged."""
         snapshot, top = Snapshot(self.root, self._ignores_case), self.stores[0]
         files = top.files if commit is None else top.repository.tree(commit)
+        snapshot._targets = self._targets
         snapshot._add_stored(Store(top.repository, "", files, commit), self.stores[1:])
         return snapshot
 
@@ -131,6 +132,8 @@ class Snapshot:
                 self._add_submodule(entry, file)
             elif tracked.mode and not (path in edited or tracked.is_sparse or tracked.is_assumed):
                 self.entries[name] = entry._replace(file=file)
+                if tracked.mode == LINK and os.path.islink(file):  # spares a call to git
+                    self._targets[tracked.object] = os.readlink(file)
             elif _is_there(file):
                 mode = LINK if os.path.islink(file) else _FILE
                 self.entries[name] = Entry(name, mode, file=file)
@@ -181,13 +184,11 @@ class Snapshot:
         return here
 
     def _target(self, link: Entry) -> str:
-        if link.name not in self._targets:
-            if link.object and link.store:
-                target = link.store.repository.line("cat-file", "blob", link.object)
-            else:
-                target = os.readlink(os.path.join(self.root, link.name))
-            self._targets[link.name] = target
-        return self._targets[link.name]
+        if not (link.object and link.store):
+            return os.readlink(os.path.join(self.root, link.name))
+        if link.object not in self._targets:
+            self._targets[link.object] = link.store.repository.line("cat-file", "blob", link.object)
+        return self._targets[link.object]
 
     @cached_property
     def _leads(self) -> list[Entry]:

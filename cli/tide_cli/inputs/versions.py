@@ -2,8 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from tide.config.sniffing import holds_only_players, resembles_world
@@ -12,6 +11,7 @@ from tide.source.folders import is_skipped
 from tide_cli.errors import CommandError
 from tide_cli.inputs.folders import copy_of_tide, list_folder
 from tide_cli.inputs.git import SUBMODULE, MergeBase
+from tide_cli.inputs.renames import pair_names
 from tide_cli.inputs.snapshots import OUTSIDE, STRAY, Entry, Snapshot, folded, is_toml
 from tide_cli.reports.diff_against import NotChecked
 
@@ -72,7 +72,9 @@ def _with_staged(
         return world.texts if isinstance(world, Versions) else world.path
 
     def is_edit(world: Versions | NotChecked) -> bool:
-        return isinstance(world, NotChecked) or world.texts[1] != world.texts[2]
+        if isinstance(world, NotChecked):
+            return True
+        return world.old is not None and (world.new is None or world.new.text != world.old.text)
 
     seen = set(map(key, on_disk))
     folders = tuple(os.path.join(os.path.abspath(folder), "") for folder in within)
@@ -103,7 +105,7 @@ class _Comparison:
         read = {name: self._versions(name) for name in sorted(wanted | elsewhere)}
         old = {name: x.old for name, x in read.items() if isinstance(x, Versions) and x.old}
         new = {name: x.new for name, x in read.items() if isinstance(x, Versions) and x.new}
-        pairs = [pair for pair in _match(old, new, renames) if not wanted.isdisjoint(pair)]
+        pairs = [pair for pair in pair_names(old, new, renames) if not wanted.isdisjoint(pair)]
         # A file that is gone, and cannot be read, may be the past of a world that looks new.
         if any(was is None for was, _ in pairs):
             wanted |= {name for name in elsewhere if self._sides(name)[1] is None}
@@ -222,16 +224,16 @@ class _Comparison:
             if side and side.mode == SUBMODULE:
                 is_world = is_named and name != side.name
                 return self._unopened(side, was, now, is_world) if is_changed else None
+        which, past = "", f"Its version at {self._base.ref} cannot be read. "
         try:
-            where = "It cannot be read."
             new = now and Document(now.read(), path)
             if was and was.mode == OUTSIDE and new and not _is_world([new], is_named):
                 return None
-            where = f"Its version at {self._base.ref} cannot be read."
+            which = past
             old = was and Document(was.read(), path) if is_changed else new
         except CommandError as error:
             if is_changed or is_named or resembles_world(Document(b"", path)):
-                return NotChecked(path, f"{where} {error.message}", error.help, is_changed)
+                return NotChecked(path, which + error.message, error.help, is_changed)
             return None
         if not _is_world([side for side in (old, new) if side], is_named):
             return None
@@ -242,7 +244,7 @@ class _Comparison:
                 "Commit it here, or compare by name: tide diff OLD NEW.",
             )
         if is_changed and old and new and old.data is None and not _reads_as_world(old):
-            reason = f"{where} It is not TOML, and nothing in it looks like a world."
+            reason = f"{past}It is not TOML, and nothing in it looks like a world."
             return NotChecked(path, reason, "Compare by name: tide diff OLD NEW.")
         return Versions(old, new)
 
@@ -270,54 +272,3 @@ def _is_world(sides: Sequence[Document], is_named: bool) -> bool:
 def _reads_as_world(document: Document) -> bool:
     """Whether its text resembles a world's, whatever it is called."""
     return resembles_world(Document(document.text.encode(errors="replace"), ""))
-
-
-def _match(
-    old: Mapping[str, Document], new: Mapping[str, Document], renames: Mapping[str, str]
-) -> list[tuple[str | None, str | None]]:
-    """Pair old files with new: by path, then as git says, then by what names a world.
-
-    Git sees no rename that is not staged, or that comes with a large edit, or through a filter.
-    """
-    names: list[tuple[str | None, str | None]] = [(path, path) for path in old if path in new]
-    gone, added = old.keys() - new.keys(), new.keys() - old.keys()
-    signs = {
-        (was, now): (renames.get(was) == now, *_signs_of_one_world(old[was], new[now]))
-        for was, now in product(sorted(gone), sorted(added))
-    }
-    for was, now in sorted(signs, key=signs.__getitem__, reverse=True):
-        if any(signs[was, now]) and was in gone and now in added:
-            names.append((was, now))
-            gone.remove(was)
-            added.remove(now)
-    for was, now in product(sorted(old.keys() & new.keys()), sorted(added)):
-        # The world that took over a name is still held against the one that had it.
-        has_moved = any(_same_keys(old[was], new[now])) and not any(_same_keys(old[was], new[was]))
-        if now in added and (has_moved or renames.get(was) == now):
-            names.append((was, now))
-            added.remove(now)
-    return [*names, *((was, None) for was in gone), *((None, now) for now in added)]
-
-
-def _signs_of_one_world(old: Document, new: Document) -> tuple[bool, ...]:
-    """The same text, name, seed, file name, and half of the lands: the surest sign first."""
-    before, after = old.data or {}, new.data or {}
-    could_be = any(before.get(key) == after.get(key) for key in ("name", "seed"))
-    was, now = _lands(before), _lands(after)
-    return (
-        old.text == new.text,
-        *_same_keys(old, new),
-        os.path.basename(old.path) == os.path.basename(new.path),
-        could_be and 2 * len(was & now) >= len(was | now),
-    )
-
-
-def _same_keys(old: Document, new: Document) -> Iterator[bool]:
-    before, after = old.data or {}, new.data or {}
-    return (key in before and before[key] == after.get(key) for key in ("name", "seed"))
-
-
-def _lands(data: Mapping[str, object]) -> set[str]:
-    table = data.get("tide")
-    pool = table.get("pool") if isinstance(table, dict) else None
-    return set(map(str, pool)) if isinstance(pool, list) else set()

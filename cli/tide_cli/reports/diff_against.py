@@ -217,7 +217,8 @@ class AgainstReport:
             return Text(f"Rejected: there are errors in {some(rejected)}.", "error")
         if unchecked := [world.path for world in self.with_status("unchecked")]:
             rest = replace(self, worlds=[world for world in worlds if not world.gap])
-            of_rest = f" As for the rest: {rest.verdict.text}" if rest.worlds else ""
+            told = rest.verdict.text
+            of_rest = f" Otherwise, {told[0].lower()}{told[1:]}" if rest.worlds else ""
             style: Style = "error" if self.unreadable else "warning"
             return Text(f"Not checked: {some(unchecked)}.{of_rest}", style)
         if self.concerns:
