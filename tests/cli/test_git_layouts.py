@@ -42,13 +42,14 @@ def gate(against):
     return gate
 
 
-def test_a_hook_in_a_linked_worktree_answers_as_by_hand(branch, gate, run, monkeypatch):
+def test_a_hook_in_a_linked_worktree_answers_as_by_hand(branch, gate, against, run, monkeypatch):
     branch({"live/tide.toml": LIVE, "live/.gitignore": "old.toml", "live/old.toml": "[tide"})
     git("worktree", "add", "-q", "linked")
     monkeypatch.chdir("linked")
     enter_hook(monkeypatch)
     put("live/old.toml", "[tide")
-    assert (gate("live"), run("validate", "live").status) == ((0, {}), 0)
+    assert against("live").out.startswith("No difference: 1 world unchanged.")
+    assert run("validate", "live").status == 0
     put("live/tide.toml", BROKEN)
     assert gate("live") == gate("live/tide.toml") == (1, {"live/tide.toml": "breaking"})
     monkeypatch.chdir("live")
@@ -186,6 +187,19 @@ def test_a_submodule_that_moved_is_judged_or_named(branch, gate, against):
     assert (unfetched.status, [c["kind"] for c in unfetched.json["concerns"]]) == (1, ["unproved"])
     assert against(".").out.startswith("Not checked: data. Otherwise, no difference")
     assert (gate("data/live.toml")[0], gate("tide.toml")) == (2, (0, {}))
+
+
+def test_a_submodule_that_becomes_a_plain_folder_keeps_its_past(branch, gate):
+    git("init", "-qb", "main")
+    add_submodule("data", {"live.toml": LIVE})
+    branch({"tide.toml": OTHER})
+    git("submodule", "-q", "absorbgitdirs")
+    git("submodule", "-q", "deinit", "data")
+    assert gate(".") == (0, {})
+    git("rm", "-q", "data")
+    assert gate(".") == (0, {"data/live.toml": "deleted"})
+    put("data/live.toml", BROKEN)
+    assert gate(".") == (1, {"data/live.toml": "breaking"})
 
 
 def test_a_submodule_with_no_world_is_passed_over(branch, gate, run):

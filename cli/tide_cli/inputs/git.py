@@ -47,6 +47,7 @@ class Repository:
     root: str
     git_dir: str = ""
     variables: Mapping[str, str] = field(default_factory=dict)
+    is_checked_out: bool = True
 
     @property
     def is_committing(self) -> bool:
@@ -93,6 +94,12 @@ class Repository:
 
     def with_index(self, file: str) -> "Repository":
         return replace(self, variables={**self.variables, "GIT_INDEX_FILE": file})
+
+    def module(self, path: str) -> "Repository":
+        """The clone that git keeps of a submodule, if it is there. Only its commits can be read."""
+        git_dir = os.path.join(self.git_dir, "modules", path)
+        variables = {"GIT_DIR": git_dir, "GIT_WORK_TREE": self.root}
+        return Repository(self.root, git_dir, variables, is_checked_out=False)
 
     def commit_named(self, ref: str) -> str | None:
         if ref.startswith(("-", "^")) or not ref:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
@@ -93,7 +93,7 @@ class Snapshot:
         snapshot, top = Snapshot(self.root, self._ignores_case), self.stores[0]
         files = top.files if commit is None else top.repository.tree(commit)
         snapshot._targets = self._targets
-        snapshot._add_stored(Store(top.repository, "", files, commit), self.stores[1:])
+        snapshot._add_stored(Store(top.repository, "", files, commit), self)
         return snapshot
 
     def find(self, name: str) -> Entry | None:
@@ -152,14 +152,28 @@ class Snapshot:
                     return
         self.entries[entry.name] = entry
 
-    def _add_stored(self, store: Store, fetched: Sequence[Store]) -> None:
+    def _add_stored(self, store: Store, working: "Snapshot") -> None:
         self.stores.append(store)
         for path, tracked in store.files.items():
             entry = Entry(store.prefix + path, tracked.mode, tracked.object, store)
-            if tracked.mode == SUBMODULE and (inner := _opened(entry, tracked.object, fetched)):
-                self._add_stored(inner, fetched)
+            if tracked.mode == SUBMODULE and (inner := working._opened(store, path)):
+                self._add_stored(inner, working)
             else:
                 self.entries[entry.name] = entry
+
+    def _opened(self, outer: Store, path: str) -> Store | None:
+        """The files of a submodule that `outer` records, from whichever clone here has them.
+
+        It may since have been moved, or removed, which leaves its clone in git's own folder.
+        """
+        name, commit = outer.prefix + path, outer.files[path].object
+        if name in self.entries and self.entries[name].mode == SUBMODULE:
+            return None
+        fetched = sorted(self.stores[1:], key=lambda store: store.prefix != f"{name}/")
+        for clone in (*(store.repository for store in fetched), outer.repository.module(path)):
+            with suppress(GitError):
+                return Store(clone, f"{name}/", clone.tree(commit), commit)
+        return None
 
     def _resolved(self, name: str) -> str | None:
         """A name as git spells it, with no link in it; None if it leaves the repository."""
@@ -225,12 +239,3 @@ def _is_there(file: str) -> bool:
     except OSError as error:
         return isinstance(error, PermissionError)
     return os.path.islink(file) or not os.path.isdir(file)
-
-
-def _opened(submodule: Entry, commit: str, fetched: Sequence[Store]) -> Store | None:
-    """A submodule's files at a commit, from the clone that has it, which may have been moved."""
-    prefix = f"{submodule.name}/"
-    for clone in sorted(fetched, key=lambda clone: clone.prefix != prefix):
-        with suppress(GitError):
-            return Store(clone.repository, prefix, clone.repository.tree(commit), commit)
-    return None

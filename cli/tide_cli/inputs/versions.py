@@ -187,7 +187,7 @@ class _Comparison:
         renames = {
             store.prefix + was: store.prefix + name
             for store in self._then.stores
-            if store.commit
+            if store.commit and store.repository.is_checked_out
             for was, name in store.repository.renames(store.commit).items()
         }
         names = {name for name in then.keys() | now.keys() if is_toml(name)} | wanted
