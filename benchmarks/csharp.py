@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-PORT = Path(__file__).resolve().parent.parent / "examples" / "ports" / "csharp"
+PORT = Path(__file__).resolve().parent.parent / "tide" / "ports" / "csharp"
 # In baselines, each a thousand draws in a plain C# loop. Where that takes 8 µs, these are the
 # design's 50 µs and 200 µs.
 MEAN_TARGET = 6
@@ -32,7 +32,7 @@ def run_benchmark(passes: int = 5) -> dict[str, Measured]:
     """Each pass makes the same calls, so one is enough to count what they allocate."""
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder, "benchmark.exe")
-        sources = [*PORT.glob("Tide/*.cs"), *PORT.glob("Benchmark/*.cs")]
+        sources = [*PORT.glob("Runtime/*.cs"), Path(__file__).with_name("Benchmark.cs")]
         subprocess.run(["mcs", "-optimize", f"-out:{program}", *sources], check=True)
         lines = subprocess.check_output(["mono", program, str(passes)], text=True).splitlines()
     return {

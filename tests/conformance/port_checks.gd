@@ -1,8 +1,8 @@
 # What no vectors file asks of the GDScript port. test_gdscript.py judges the lines.
 extends SceneTree
 
-const Calendar = preload("../../examples/ports/gdscript/game_calendar.gd")
-const Clock = preload("../../examples/ports/gdscript/game_clock.gd")
+const Calendar = preload("../../tide/ports/gdscript/game_calendar.gd")
+const Clock = preload("../../tide/ports/gdscript/game_clock.gd")
 
 
 func _init() -> void:

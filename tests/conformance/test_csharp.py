@@ -26,7 +26,7 @@ def build(request):
 @pytest.fixture(scope="module")
 def runner(build, tmp_path_factory):
     folder = tmp_path_factory.mktemp("csharp")
-    return build(folder, *PORT.glob("Tide/*.cs"), *PORT.glob("Runner/*.cs"))
+    return build(folder, *PORT.glob("Runtime/*.cs"), *PORT.glob("Runner~/*.cs"))
 
 
 @pytest.fixture
@@ -81,7 +81,7 @@ def test_the_runner_refuses_a_newer_format(runner, write, tmp_path):
 
 def test_bounds_guards_and_a_scheduler_that_is_kept(build, tmp_path):
     checks = Path(__file__).with_name("PortChecks.cs")
-    program = build(tmp_path, checks, *PORT.glob("Tide/*.cs"))
+    program = build(tmp_path, checks, *PORT.glob("Runtime/*.cs"))
     lines = subprocess.check_output(program, text=True).splitlines()
     assert lines[:3] == ["777600 1296000 518400", "518400 972000 194400", "-2 1"]
     assert lines[3:10] == ["ArgumentException"] * 6 + ["ArgumentOutOfRangeException"]
@@ -116,7 +116,7 @@ def test_ac44_the_benchmark_holds_the_port_to_both_limits(monkeypatch, mean, slo
 
 def test_the_port_uses_nothing_that_differs_between_machines():
     banned = r"\b(Random|GetHashCode|Mathf|float|DateTime|UnityEngine|Linq)\b|Math\.(?!Min|Max)"
-    sources = list(PORT.glob("Tide/*.cs"))
+    sources = list(PORT.glob("Runtime/*.cs"))
     assert sources
     for source in sources:
         assert not re.search(banned, source.read_text().replace("TideMath.", "")), source

@@ -181,7 +181,7 @@ def test_a_class_name_that_would_not_compile_is_refused(run, write):
     path = write(AWKWARD)
     code = run("export", path, "--format", "csharp").out
     members = re.findall(r"^ {8}public [^=(\n]*?(\w+)(?: =|\(|$)", code, re.MULTILINE)
-    port = "".join(source.read_text() for source in PORTS.glob("csharp/Tide/*.cs"))
+    port = "".join(source.read_text() for source in PORTS.glob("csharp/Runtime/*.cs"))
     types = re.findall(r"^ {4}\w[\w ]* (?:class|struct|enum) (\w+)", port, re.MULTILINE)
     assert {"Seed", "Calendar", "Scheduler", "Dealer"} <= {*members, *types} <= TAKEN_NAMES
     for name in ("Calendar", "class", "My World"):
@@ -223,7 +223,7 @@ def printed(text):
 @pytest.mark.parametrize("build", COMPILERS)
 def test_the_csharp_port_takes_an_export_and_deals_the_forecast(exported, tmp_path, build):
     expected = exported("cs")
-    sources = Path(__file__).with_name("ExportedDockings.cs"), *PORTS.glob("csharp/Tide/*.cs")
+    sources = Path(__file__).with_name("ExportedDockings.cs"), *PORTS.glob("csharp/Runtime/*.cs")
     program = build(tmp_path, *sources, *tmp_path.glob("*.cs"))
     assert printed(subprocess.check_output(program, text=True)) == expected
 

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.conformance.engine import fill
-from tests.conformance.worlds import CHANGES, COLONY, MVP, PORTS, TIER1, WITH_ORIGIN
+from tests.conformance.worlds import CHANGES, COLONY, MVP, TIER1, WITH_ORIGIN
+from tests.worlds import ROOT
 from tide.conformance.checking import LOW_PRECISION, ROUNDED_ANSWER
 from tide.conformance.mistakes import MISTAKES
 
@@ -71,7 +72,7 @@ def test_a_classic_mistake_is_named_at_its_layer(vectors, verify, mistake, world
 
 def test_every_cause_is_tried_above_and_is_in_the_manual():
     assert {cause or mistake for mistake, _, _, cause in WRONG_ENGINES} == NAMES
-    manual = (PORTS.parents[1] / "docs/engine/vectors.md").read_text()
+    manual = (ROOT / "docs/engine/vectors.md").read_text()
     assert [name for name in NAMES if f"| `{name}` |" not in manual] == []
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.conformance.engine import fill
-from tests.conformance.worlds import CHANGES, COLONY, MVP, PORTS, pool
+from tests.conformance.worlds import CHANGES, COLONY, MVP, pool
+from tests.worlds import EXAMPLES, ROOT
 
 FORMAT_1 = Path(__file__).with_name("format-1.json")
-WRONG = PORTS / "wrong-answers.json"
+WRONG = EXAMPLES / "ports" / "wrong-answers.json"
 
 
 def test_a_folder_fails_with_any_of_its_files_and_passes_over_the_rest(run, write, vectors):
@@ -137,6 +138,6 @@ def test_the_manuals_section_is_named(vectors, verify, world, layer, misreading,
     report = verify(file, "--format", "json").json
     section = report["section"]
     assert (section["part"] or section["title"]) == heading
-    page = (PORTS.parents[1] / section["link"].partition("#")[0]).read_text(encoding="utf-8")
+    page = (ROOT / section["link"].partition("#")[0]).read_text(encoding="utf-8")
     assert {heading, section["title"]} <= set(re.findall(r"^#+ (.*)", page, re.MULTILINE))
     assert report["causes"] or f'"{heading}"' in verify(file).words

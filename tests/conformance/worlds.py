@@ -1,10 +1,11 @@
 """Worlds that between them reach every branch of a port."""
 
 import json
-from pathlib import Path
 
-PORTS = Path(__file__).parents[2] / "examples" / "ports"
-CHANGES = (PORTS / "changes.toml").read_text()
+from tests.worlds import EXAMPLES, ROOT
+
+PORTS = ROOT / "tide" / "ports"
+CHANGES = (EXAMPLES / "ports" / "changes.toml").read_text()
 
 
 def pool(lands, first=0):

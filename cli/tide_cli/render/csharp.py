@@ -1,4 +1,4 @@
-"""An export as C# 7 constants, for the port in examples/ports/csharp."""
+"""An export as C# 7 constants, for the port in tide/ports/csharp."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""An export as constants that Godot 3 and 4 both read, for the port in examples/ports/gdscript."""
+"""An export as constants that Godot 3 and 4 both read, for the port in tide/ports/gdscript."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
