@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, SupportsIndex
 
@@ -10,6 +10,7 @@ from tide.common.answer import JSON_FORMAT, Answer
 from tide.common.errors import wrong_type
 from tide.config.arguments import reading
 from tide.config.contracts import GameTime
+from tide.config.keys import CHANGE, NEXT_ROUND
 from tide.config.world import World
 from tide.schedule import Tuning
 from tide.schedule.epochs import Period
@@ -78,16 +79,34 @@ def landing_tick(world: World, seed: int | None) -> int | None:
     return world.run(seed).epoch_tick
 
 
+def saves_of(
+    world: World, knobs: Callable[[Tuning], dict[str, Json]] = tuning_numbers
+) -> dict[str, Json]:
+    """The key "saves", with every change as it ships. It is empty for a world with no [saves].
+
+    The key "changes" stays the launch-day save's, so a port that knows no saves reads it rightly.
+    """
+    if world.saves is None or world.tuning is None:
+        return {}
+    changes = [
+        {"at": change.at, "starts": NEXT_ROUND if change.waits else CHANGE["starts"].default}
+        | knobs(change.tuning)
+        for change in world.changes
+    ]
+    return {"saves": {"own_origin": world.saves.own_origin, "changes": changes}}
+
+
 def schedule_numbers(world: World) -> dict[str, Json]:
     """All that bears on a docking or a date. Labels, socket names and the pace of play do not."""
-    world = world.with_waits_dated()
+    changes = world.with_waits_dated().changes
     return {
         "clock": world.clock,
         "seed": world.seed,
         "origin": world.origin,
         "tide": world.tuning and tuning_numbers(world.tuning),
-        "changes": [{"at": change.at} | tuning_numbers(change.tuning) for change in world.changes],
+        "changes": [{"at": change.at} | tuning_numbers(change.tuning) for change in changes],
         "calendar": world.game and calendar_of(world.game),
+        **saves_of(world),
     }
 
 
@@ -130,9 +149,9 @@ class Export(Answer):
 
     def values(self) -> dict[str, Json]:
         """The keys of `to_dict()` after "format", with integers as integers."""
-        world, game = self.world, self.world.game
+        world, game = self.world.with_waits_dated(), self.world.game
         periods = world.periods if world.tuning else ()
-        lands = (land for change in world.changes for land in change.tuning.pool)
+        lands = (land for change in self.world.changes for land in change.tuning.pool)
         return {
             "fingerprint": self.fingerprint,
             "name": world.name,
@@ -149,6 +168,7 @@ class Export(Answer):
             "calendar": game and calendar_of(game),
             "run_epoch_tick": landing_tick(world, world.seed),
             "ticks_per_second": game and float(game.ticks_per_second),
+            **saves_of(self.world, _named_knobs),
         }
 
     def json_keys(self) -> dict[str, object]:
@@ -182,7 +202,6 @@ def export(world: World, *, seed: SupportsIndex | str | None = None) -> Export:
     """
     if not isinstance(world, World):
         raise wrong_type("world", world, "a world from tide.load or tide.preset")
-    world = world.with_waits_dated()
     with reading("seed"):
         return Export(world if seed is None else replace(world, seed=read_seed(seed)))
 

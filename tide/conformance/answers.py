@@ -9,6 +9,7 @@ from typing import NamedTuple
 from game_calendar import Run, RunTick
 from tide.config.export import Json, Small
 from tide.config.world import World
+from tide.conformance.histories import History
 from tide.conformance.layers import Bits, Case
 from tide.schedule import AbsentSocket, Schedule, SocketState, stable_hash
 from tide.schedule.deck import bare_shuffle
@@ -19,13 +20,14 @@ _SEEDS_KEPT = 16
 
 
 class Answers:
-    """One method for each layer, named after it. Only `changes` heeds the world's changes."""
+    """One method for each layer, named after it. Those before `changes` heed no change."""
 
     def __init__(self, world: World) -> None:
         self.world = world
         kept = lru_cache(_SEEDS_KEPT)
         self.unchanged = kept(lambda seed: Schedule([self.epoch], seed))
         self.changed = kept(lambda seed: Schedule(self.epochs, seed))
+        self._in_save = kept(lambda history: type(self)(self.save(history)))
 
     @cached_property
     def epoch(self) -> Epoch:
@@ -68,6 +70,12 @@ class Answers:
             "next_boundary": schedule.next_boundary(t),
             "sockets": [socket_keys(state) for state in states],
         }
+
+    def saves(self, seed: int, created: int, installed: Sequence[int], t: int) -> dict[str, Json]:
+        return self._in_save(History(created, tuple(installed))).changes(seed, t)
+
+    def save(self, history: History) -> World:
+        return history.world(self.world)
 
     def calendar(self, seed: int, tick: int, until_day: int) -> dict[str, Json]:
         run, now = self.run(seed), RunTick(tick)

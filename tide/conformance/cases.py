@@ -9,6 +9,7 @@ from tide.config.export import Small
 from tide.config.world import World
 from tide.conformance import instants
 from tide.conformance.answers import Answers
+from tide.conformance.histories import telling_saves
 from tide.conformance.instants import (
     across_epochs,
     around_changes,
@@ -154,6 +155,13 @@ class _Chooser:
             reach = instants.DENSE_REACH_TO_A_CHANGE if seed == self.seed else instants.DENSE_REACH
             if instants.within_reach(self.world.epochs, t, reach):
                 yield why, seed, t
+
+    def saves(self) -> Iterator[_Question]:
+        seeds: dict[object, int] = {}
+        for why, history, t in telling_saves(self.world):
+            # Each save has a seed of its own, as in a game.
+            seed = seeds.setdefault(history, (self.seed + len(seeds)) & MASK)
+            yield why, seed, *history, t
 
     def calendar(self) -> Iterator[_Question]:
         game, run = self.world.game, self.world.run(self.seed)

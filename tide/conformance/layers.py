@@ -17,7 +17,7 @@ class Layer(NamedTuple):
     `needs` is the part of a world that it tests; `inputs` are a case's keys beside its seed.
     """
 
-    needs: Literal["tide", "changes", "calendar"] | None
+    needs: Literal["tide", "changes", "saves", "calendar"] | None
     inputs: tuple[str, ...]
 
 
@@ -30,6 +30,7 @@ LAYERS = {
     "boundaries": Layer("tide", ("t",)),
     "variation": Layer("tide", ("socket", "cycle")),
     "changes": Layer("changes", ("t",)),
+    "saves": Layer("saves", ("created", "installed", "t")),
     "calendar": Layer("calendar", ("tick", "until_day")),
 }
 
@@ -48,8 +49,14 @@ class Bits(int):
 
 
 def layers_of(world: World) -> list[str]:
-    has = {None: True, "tide": world.tuning, "changes": world.changes, "calendar": world.game}
-    return [name for name, layer in LAYERS.items() if has[layer.needs]]
+    has = (None, *parts_of(world))
+    return [name for name, layer in LAYERS.items() if layer.needs in has]
+
+
+def parts_of(world: World) -> list[str]:
+    """Those that it has, of the parts that a layer can need."""
+    has = {"tide": world.tuning, "changes": world.changes, "saves": world.release}
+    return [part for part, held in (has | {"calendar": world.game}).items() if held]
 
 
 def read_layers(text: str) -> list[str]:
@@ -71,6 +78,7 @@ _HEADINGS = {
     "boundaries": "The next boundary (F6)",
     "variation": "The variation seed (F5)",
     "changes": "Changes",
+    "saves": "Saves",
     "calendar": "The calendar",
 }
 _EMPTY_PHASES = ("casting-off", "approaching", "absent")
@@ -91,7 +99,9 @@ class ManualSection(NamedTuple):
         return f"{PAGE}#{'-'.join(words)}"
 
     def __str__(self) -> str:
-        return f'"{self.title}", under "{self.part}"' if self.part else f'"{self.title}"'
+        """Its name, and where someone with no copy of the repository finds it."""
+        under = f', under "{self.part}",' if self.part else ""
+        return f'"{self.title}"{under} in porting.md, which `tide export --package DIR` writes'
 
 
 def section_for(layer: str, fields: dict[str, Json], is_far: bool) -> ManualSection:

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from game_calendar import Run
 from tide.config.export import Json
+from tide.config.world import World
 from tide.conformance.answers import signed
+from tide.conformance.histories import History
 from tide.conformance.layers import Bits
 from tide.conformance.port import Port
 from tide.conformance.suspects import FIRST_REACHES, LOOK_BACKS, REPEAT_CARD, SlippingDealer
@@ -344,6 +346,28 @@ class _EpochAtOnce(Port):
 class _NewOverlapAtSeam(Port):
     def seam_overlap(self, epoch: Epoch, round: int) -> int:
         return epoch.period_of_round(round).tuning.overlap
+
+
+@_mistake(
+    "starts-ignored",
+    'New sockets act as they arrive, even with starts = "next-round".',
+    "Such a change waits for the save's next round boundary, as a new cycle does.",
+)
+class _StartsIgnored(Port):
+    def save(self, history: History) -> World:
+        save = super().save(history)
+        return replace(save, changes=tuple(replace(c, waits=False) for c in save.changes))
+
+
+@_mistake(
+    "late-update-ignored",
+    "Each change arrives at its own date, however late the save installed it.",
+    'It arrives at the later of its "at" and its time in "installed".',
+)
+class _LateUpdateIgnored(Port):
+    def save(self, history: History) -> World:
+        on_time = (self.world.origin,) * len(history.installed)
+        return super().save(history._replace(installed=on_time))
 
 
 @_mistake(

@@ -66,7 +66,7 @@ def wrong_answers(verdict: Verdict) -> list[Problem]:
         f"first in case {wrong.number}{f' ({wrong.case.why})' if wrong.case.why else ''}."
     )
     causes = [f"Likely cause: {c.name}. {c.message} {c.help}" for c in verdict.causes]
-    help = " ".join(causes) or f"See {verdict.section}, in {verdict.section.link}"
+    help = " ".join(causes) or f"See {verdict.section}."
     return [WRONG_ANSWER.at(("cases", wrong.number - 1, "answer"), message, help)]
 
 

@@ -1,12 +1,13 @@
 """Seeded random cases, which are the same on every machine."""
 
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from itertools import accumulate, cycle
 from typing import Any
 
 from tide.config.export import Small
 from tide.config.world import World
 from tide.conformance.answers import Answers
+from tide.conformance.histories import History, playable
 from tide.conformance.instants import can_be_asked, within_reach
 from tide.conformance.layers import LAYERS, Case
 from tide.schedule import stable_hash
@@ -67,11 +68,13 @@ class _Drawer:
         return Small(self.below(self.answers.epoch.sockets)), self.signed(LATEST_TIME)
 
     def changes(self, _: int) -> tuple[int]:
-        period = self.world.periods[self.below(len(self.world.periods))]
-        t = period.start + self.signed(3 * period.tuning.round_length)
-        if self.below(4) and within_reach(self.world.epochs, t, _DENSE_REACH):
-            return (t,)
-        return (self._time(self.world.epochs, period.start),)
+        return (self._near_a_change(self.world),)
+
+    def saves(self, _: int) -> tuple[int, tuple[int, ...], int]:
+        while True:
+            history = self._history()
+            if save := playable(self.world, history):
+                return *history, self._near_a_change(save)
 
     def calendar(self, seed: int) -> tuple[int, int]:
         run = self.world.run(seed)
@@ -80,6 +83,24 @@ class _Drawer:
             until_day = 1 + self.up_to(LATEST_TIME // run.calendar.ticks_per_day - 1)
             if can_be_asked(run, tick, until_day):
                 return tick, until_day
+
+    def _history(self) -> History:
+        world, reach = self.world, 3 * self.world.periods[0].tuning.round_length
+        dates = [change.at for change in world.changes]
+        created = world.origin
+        if world.saves and world.saves.own_origin:
+            near = (created, created, *dates)[self.below(len(dates) + 2)]
+            created = max(near + self.signed(reach), created)
+        received = dates[: len(dates) if self.below(4) else self.below(len(dates) + 1)]
+        times = (max(at + self.signed(reach), created) for at in received)
+        return History(created, tuple(accumulate(times, max)))
+
+    def _near_a_change(self, world: World) -> int:
+        period = world.periods[self.below(len(world.periods))]
+        t = period.start + self.signed(3 * period.tuning.round_length)
+        if self.below(4) and within_reach(world.epochs, t, _DENSE_REACH):
+            return t
+        return self._time(world.epochs, period.start)
 
     def _time(self, epochs: Sequence[Epoch], since: int) -> int:
         """Half of them fall within an instant of a docking's start or end."""

@@ -31,9 +31,16 @@ SIZE_LIMIT = 64 << 20
 MOST_CASES = 20_000
 
 _START_AGAIN = "Have the runner change only each answer, in a file from `tide vectors`."
-_KNOWN = {"at", "contract_days", "landing", *KNOBS, *CALENDAR_UNITS, *EVENT_KEYS}
+_KNOWN = {"at", "starts", "contract_days", "landing", *KNOBS, *CALENDAR_UNITS, *EVENT_KEYS}
 _CLOCKS = ("wall", "ticks")
-_NAMES = ("pool", "seasons", "name")
+_NAMES = ("pool", "seasons", "name", "starts")
+_KINDS = {
+    dict: "an object",
+    list: "a list",
+    str: "a name",
+    float: "a number",
+    bool: "true or false",
+}
 _FRACTIONS = ("arrival_window_frac", "drift_out_window_frac")
 
 
@@ -139,6 +146,9 @@ def _read_world(data: dict[str, Any]) -> World:
                 config["clock"]["origin"] = _integer(_need(data, "origin"))
         with _reading("changes"):
             config["change"] = [_table(c, ["at"]) for c in _expect(data.get("changes") or [], list)]
+        if data.get("saves") is not None:
+            with _reading("saves"):
+                config |= _read_saves(_expect(data["saves"], dict))
     elif data.get("calendar") is None:
         config["clock"]["kind"] = "ticks"  # the one kind of world that needs no numbers
     if data.get("calendar") is not None:
@@ -156,6 +166,12 @@ def _read_world(data: dict[str, Any]) -> World:
         raise BadValue(message, _START_AGAIN) from None
     # A game clock has a calendar by default, but a case must not rest on numbers left unsaid.
     return world if "calendar" in config else replace(world, game=None)
+
+
+def _read_saves(saves: dict[str, Any]) -> dict[str, Any]:
+    """The config's [saves], and its changes as they ship, from which the file's own follow."""
+    changes = [_table(change, ["at"]) for change in _expect(saves.get("changes") or [], list)]
+    return {"saves": {"own_origin": _expect(_need(saves, "own_origin"), bool)}, "change": changes}
 
 
 def _table(value: Json, needed: list[str]) -> dict[str, Any]:
@@ -184,7 +200,8 @@ def _read_case(case: dict[str, Any], world: World) -> Case:
     layer = _read_layer(_need(case, "layer"), world)
     inputs = {}
     for name in ("seed", *LAYERS[layer].inputs):
-        value = _need(case, name)
+        # Some libraries write an empty list as null, or as an object.
+        value = (case.get(name) or []) if name == "installed" else _need(case, name)
         with _reading(name):
             inputs[name] = _read_input(name, value)
     if "answer" not in case and (slip := closest("answer", case)):
@@ -200,6 +217,8 @@ def _read_input(name: str, value: Json) -> Json:
         if not _expect(value, list):
             raise BadValue("The list is empty.", "A hash needs at least one part.")
         return tuple(read_integer(_integer(part), -(1 << 63), (1 << 64) - 1) for part in value)
+    if name == "installed":
+        return tuple(_read_input("t", time) for time in _expect(value, list))
     if name == "socket":
         return Small(read_integer(_integer(value), 0, keys.MOST_SOCKETS - 1))
     return read_integer(_integer(value), -LATEST_TIME, LATEST_TIME)
@@ -234,8 +253,7 @@ def _need(table: dict[str, Any], key: str) -> Json:
 
 def _expect(value: Json, kind: type) -> Json:
     if not isinstance(value, kind):
-        wanted = {dict: "an object", list: "a list", str: "a name", float: "a number"}[kind]
-        raise BadValue(f"Found {_shown(value)} where {wanted} should be.", _START_AGAIN)
+        raise BadValue(f"Found {_shown(value)} where {_KINDS[kind]} should be.", _START_AGAIN)
     return value
 
 

@@ -29,7 +29,8 @@ MOST_RANDOM = 1_000
 class SuiteFile(Answer):
     """One file of the built-in suite.
 
-    `names` are those of every file written with it, so that `verify` can tell if one is lost.
+    `names` are those of the files written with it, so that `verify` can tell if one is lost. The
+    files of saves name only one another, since a port may do without them.
     """
 
     name: str
@@ -63,8 +64,10 @@ def suite(
     for name in names:
         entry, world = _entries()[name], _world(name)
         more = [*_every_instant(world, entry), *_hard_cases(entry)]
-        written = vectors(world, layers=layers, random=random, random_seed=chosen, more=more)
-        files.append(SuiteFile(name, entry["about"], names, written))
+        own = "saves" if world.saves else layers
+        written = vectors(world, layers=own, random=random, random_seed=chosen, more=more)
+        beside = tuple(other for other in names if bool(_world(other).saves) == bool(world.saves))
+        files.append(SuiteFile(name, entry["about"], beside, written))
         if progress:
             progress(len(files), len(names))
     return files
@@ -84,8 +87,12 @@ def suite_names(
     as_count("random", random, least=0, most=MOST_RANDOM)
     # Every world has the hash, which is no reason to write them all.
     if telling := asked - {"hash"}:
-        return tuple(name for name in _entries() if telling & set(layers_of(_world(name))))
+        return tuple(name for name in _entries() if telling & _layers(name))
     return tuple(_entries())[:1]
+
+
+def _layers(name: str) -> set[str]:
+    return {"saves"} if _world(name).saves else set(layers_of(_world(name)))
 
 
 @cache

@@ -10,7 +10,7 @@ from tide.config.arguments import reading
 from tide.config.export import differing_keys, fingerprint, schedule_numbers, spelt
 from tide.config.world import World
 from tide.conformance.checking import LayerResult, Verdict, check
-from tide.conformance.layers import LAYERS, read_layers
+from tide.conformance.layers import LAYERS, layers_of, parts_of, read_layers
 from tide.conformance.problems import (
     DAMAGED_ANSWERS,
     lost_from_suite,
@@ -34,7 +34,7 @@ def stale_keys(file: AnswerFile, world: World, layers: Collection[str]) -> list[
         held.append("changes")
     keys = ["clock"] if file.clock != world.clock else []
     for part in dict.fromkeys(held):
-        keys += differing_keys(ours[part], theirs[part], part)
+        keys += differing_keys(ours.get(part), theirs[part], part)
     if keys or file.fingerprint == fingerprint(world):
         return keys
     seed = ["seed"] if file.seed != world.seed else []
@@ -44,14 +44,11 @@ def stale_keys(file: AnswerFile, world: World, layers: Collection[str]) -> list[
 
 
 def parts_left_out(file: AnswerFile, world: World) -> list[str]:
-    has = {"tide": world.tuning, "changes": world.changes, "calendar": world.game}
-    return [part for part in has if has[part] and part not in _parts_held(file)]
+    return [part for part in parts_of(world) if part not in _parts_held(file)]
 
 
 def _parts_held(file: AnswerFile) -> list[str]:
-    world = file.world
-    has = {"origin": world.tuning, "tide": world.tuning, "changes": world.changes}
-    return [part for part, held in (has | {"calendar": world.game}).items() if held]
+    return [*(["origin"] if file.world.tuning else []), *parts_of(file.world)]
 
 
 class Source(NamedTuple):
@@ -88,11 +85,13 @@ class Verified:
     """Many files of answers, checked.
 
     `passed_over` has files with nothing to check, and blank ones answered in another file.
+    `unchecked` has the layers of the config, if one was given, for which no case was checked.
     """
 
     files: tuple[VerifiedFile, ...]
     passed_over: tuple[str, ...]
     strict: bool
+    unchecked: tuple[str, ...] = ()
 
     @property
     def findings(self) -> list[Finding]:
@@ -164,7 +163,9 @@ def verify(
         lost = _findings(first, lost_from_suite(files))
         checked[first] = replace(checked[first], findings=checked[first].findings + lost)
     passed_over = tuple(source.path for source in sources if source not in checked)
-    return Verified(tuple(checked.values()), passed_over, strict)
+    seen = {result.layer for file in checked.values() for result in file.verdict.layers}
+    unchecked = tuple(layer for layer in layers_of(world) if layer not in seen) if world else ()
+    return Verified(tuple(checked.values()), passed_over, strict, unchecked)
 
 
 def _read(source: Source) -> AnswerFile | BadValue | None:

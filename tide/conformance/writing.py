@@ -17,6 +17,7 @@ from tide.config.export import (
     calendar_of,
     fingerprint,
     landing_tick,
+    saves_of,
     spelt,
     tuning_numbers,
 )
@@ -29,7 +30,8 @@ from tide.conformance.reading import MOST_CASES, SIZE_LIMIT
 from tide.schedule import QuestionError
 from tide.source.values import read_seed
 
-_LACKS = {"tide": "[tide] table", "changes": "[[change]]", "calendar": "game clock"}
+_LACKS = {"tide": "[tide] table", "changes": "[[change]]", "saves": "[saves]", "calendar": "game clock"}
+_ASK_OF_DECKS = ("tide", "changes", "saves")
 # An answered case holds its answer twice, and a runner may indent it.
 _GROWTH = 4
 
@@ -54,10 +56,14 @@ class Vectors(Answer):
         keys: dict[str, Json] = {"clock": world.clock, "seed": self.seed}
         if world.game:
             keys["run_epoch_tick"] = landing_tick(world, self.seed)
-        if world.tuning and needs & {"tide", "changes"}:
+        if world.tuning and needs.intersection(_ASK_OF_DECKS):
             keys |= {"origin": world.origin, "tide": tuning_numbers(world.tuning)}
         if "changes" in needs:
-            keys["changes"] = _changes(world)
+            keys["changes"] = _changes(world.with_waits_dated())
+        if "saves" in needs:
+            saves = saves_of(world, lambda _: {})["saves"]
+            shipped = zip(saves["changes"], _changes(world), strict=True)
+            keys["saves"] = saves | {"changes": [when | knobs for when, knobs in shipped]}
         if world.game and "calendar" in needs:
             keys["calendar"] = calendar_of(world.game)
         keys["fingerprint"] = fingerprint(world)
@@ -81,9 +87,9 @@ def vectors(
 ) -> Vectors:
     """Questions about a world for a port to answer: the usual ones, `more`, and `random` ones.
 
+    The layer `saves` is there only if `layers` names it, so that a port with no saves passes.
     Raises `QuestionError` if the world has none of `layers`, or the file would be past a limit.
     """
-    world = world.with_waits_dated()
     with reading("layers"):
         asked = None if layers is None else read_layers(layers)
     with reading("seed"):
@@ -106,7 +112,7 @@ def vectors(
         expected.append(answers.to(case))
         if progress:
             progress(len(expected), len(cases))
-    asks_of_decks = any(LAYERS[layer].needs in ("tide", "changes") for layer in kept)
+    asks_of_decks = any(LAYERS[layer].needs in _ASK_OF_DECKS for layer in kept)
     if asks_of_decks and any(period.tuning.is_dense for period in world.periods):
         notes.append(
             "This world has a dense deck, so times long after its first round are left out."
@@ -116,7 +122,7 @@ def vectors(
 
 def _layers_kept(world: World, asked: Sequence[str] | None) -> tuple[list[str], list[str]]:
     present = layers_of(world)
-    kept = [layer for layer in present if layer in (asked or present)]
+    kept = [layer for layer in present if layer in (asked or set(present) - {"saves"})]
     absent = [layer for layer in asked or () if layer not in present]
     if not absent:
         return kept, []
@@ -152,7 +158,8 @@ def _answer_size(world: World, layer: str) -> int:
     if layer == "offsets":
         return 20 * tuning.sockets
     sockets = max(epoch.sockets for epoch in world.epochs)
-    return sockets * (170 + max(len(land.encode()) for land in world.lands))
+    size = sockets * (170 + max(len(land.encode()) for land in world.lands))
+    return size + 25 * len(world.changes) * (layer == "saves")
 
 
 def _changes(world: World) -> list[dict[str, Json]]:

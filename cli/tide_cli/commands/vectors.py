@@ -9,12 +9,13 @@ from tide.common.wording import counted
 from tide.planning.asking.question import landed
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
-from tide_cli.inputs.opening import LAUNCH_DAY_ONLY, WorldOptions
+from tide_cli.inputs.opening import WorldOptions
 from tide_cli.output.console import tell
 from tide_cli.output.destination import Output, choose_output
 from tide_cli.output.files import STANDARD_STREAM, work_held_in
 from tide_cli.output.progress import progress_line
 from tide_cli.render.data import render_json
+from tide_cli.render.shell import command_line
 
 
 def vectors(
@@ -38,7 +39,7 @@ def vectors(
             "--layers",
             "NAMES",
             "Keep only these, with commas between: hash, offsets, shuffles, decks, sockets, "
-            "boundaries, variation, changes, calendar.",
+            "boundaries, variation, changes, saves, calendar.",
         ),
     ] = None,
     format: Annotated[
@@ -88,8 +89,9 @@ def vectors(
     with progress_line("cases") as progress:
         written = writing.vectors(world, seed=seed, layers=layers, random=random, progress=progress)
     output.write(render_json({"world": opened.source} | written.json_keys()))
-    if world.saves:
-        tell(LAUNCH_DAY_ONLY)
+    if world.release and layers is None:
+        again = ["tide", "vectors", *opened.arguments, "--layers", "saves", "-o", "saves-own.json"]
+        tell(f"These are of the launch-day save. For the others, run {command_line(again)}")
     for note in written.notes:
         tell(note)
     if output.path:

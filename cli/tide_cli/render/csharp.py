@@ -6,6 +6,7 @@ from itertools import starmap
 from typing import Any
 
 from tide.common.answer import JSON_FORMAT
+from tide.config.keys import NEXT_ROUND
 
 Keys = Mapping[str, Any]
 
@@ -19,6 +20,8 @@ TAKEN_NAMES = frozenset(
         *("ArgumentException", "ArgumentOutOfRangeException", "InvalidOperationException"),
     )
 )
+# These are taken only in the export of a world with [saves], and in a package.
+SAVES_NAMES = frozenset(("Saves", "TideSaves"))
 
 _PERIOD = """
 /// <summary>A stretch of time under one tuning. Changes are numbered from 1.</summary>
@@ -86,7 +89,24 @@ def _tide(values: Keys) -> Iterator[str]:
     yield f"{scheduler}(ulong seed) => new TideScheduler(seed, Tuning, Origin, Changes);"
     if values["seed"] is not None:
         yield f"{scheduler}() => Scheduler(Seed.Value);"
+    if "saves" in values:
+        yield from _saves(values["saves"])
     yield from _PERIOD.splitlines()
+
+
+def _saves(saves: Keys) -> Iterator[str]:
+    changes = (
+        f"new TideChange({change['at']}, {_tuning(change)}, "
+        f"waitsForRound: {_literal(change['starts'] == NEXT_ROUND)}),"
+        for change in saves["changes"]
+    )
+    yield ""
+    yield "/// <summary>For any save. The members above are the launch-day save's.</summary>"
+    heading = (
+        "public static readonly TideSaves Saves = "
+        f"new TideSaves(Tuning, Origin, {_literal(saves['own_origin'])}, new TideChange[]"
+    )
+    yield from _block(heading, changes, closing="});")
 
 
 def _calendar(values: Keys) -> Iterator[str]:
@@ -118,7 +138,7 @@ def _tuning(knobs: Keys) -> str:
     numbers = (
         f"{key[0]}{_pascal(key)[1:]}: {_literal(value)}"
         for key, value in knobs.items()
-        if key not in ("at", "pool", "socket_names")
+        if key not in ("at", "starts", "pool", "socket_names")
     )
     return f"new TideTuning({_names(knobs['pool'])}, {', '.join(numbers)})"
 

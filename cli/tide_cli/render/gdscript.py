@@ -36,6 +36,8 @@ def _literal(value: object) -> str:
             return f"[{', '.join(_items(value))}]"
         case str():
             return f'"{"".join(map(_escaped, value))}"'
+        case bool():
+            return "true" if value else "false"
         case int():
             return _integer(value)
         case float():

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from tide.common.wording import counted, some
+from tide.common.wording import counted, listed, some
 from tide.config.export import Json, spelt
 from tide.conformance.checking import LayerResult, Wrong
 from tide.conformance.problems import (
@@ -123,6 +123,8 @@ class VerifyReport:
                 yield "Passed over", some(self.result.passed_over, 3)
         if self.config:
             yield "Config", self.config
+        if self.result.unchecked:
+            yield "Not checked", listed(self.result.unchecked)
 
     def _first_difference(self, file: VerifiedFile) -> Iterator[Block]:
         verdict = file.verdict
@@ -135,7 +137,7 @@ class VerifyReport:
         if not verdict.causes:
             yield Text(
                 "These answers match none of the classic mistakes. Compare the port with "
-                f"{verdict.section}, in the manual: {verdict.section.link}"
+                f"{verdict.section}."
             )
         differing = [result.layer for result in self.result.layers if result.differ]
         if len(differing) > 1:

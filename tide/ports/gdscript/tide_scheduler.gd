@@ -13,19 +13,24 @@ var _seed: int
 
 
 # A tuning has every key of [tide]. Each change has its time, `at`, and the knobs that it turns.
+# It may have `starts`, as in a config.
 func _init(world_seed: int, tuning: Dictionary, origin: int = 0, changes: Array = []) -> void:
 	_seed = world_seed
 	_begin_epoch(origin, tuning)
 	var asked: Dictionary = tuning.duplicate()
+	var waits: bool = false
 	for place in range(changes.size()):
 		for knob in changes[place]:
 			asked[knob] = changes[place][knob]
 		var epoch: Epoch = epochs.back()
-		# A new number of sockets acts at once. Anything else waits for the round to end.
+		# A new number of sockets acts at once, unless it or a change merged into it is told to
+		# wait. Anything else waits for the round to end.
+		waits = waits or changes[place].get("starts", "") == "next-round"
 		var index: int = epoch.round_boundary_from(asked.at)
-		var start: int = asked.at if asked.sockets != epoch.sockets else epoch.due(index)
+		var start: int = asked.at if asked.sockets != epoch.sockets and not waits else epoch.due(index)
 		if place + 1 < changes.size() and changes[place + 1].at <= start:
 			continue  # overtaken: the next change carries this one's knobs
+		waits = false
 		var same_cycle: bool = asked.dock_window + asked.gap == epoch.sockets * epoch.slot
 		if asked.sockets == epoch.sockets and same_cycle:
 			epoch.retune(asked, epoch.round_of(index), index)

@@ -67,14 +67,11 @@ static class AnswerVectors
             case "variation":
                 return TideMath.VariationSeed(seed, Convert.ToInt32(question["socket"]), Long(question["cycle"]));
             case "changes":
-                TideScheduler changed = Changed(file, seed);
-                SocketState[] states = States(changed, Long(question["t"]));
-                return new Keys
-                {
-                    ["epoch"] = states[0].Epoch,
-                    ["next_boundary"] = changed.NextBoundary(Long(question["t"])),
-                    ["sockets"] = states.Select(Describe),
-                };
+                var changed = new TideScheduler(seed, Tuning(file), Long(file["origin"]), Changes(file, file["changes"]));
+                return Moment(changed, Long(question["t"]));
+            case "saves":
+                long[] installed = Items<string>(question["installed"]).Select(Long).ToArray();
+                return Moment(Saves(file).Scheduler(seed, Long(question["created"]), installed), Long(question["t"]));
             default: // the calendar, which is not this port's
                 return Get(question, "answer");
         }
@@ -82,16 +79,22 @@ static class AnswerVectors
 
     static TideScheduler Unchanged(Keys file, ulong seed) => new TideScheduler(seed, Tuning(file), Long(file["origin"]));
 
-    static TideScheduler Changed(Keys file, ulong seed)
+    static TideSaves Saves(Keys file)
+    {
+        var saves = (Keys)file["saves"];
+        return new TideSaves(Tuning(file), Long(file["origin"]), (bool)saves["own_origin"], Changes(file, saves["changes"]));
+    }
+
+    static TideChange[] Changes(Keys file, object listed)
     {
         TideTuning tuning = Tuning(file);
         var changes = new List<TideChange>();
-        foreach (Keys change in Items<Keys>(file["changes"]))
+        foreach (Keys change in Items<Keys>(listed))
         {
             tuning = Overlay(tuning, change);
-            changes.Add(new TideChange(Long(change["at"]), tuning));
+            changes.Add(new TideChange(Long(change["at"]), tuning, Equals(Get(change, "starts"), "next-round")));
         }
-        return new TideScheduler(seed, Tuning(file), Long(file["origin"]), changes.ToArray());
+        return changes.ToArray();
     }
 
     // The file's "tide" has every knob, so nothing of this placeholder is left.
@@ -106,6 +109,17 @@ static class AnswerVectors
         (double?)Get(knobs, "drift_out_window_frac"),
         Duration(knobs, "preload_lead"),
         Duration(knobs, "eviction_grace"));
+
+    static Keys Moment(TideScheduler tide, long t)
+    {
+        SocketState[] states = States(tide, t);
+        return new Keys
+        {
+            ["epoch"] = states[0].Epoch,
+            ["next_boundary"] = tide.NextBoundary(t),
+            ["sockets"] = states.Select(Describe),
+        };
+    }
 
     static SocketState[] States(TideScheduler tide, long t)
     {

@@ -26,20 +26,20 @@ namespace Tide
         /// <param name="changes">Earliest first, and all later than the origin.</param>
         public TideScheduler(ulong seed, TideTuning tuning, long origin = 0, params TideChange[] changes)
         {
+            TideChange.RequireInOrder(origin, changes);
             Seed = seed;
             var cardOfLand = new Dictionary<string, int>();
             epochs.Add(new Epoch(seed, 0, origin, tuning, Cards(tuning, cardOfLand)));
 
             int largestPool = tuning.Pool.Count;
             MaxSockets = tuning.Sockets;
+            bool waits = false;
             for (int i = 0; i < changes.Length; i++)
             {
                 TideChange change = changes[i];
-                TideTuning.Require(
-                    change.At > (i == 0 ? origin : changes[i - 1].At) && change.At <= LatestTime,
-                    "Each change must be later than the origin and than the change before it.");
                 long nextAt = i + 1 < changes.Length ? changes[i + 1].At : Epoch.Never;
-                Apply(change, Cards(change.Tuning, cardOfLand), nextAt);
+                waits |= change.WaitsForRound; // a merged change waits if any part of it says so
+                if (TryApply(change, waits, Cards(change.Tuning, cardOfLand), nextAt)) waits = false;
                 largestPool = Math.Max(largestPool, change.Tuning.Pool.Count);
                 MaxSockets = Math.Max(MaxSockets, change.Tuning.Sockets);
             }
@@ -106,26 +106,28 @@ namespace Tide
             return Named(cards, dealer.Shuffle(epochs[epoch], round, cards));
         }
 
-        void Apply(TideChange change, int[] cards, long nextAt)
+        /// <summary>False if the next change overtakes this one, and so carries its knobs.</summary>
+        bool TryApply(TideChange change, bool waits, int[] cards, long nextAt)
         {
             Epoch epoch = epochs[epochs.Count - 1];
             TideTuning before = epoch.Latest.Tuning, after = change.Tuning;
 
-            // A new number of sockets acts at once. Anything else waits for the round to end.
+            // A new number of sockets acts at once, unless it is told to wait. Anything else waits for the round to end.
             long index = epoch.RoundBoundaryFrom(change.At);
-            long start = after.Sockets != before.Sockets ? change.At : epoch.Due(index);
-            if (nextAt <= start) return; // overtaken: the next change carries this one's knobs
+            long start = after.Sockets != before.Sockets && !waits ? change.At : epoch.Due(index);
+            if (nextAt <= start) return false;
 
             if (after.Sockets != before.Sockets || after.Cycle != before.Cycle)
             {
                 epoch.End = start;
                 epochs.Add(new Epoch(Seed, epochs.Count, start, after, cards));
-                return;
+                return true;
             }
             TideTuning.Require(
                 cards.Length > 2 * before.Overlap,
                 $"The seam into a new pool uses the old overlap, so it needs {2 * before.Overlap + 1} lands.");
             epoch.Retune(index, after, cards);
+            return true;
         }
 
         /// <summary>Grace and lead count from the dockings at this socket number in any epoch.</summary>

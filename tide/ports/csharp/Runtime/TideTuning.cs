@@ -78,10 +78,24 @@ namespace Tide
         public readonly long At;
         public readonly TideTuning Tuning;
 
-        public TideChange(long at, TideTuning tuning)
+        /// <summary>starts = "next-round": even new sockets wait for a round to begin.</summary>
+        public readonly bool WaitsForRound;
+
+        public TideChange(long at, TideTuning tuning) : this(at, tuning, false) { }
+
+        public TideChange(long at, TideTuning tuning, bool waitsForRound)
         {
             At = at;
             Tuning = tuning;
+            WaitsForRound = waitsForRound;
+        }
+
+        internal static void RequireInOrder(long origin, TideChange[] changes)
+        {
+            for (int i = 0; i < changes.Length; i++)
+                TideTuning.Require(
+                    changes[i].At > (i == 0 ? origin : changes[i - 1].At) && changes[i].At <= TideScheduler.LatestTime,
+                    "Each change must be later than the origin and than the change before it.");
         }
     }
 }

@@ -4,9 +4,10 @@ extends SceneTree
 const Calendar = preload("../game_calendar.gd")
 const Event = preload("../recurring_event.gd")
 const Run = preload("../game_run.gd")
+const Saves = preload("../tide_saves.gd")
 const Scheduler = preload("../tide_scheduler.gd")
 const StableHash = preload("../stable_hash.gd")
-const NAMES = ["pool", "seasons", "name"]
+const NOT_NUMBERS = ["pool", "seasons", "name", "starts", "own_origin"]
 
 var _files
 
@@ -32,7 +33,7 @@ func _answer_file(source: String, target: String) -> String:
 		return "Cannot read %s as format 1 of the file that `tide vectors` writes." % source
 
 	var world: Dictionary = {}
-	for key in ["origin", "tide", "changes", "calendar"]:
+	for key in ["origin", "tide", "changes", "saves", "calendar"]:
 		world[key] = _numbers(file.get(key), key)
 	for question in file.cases:
 		question["answer"] = _spelt(_answer(world, StableHash.parse(question["seed"]), question))
@@ -44,8 +45,9 @@ func _answer(world: Dictionary, world_seed: int, question: Dictionary):
 		return StableHash.of(world_seed, _numbers(question.parts))
 	if question.layer == "calendar":
 		return _calendar_answer(world.calendar, world_seed, question)
-	var changes: Array = world.changes if question.layer == "changes" else []
-	var tide = Scheduler.new(world_seed, world.tide, world.origin, changes)
+	var tide = _scheduler(world, world_seed, question)
+	if tide == null:
+		return null
 	var t = _numbers(question.get("t"))
 	var answer = []
 	match question.layer:
@@ -62,10 +64,18 @@ func _answer(world: Dictionary, world_seed: int, question: Dictionary):
 			answer = tide.next_boundary(t)
 		"variation":
 			answer = tide.variation_seed(int(question.socket), _numbers(question.cycle))
-		"changes":
+		"changes", "saves":
 			answer = {"epoch": tide.epoch_at(t).number, "sockets": tide.docked_lands(t)}
 			answer["next_boundary"] = tide.next_boundary(t)
 	return answer
+
+
+func _scheduler(world: Dictionary, world_seed: int, question: Dictionary):
+	if question.layer == "saves":
+		var saves = Saves.new(world.tide, world.origin, world.saves)
+		return saves.scheduler(world_seed, _numbers(question.created), _numbers(question.installed))
+	var changes: Array = world.changes if question.layer == "changes" else []
+	return Scheduler.new(world_seed, world.tide, world.origin, changes)
 
 
 func _calendar_answer(numbers: Dictionary, run_seed: int, question: Dictionary) -> Dictionary:
@@ -89,7 +99,7 @@ func _calendar_answer(numbers: Dictionary, run_seed: int, question: Dictionary) 
 
 # A copy as an export would hold it, with numbers in place of the strings that spell them.
 func _numbers(value, key: String = ""):
-	if value == null or key in NAMES:
+	if value == null or key in NOT_NUMBERS:
 		return value
 	if typeof(value) == TYPE_DICTIONARY:
 		var table: Dictionary = {}
