@@ -29,6 +29,9 @@ static class Benchmark
         Measure("running-tight", new TideScheduler(42, tight), 600, false);
         Measure("running-changes", new TideScheduler(42, Tuning(12).With(sockets: 4), 0,
             new TideChange(Start + 1000000, roomy), new TideChange(Start + 3000000, tight)), 600, false);
+        var saves = new TideSaves(Tuning(12).With(sockets: 4), 0, true,
+            new TideChange(Start + 1000000, roomy, true), new TideChange(Start + 3000000, tight));
+        Measure("running-save", saves.Scheduler(42, Start - 500, new[] { Start + 1200000, Start + 3300000 }), 600, false);
         // A year a call, so that no deck is remembered and each has to be proved.
         Measure("jumping", new TideScheduler(42, roomy), 31536000, false, 1000);
         Measure("jumping-tight", new TideScheduler(42, tight), 31536000, false, 50);

@@ -17,6 +17,7 @@ WARMED = {
     "running": "16 lands",
     "running-tight": "9 lands",
     "running-changes": "across two changes",
+    "running-save": "a save with two late updates",
 }
 JUMPING = {"jumping": "16 lands", "jumping-tight": "9 lands"}
 

@@ -20,6 +20,17 @@ static class PortChecks
         Refused(() => new TideScheduler(1, mvp, 100, new TideChange(100, tier1)));
         Refused(() => new TideScheduler(1, mvp, 100).NextBoundary(99));
 
+        // Three lands can follow tier1 only by way of a short window.
+        TideTuning brief = tier1.With(dockWindow: 100, gap: 259100);
+        TideChange[] changes = { new TideChange(200, brief), new TideChange(9000000, brief.With(pool: mvp.Pool)) };
+        var saves = new TideSaves(tier1, 100, true, changes);
+        Refused(() => saves.Scheduler(1, 99, new long[0]));
+        Refused(() => new TideSaves(tier1, 100, false).Scheduler(1, 101, new long[0]));
+        Refused(() => saves.Scheduler(1, 100, new long[] { 100, 100, 100 }));
+        Refused(() => saves.Scheduler(1, 100, new long[] { 101, 100 }));
+        Refused(() => saves.Scheduler(1, 100, new long[] { 9000000, 9000000 }));
+        Refused(() => saves.Scheduler(1, 101, new long[] { 101, 101 }));
+
         var tide = new TideScheduler(7, Lands(9).With(sockets: 8, dockWindow: 9, gap: 7));
         var states = new SocketState[tide.MaxSockets];
         for (long step = 0; step < 300; step++)

@@ -2,7 +2,15 @@ import json
 
 import pytest
 
+from tide.conformance.suite import suite
+
 _WRITTEN = {}
+
+
+@pytest.fixture(scope="session")
+def saves_files():
+    """The suite's files of saves, with some random cases."""
+    return {file.name: file.to_dict() for file in suite(layers="saves", random=40)}
 
 
 @pytest.fixture

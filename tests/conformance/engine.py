@@ -74,6 +74,8 @@ MISTAKES = MISREADINGS | {
     "changes-ignored": [("world.tuning, world.changes)", "world.tuning, ())")],
     "epoch-at-once": MISREADINGS["a new cycle acts at once"],
     "new-overlap-at-seam": MISREADINGS["the seam uses the new M"],
+    "starts-ignored": MISREADINGS["a save ignores starts"],
+    "late-update-ignored": MISREADINGS["a save is updated on time"],
     "landing-ignored": [
         ("date(c, absolute),", "date(c, now),"),
         ("(event, absolute) for", "(event, now) for"),

@@ -3,6 +3,7 @@ extends SceneTree
 
 const Calendar = preload("../../tide/ports/gdscript/game_calendar.gd")
 const Clock = preload("../../tide/ports/gdscript/game_clock.gd")
+const Saves = preload("../../tide/ports/gdscript/tide_saves.gd")
 
 
 func _init() -> void:
@@ -24,4 +25,21 @@ func _init() -> void:
 	for tick in range(-150000, 150000, 97):
 		round_trips += int(calendar.tick_at(calendar.date_at(tick)) == tick)
 	print("> round trips ", round_trips)
+
+	# Three lands can follow these eight only by way of a short window.
+	var tuning = {"pool": range(8), "sockets": 4, "dock_window": 5, "gap": 3}
+	var changes = [{"at": 200, "dock_window": 1, "gap": 7}, {"at": 900, "pool": range(3)}]
+	var saves = Saves.new(tuning, 100, {"own_origin": true, "changes": changes})
+	var one_origin = Saves.new(tuning, 100, {"own_origin": false, "changes": []})
+	var made: String = ""
+	for tide in [
+		saves.scheduler(1, 99, []),
+		one_origin.scheduler(1, 101, []),
+		saves.scheduler(1, 100, [100, 100, 100]),
+		saves.scheduler(1, 100, [101, 100]),
+		saves.scheduler(1, 100, [900, 900]),
+		saves.scheduler(1, 101, [101, 101]),
+	]:
+		made += "-" if tide == null else "+"
+	print("> saves made ", made)
 	quit()

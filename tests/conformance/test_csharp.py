@@ -52,6 +52,12 @@ def test_ac2_the_port_passes_verify(vectors, answer, verify, world):
     assert result.status == 0, result.out
 
 
+def test_the_port_passes_the_suites_saves(saves_files, answer, verify):
+    for name, file in saves_files.items():
+        result = verify(answer(file))
+        assert result.status == 0, name + result.out
+
+
 @pytest.mark.parametrize("number", range(RANDOM_WORLDS))
 def test_the_port_agrees_at_random_times_in_a_random_world(vectors, answer, verify, number):
     dice = random.Random(number)
@@ -85,11 +91,12 @@ def test_bounds_guards_and_a_scheduler_that_is_kept(build, tmp_path):
     lines = subprocess.check_output(program, text=True).splitlines()
     assert lines[:3] == ["777600 1296000 518400", "518400 972000 194400", "-2 1"]
     assert lines[3:10] == ["ArgumentException"] * 6 + ["ArgumentOutOfRangeException"]
+    assert lines[10:16] == ["ArgumentException"] * 5 + ["allowed"]
 
     # One scheduler, asked back and forth, so that remembered decks come into play.
     schedule = tide.loads(on_ticks(8, 9, 7, 9)).schedule(7)
-    assert len(lines[10:]) == 300
-    for line in lines[10:]:
+    assert len(lines[16:]) == 300
+    for line in lines[16:]:
         t, *lands = line.split()
         assert lands == [state.land or "-" for state in schedule.docked_lands(int(t))]
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import re
 import shutil
@@ -7,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import tide
-from tests.conformance.toolchains import COMPILERS, GODOTS, run_godot
-from tests.conformance.worlds import CALENDARS, CHANGES, COLONY, MVP, PORTS
+from tests.conformance.toolchains import COMPILERS, GODOTS, printed, run_godot
+from tests.conformance.worlds import CALENDARS, CHANGES, COLONY, MVP, PORTS, walk_of
 from tide.config.export import export
-from tide_cli.render.csharp import TAKEN_NAMES
+from tide_cli.render.csharp import SAVES_NAMES, TAKEN_NAMES
 
 ENDINGS = {"json": "json", "csharp": "cs", "gdscript": "gd"}
 # The first change could not stand alone, but merges into the second.
@@ -126,6 +127,19 @@ def test_a_fingerprint_that_was_stored_stays_right():
     assert export(tide.loads('tide.pool = ["a", "b", "c"]')).fingerprint == "36cffc0ba9a1fc1f"
 
 
+@pytest.mark.parametrize(
+    ("format", "digest"),
+    [
+        ("json", "98bcea687377b8e1"),
+        ("csharp", "67b3b7d42d2dc19f"),
+        ("gdscript", "d4124c70b1e0da21"),
+    ],
+)
+def test_an_export_with_no_saves_has_the_bytes_that_were_released(run, write, format, digest):
+    exported = run("export", write(AWKWARD), "--format", format).out
+    assert hashlib.sha256(exported.encode()).hexdigest()[:16] == digest
+
+
 def test_seed_set_and_landing_equal_the_edited_file(run, write):
     options = "--seed", "5", "--landing", "mid summer", "--set", "calendar.contract_days=9"
     edited = COLONY.replace("seed = 1", "seed = 5") + "[calendar]\nlanding = 5\ncontract_days = 9"
@@ -183,7 +197,11 @@ def test_a_class_name_that_would_not_compile_is_refused(run, write):
     members = re.findall(r"^ {8}public [^=(\n]*?(\w+)(?: =|\(|$)", code, re.MULTILINE)
     port = "".join(source.read_text() for source in PORTS.glob("csharp/Runtime/*.cs"))
     types = re.findall(r"^ {4}\w[\w ]* (?:class|struct|enum) (\w+)", port, re.MULTILINE)
-    assert {"Seed", "Calendar", "Scheduler", "Dealer"} <= {*members, *types} <= TAKEN_NAMES
+    assert (
+        {"Seed", "Calendar", "Scheduler", "Dealer"}
+        <= {*members, *types}
+        <= TAKEN_NAMES | SAVES_NAMES
+    )
     for name in ("Calendar", "class", "My World"):
         assert run("export", path, "--class-name", name, "-o", "World.cs").status == 2
 
@@ -200,24 +218,17 @@ def exported(run, write):
         forecast = run("forecast", "world.toml", "--at", "@0", "--for", "855", "--format", "json")
         dockings, world = forecast.json["dockings"], tide.loads(AWKWARD)
         assert len(dockings) > 40
-        times = sorted({d[edge] for d in dockings for edge in ("start", "end") if d[edge] < 855})
         return [
             *(
                 f"{t} {d['socket']} {world.label(d['land']).encode().hex()} "
                 f"{int(d['variation_seed']) % 1000}"
-                for t in times
-                for d in sorted(dockings, key=lambda docking: docking["socket"])
-                if d["start"] <= t < d["end"]
+                for t, d in walk_of(dockings, 855)
             ),
             f"{world.run().epoch_tick} 1680",
             str(int(0.30000000000000004 * 2**60)),
         ]
 
     return exported
-
-
-def printed(text):
-    return [line[2:] for line in text.splitlines() if line.startswith("> ")]
 
 
 @pytest.mark.parametrize("build", COMPILERS)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.conformance.toolchains import GODOT_4, GODOTS, run_godot
+from tests.conformance.toolchains import GODOT_4, GODOTS, printed, run_godot
 from tests.conformance.worlds import CALENDARS, PORTS, TIDES, on_ticks
 
 PORT = PORTS / "gdscript"
@@ -28,6 +28,13 @@ def test_the_port_passes_verify(vectors, write, godot, run, world):
     assert result.status == 0, result.words
 
 
+def test_the_port_passes_the_suites_saves(saves_files, write, godot, run):
+    for name, file in saves_files.items():
+        godot(RUNNER, f"--vectors={write(json.dumps(file), 'in.json')}", f"--answers={name}.json")
+    result = run("verify", *(f"{name}.json" for name in saves_files), "--strict")
+    assert result.status == 0, result.words
+
+
 def test_the_runner_refuses_a_newer_format(write, godot, tmp_path):
     write('{"format": 2, "cases": []}', "in.json")
     ended = godot(RUNNER, "--vectors=in.json", "--answers=out.json")
@@ -35,9 +42,8 @@ def test_the_runner_refuses_a_newer_format(write, godot, tmp_path):
     assert "format 1" in ended.stderr
 
 
-def test_the_clock_and_the_way_back_from_a_date(godot):
-    lines = godot(Path(__file__).with_name("port_checks.gd")).stdout.splitlines()
-    assert [line[2:] for line in lines if line.startswith("> ")] == [
+def test_the_clock_the_way_back_from_a_date_and_saves_that_cannot_be(godot):
+    assert printed(godot(Path(__file__).with_name("port_checks.gd")).stdout) == [
         "two minutes 1200",
         "retuned mid-run 0",
         "paused 0",
@@ -45,6 +51,7 @@ def test_the_clock_and_the_way_back_from_a_date(godot):
         "retuned after reset 1",
         "no remainder after reset 0",
         f"round trips {len(range(-150000, 150000, 97))}",
+        "saves made -----+",
     ]
 
 

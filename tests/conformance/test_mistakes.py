@@ -1,7 +1,7 @@
 import pytest
 
 from tests.conformance.engine import fill
-from tests.conformance.worlds import CHANGES, COLONY, MVP, TIER1, WITH_ORIGIN
+from tests.conformance.worlds import CHANGES, COLONY, MVP, SAVES, TIER1, WITH_ORIGIN
 from tests.worlds import ROOT
 from tide.conformance.checking import LOW_PRECISION, ROUNDED_ANSWER
 from tide.conformance.mistakes import MISTAKES
@@ -44,6 +44,8 @@ WRONG_ENGINES = [
     ("changes-ignored", CHANGES, "changes", None),
     ("epoch-at-once", CHANGES, "changes", None),
     ("new-overlap-at-seam", CHANGES, "changes", None),
+    ("starts-ignored", SAVES, "saves", None),
+    ("late-update-ignored", SAVES, "saves", None),
     ("landing-ignored", COLONY, "calendar", None),
     ("counted-from-zero", COLONY, "calendar", None),
 ]
@@ -64,7 +66,8 @@ def up_to(layer, file):
     ids=[f"{mistake} in {layer}" for mistake, _, layer, _ in WRONG_ENGINES],
 )
 def test_a_classic_mistake_is_named_at_its_layer(vectors, verify, mistake, world, layer, cause):
-    result = verify(fill(up_to(layer, vectors(world)), mistake), "--format", "json")
+    file = vectors(world, "--layers", layer) if layer == "saves" else up_to(layer, vectors(world))
+    result = verify(fill(file, mistake), "--format", "json")
     assert result.status == 1
     assert result.json["first_difference"]["layer"] == layer
     assert [named["name"] for named in result.json["causes"]] == [cause or mistake]

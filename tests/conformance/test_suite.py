@@ -36,6 +36,7 @@ SAMPLE = {
     "lead crosses only two epochs": "fewer-sockets",
     "arrival is judged in time": "fractions",
     "drift-out is judged by a sum": "fractions",
+    **{name: "saves-merging" for name in MISREADINGS if name.startswith("a save ")},
     "an event does not wrap its period": "odd-calendar",
     "the months are rounded down, plus one": "colony",
 }
@@ -68,6 +69,13 @@ def test_the_plain_port_passes_and_the_sample_of_misreadings_does_not(files):
     assert len(mutants) > 100
     (survivor,) = [mutant.name for mutant in mutants if not bench.first_wrong(mutant)]
     assert "-> int64((absolute - event.offset))" in survivor  # which always fits in 64 bits
+
+
+def test_a_port_with_no_saves_meets_them_in_no_other_file(files):
+    others = {name: file for name, file in files.items() if not name.startswith("saves-")}
+    assert len(others) == 44
+    for file in others.values():
+        assert (file.names, file.vectors.world.saves) == (tuple(others), None)
 
 
 def test_every_misreading_still_fits_the_plain_port():

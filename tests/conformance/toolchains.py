@@ -61,6 +61,11 @@ GODOTS = _each(
 )
 
 
+def printed(text):
+    """The lines that a program marked with ">", among those of its engine."""
+    return [line[2:] for line in text.splitlines() if line.startswith("> ")]
+
+
 def run_godot(godot, folder, script, *options):
     homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"), str(folder))
     return subprocess.run(

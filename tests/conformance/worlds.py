@@ -2,7 +2,7 @@
 
 import json
 
-from tests.worlds import EXAMPLES, ROOT
+from tests.worlds import DAY, EXAMPLES, NEW_YEAR, ROOT
 
 PORTS = ROOT / "tide" / "ports"
 CHANGES = (EXAMPLES / "ports" / "changes.toml").read_text()
@@ -31,6 +31,28 @@ name = "eclipse"
 every = "1 month"
 offset = "4d 12h"
 lasts = "1/8 day"
+"""
+
+# The first waits for a round, so that in many saves the second merges into it.
+SAVES_DATES = [NEW_YEAR + days * DAY for days in (60, 64, 100)]
+SAVES = f"""
+[clock]
+origin = {NEW_YEAR}
+[saves]
+own_origin = true
+install_delay = "7d"
+{MVP}
+[[change]]
+at = {SAVES_DATES[0]}
+starts = "next-round"
+sockets = 4
+pool = {pool(8)}
+[[change]]
+at = {SAVES_DATES[1]}
+pool = {pool(8, 1)}
+[[change]]
+at = {SAVES_DATES[2]}
+sockets = 2
 """
 
 TIDES = {
@@ -70,6 +92,13 @@ CALENDARS = {
         """,
     "named landing": '[clock]\nkind = "ticks"\n[calendar]\nmonths_per_season = 1\nlanding = 3',
 }
+
+
+def walk_of(dockings, until):
+    """A forecast as a port walks it: each boundary, with each docking that is in then."""
+    times = sorted({d[edge] for d in dockings for edge in ("start", "end") if d[edge] < until})
+    by_socket = sorted(dockings, key=lambda docking: docking["socket"])
+    return [(t, d) for t in times for d in by_socket if d["start"] <= t < d["end"]]
 
 
 def random_world(dice):

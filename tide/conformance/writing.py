@@ -30,7 +30,12 @@ from tide.conformance.reading import MOST_CASES, SIZE_LIMIT
 from tide.schedule import QuestionError
 from tide.source.values import read_seed
 
-_LACKS = {"tide": "[tide] table", "changes": "[[change]]", "saves": "[saves]", "calendar": "game clock"}
+_LACKS = {
+    "tide": "[tide] table",
+    "changes": "[[change]]",
+    "saves": "[saves]",
+    "calendar": "game clock",
+}
 _ASK_OF_DECKS = ("tide", "changes", "saves")
 # An answered case holds its answer twice, and a runner may indent it.
 _GROWTH = 4

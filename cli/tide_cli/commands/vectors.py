@@ -12,7 +12,8 @@ from tide_cli.inputs import options
 from tide_cli.inputs.opening import WorldOptions
 from tide_cli.output.console import tell
 from tide_cli.output.destination import Output, choose_output
-from tide_cli.output.files import STANDARD_STREAM, work_held_in
+from tide_cli.output.files import work_held_in
+from tide_cli.output.folders import check_folder, make_folder
 from tide_cli.output.progress import progress_line
 from tide_cli.render.data import render_json
 from tide_cli.render.shell import command_line
@@ -105,14 +106,9 @@ def _write_suite(
 ) -> None:
     from tide.conformance.suite import suite, suite_names
 
-    if folder in ("", STANDARD_STREAM) or (os.path.lexists(folder) and not os.path.isdir(folder)):
-        raise CommandError(f"--suite: {folder or 'That'} is not a folder.", "Name one, new or not.")
+    check_folder(folder, "--suite")
     names = suite_names(seed=seed, layers=layers, random=random)
-    try:
-        os.makedirs(folder, exist_ok=True)
-    except OSError as error:
-        help = "Name a folder that you may write to."
-        raise CommandError(f"Cannot make {folder}: {error.strerror}.", help) from None
+    make_folder(folder)
     outputs = [_output("json", os.path.join(folder, f"{name}.json"), force) for name in names]
     with progress_line("worlds") as progress:
         files = suite(seed=seed, layers=layers, random=random, progress=progress)

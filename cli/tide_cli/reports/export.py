@@ -6,6 +6,7 @@ from itertools import zip_longest
 from tide.config.export import Export
 from tide_cli.render.csharp import render_csharp
 from tide_cli.render.gdscript import render_gdscript
+from tide_cli.render.package import render_package
 
 DEFAULT_CLASS = "TideWorld"
 
@@ -32,9 +33,19 @@ class ExportReport:
     def gdscript(self) -> Iterator[str]:
         return render_gdscript(self.export.values(), _NOTICE)
 
+    def code(self, format: str) -> str:
+        return "".join(self.csharp() if format == "csharp" else self.gdscript())
+
+    def package(self, format: str) -> dict[str, str]:
+        """The text of each file of the package, by its path."""
+        from tide.conformance.layers import layers_of
+
+        about = {"saves": None, **self.export.values(), "layers": layers_of(self.export.world)}
+        return render_package(format, self.code(format), self.class_name, about)
+
     def stale_lines(self, saved: str, format: str) -> list[str]:
         """The first line of saved code that differs. Editors may change the indents."""
-        fresh = "".join(self.csharp() if format == "csharp" else self.gdscript())
+        fresh = self.code(format)
         pairs = zip_longest(fresh.rstrip().split("\n"), saved.rstrip().split("\n"), fillvalue="")
         differing = [
             (number, ours)
@@ -55,6 +66,11 @@ def code_format_of(text: str) -> str | None:
 
 def is_json_export(text: str) -> bool:
     return text.lstrip().startswith("{") and '"fingerprint"' in text and '"periods"' in text
+
+
+def is_class_name(name: str) -> bool:
+    # A capital keeps it clear of C#'s keywords.
+    return bool(re.fullmatch(r"[A-Z][A-Za-z0-9_]*", name))
 
 
 def class_in(text: str) -> str | None:

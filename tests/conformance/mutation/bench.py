@@ -22,7 +22,18 @@ _LETTERS = {
     "preload_lead": "lead",
     "eviction_grace": "grace",
 }
-_INPUTS = ("seed", "parts", "round", "t", "socket", "cycle", "tick", "until_day")
+_INPUTS = (
+    "seed",
+    "parts",
+    "round",
+    "created",
+    "installed",
+    "t",
+    "socket",
+    "cycle",
+    "tick",
+    "until_day",
+)
 # Mutants share what these give, unless the mutation is inside them.
 _SHARED = ("shuffle", "bare", "seam", "deck", "plan", "stays_near", "sockets", "boundary")
 _PATIENCE = 1.0
@@ -56,7 +67,11 @@ def questions_in(file, where=""):
         )
     tuning = plain_port.Tuning(**dict(_knobs(file["tide"]))) if file.get("tide") else None
     changes = tuple((int(change["at"]), _knobs(change)) for change in file.get("changes", ()))
-    world = plain_port.World(int(file.get("origin", 0)), tuning, changes, calendar)
+    shipped = tuple(
+        (int(change["at"]), _knobs(change), change["starts"])
+        for change in file.get("saves", {}).get("changes", ())
+    )
+    world = plain_port.World(int(file.get("origin", 0)), tuning, changes, calendar, shipped)
     return [
         Question(
             where,

@@ -13,7 +13,7 @@ Calendar = namedtuple(
     "contract_days landing events",
 )
 Event = namedtuple("Event", "name every offset lasts")
-World = namedtuple("World", "origin tuning changes calendar")
+World = namedtuple("World", "origin tuning changes calendar shipped")
 
 MASK = 2**64 - 1
 NEVER = 2**80
@@ -152,8 +152,9 @@ def new_epoch(number, origin, tuning):
     return Epoch(number, origin, NEVER, N, slot, (new_period(anchor, anchor * D, tuning),))
 
 
-def plan(origin, asked, changes):
+def plan(origin, asked, changes, told_to_wait=()):
     epochs = [new_epoch(0, origin, asked)]
+    waits = False
     for place, (at, knobs) in enumerate(changes):
         asked = asked._replace(**dict(knobs))
         epoch = epochs[-1]
@@ -165,8 +166,12 @@ def plan(origin, asked, changes):
         start = epoch.origin + index * epoch.slot
         if asked.N != force.N:
             start = at
+        waits = waits or place in told_to_wait
+        if waits:
+            start = index * epoch.slot + epoch.origin
         if place + 1 < len(changes) and changes[place + 1][0] <= start:
             continue
+        waits = False
         if asked.N != force.N or asked.W + asked.G != force.W + force.G:
             epochs[-1] = epoch._replace(end=start)
             epochs.append(new_epoch(epoch.number + 1, start, asked))
@@ -174,6 +179,20 @@ def plan(origin, asked, changes):
             retuned = new_period(period.round + rounds, index, asked)
             epochs[-1] = epoch._replace(periods=(*epoch.periods, retuned))
     return tuple(epochs)
+
+
+def save(first, shipped, created, installed):
+    own, told_to_wait = [], []
+    for place in range(len(installed)):
+        at, knobs, starts = shipped[place]
+        arrival = max(at, installed[place])
+        if arrival <= created:
+            first = first._replace(**dict(knobs))
+        else:
+            if starts == "next-round":
+                told_to_wait.append(len(own))
+            own.append((arrival, knobs))
+    return plan(created, first, tuple(own), tuple(told_to_wait))
 
 
 def epoch_at(epochs, t):
@@ -351,7 +370,14 @@ def answer_variation(world, seed, socket, cycle):
 
 
 def answer_changes(world, seed, t):
-    epochs = plan(world.origin, world.tuning, world.changes)
+    return moment(seed, plan(world.origin, world.tuning, world.changes), t)
+
+
+def answer_saves(world, seed, created, installed, t):
+    return moment(seed, save(world.tuning, world.shipped, created, installed), t)
+
+
+def moment(seed, epochs, t):
     keys = {"epoch": epoch_at(epochs, t).number, "next_boundary": boundary(epochs, t)}
     return keys | {"sockets": sockets(seed, epochs, t)}
 

@@ -1,6 +1,7 @@
 """Configs that nobody has written yet, to tell whether a mutant can change an answer."""
 
 import random
+from itertools import islice
 from string import ascii_lowercase
 
 import tomli_w
@@ -25,6 +26,18 @@ def strangers(worlds, seed=0):
         for t in _telling_times(dice, world) if world.tuning else ():
             cases.append({"layer": "changes", "seed": dice.getrandbits(64), "t": t})
         yield from questions_in(export(world).to_dict() | {"cases": spelt(cases)}, world.text)
+    for _ in range(worlds // 4):
+        world = _accepted(dice, _with_saves)
+        drawn = islice(random_cases(world, dice.getrandbits(64), ["saves"]), 40)
+        cases = [{"layer": case.layer, **case.inputs} for case in drawn]
+        yield from questions_in(export(world).to_dict() | {"cases": spelt(cases)}, world.text)
+
+
+def _with_saves(dice):
+    config = _tide(dice)
+    for change in config["change"]:
+        change["starts"] = dice.choice(["at-once", "next-round"])
+    return config | {"saves": {"own_origin": dice.random() < 0.8}}
 
 
 def _accepted(dice, draw):
