@@ -22,8 +22,6 @@ from tide_cli.reports.context import Context, Opened
 
 DEFAULT_CONFIG = "tide.toml"
 
-LAUNCH_DAY_ONLY = "This is the launch-day save, which updates on time. See --created and --late."
-
 
 @dataclass(frozen=True, slots=True)
 class WorldOptions:
