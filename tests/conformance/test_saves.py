@@ -51,6 +51,8 @@ def test_a_worlds_own_vectors_leave_saves_out_and_say_so(run, write, verify):
     assert ("saves" in result.json, "saves" in result.json["layers"]) == (False, False)
     checked = verify(fill(result.json), "--world", "world.toml")
     assert (checked.status, "Not checked saves" in checked.words) == (0, True)
+    options = "--world", "world.toml", "--format", "json"
+    assert verify(result.json, *options).json["unchecked"] == ["saves"]
 
     assert run(*result.err.partition("run tide ")[2].split()).status == 0
     (path,) = Path().glob("saves-*.json")

@@ -88,10 +88,11 @@ def _created_around(dates: Sequence[int], place: int) -> Iterator[tuple[str, His
         (f"an instant before {name}", at - 1, at - 1),
         (f"at the very moment of {name}", at, at),
         (f"after {name}", at + 7, at + 7),
+        (f"after {name}, with an earlier time for it", at + 7, at),
         (f"after {name}, in a build without it", at + 7, at + 8),
     ):
-        before = (created,) * place
-        yield what, History(created, (*before, *(max(d, installed) for d in dates[place:])))
+        later = (max(date, installed) for date in dates[place:])
+        yield what, History(created, (*[min(created, installed)] * place, *later))
 
 
 def _updated(

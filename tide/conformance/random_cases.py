@@ -92,7 +92,7 @@ class _Drawer:
             near = (created, created, *dates)[self.below(len(dates) + 2)]
             created = max(near + self.signed(reach), created)
         received = dates[: len(dates) if self.below(4) else self.below(len(dates) + 1)]
-        times = (max(at + self.signed(reach), created) for at in received)
+        times = (max(at + self.signed(reach), world.origin) for at in received)
         return History(created, tuple(accumulate(times, max)))
 
     def _near_a_change(self, world: World) -> int:

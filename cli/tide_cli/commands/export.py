@@ -3,6 +3,8 @@ from collections.abc import Container, Mapping, Sequence
 from functools import partial
 from typing import Annotated
 
+from typer import Option
+
 from tide.common.wording import some
 from tide.config.export import SIZE_LIMIT, Export
 from tide.config.export import export as export_of
@@ -57,7 +59,9 @@ def export(
     ] = None,
     format: Annotated[str | None, options.format_option(_FORMATS)] = None,
     output_path: options.OutputPath = None,
-    force: options.Force = False,
+    force: Annotated[
+        bool, Option("--force", help="Replace a file that was edited, or that is not an export.")
+    ] = False,
 ) -> None:
     """Write a world for a game's build, with nothing left to work out.
 

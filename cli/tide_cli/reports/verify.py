@@ -46,12 +46,13 @@ class VerifyReport:
     def json(self) -> Mapping[str, object]:
         result = self.result
         if self.is_one_file:
-            return _file_keys(result.files[0]) | {"ok": result.ok}
+            return _file_keys(result.files[0]) | {"ok": result.ok, "unchecked": result.unchecked}
         return {
             "ok": result.ok,
             "layers": _layer_keys(result.layers),
             "files": list(map(_file_keys, result.files)),
             "passed_over": result.passed_over,
+            "unchecked": result.unchecked,
         }
 
     def csv(self) -> Iterator[Sequence[object]]:
