@@ -86,7 +86,7 @@ def export(
         packaged = Package.at(package, format, class_name, is_check=False)
     elif check and check != STANDARD_STREAM and os.path.isdir(check):
         packaged = Package.at(check, format, class_name, is_check=True)
-    output = choose_output(format, output_path, _FORMATS, inputs=[named.path])
+    output = choose_output(format, output_path, _FORMATS, inputs=[named.path], force=force)
     if output.path:
         claim(output.path, "-o", precious=partial(_others_code, output.format), force=force)
 
