@@ -32,14 +32,25 @@ def receive_update(shipped: World, seed: int, created: int, installed: Sequence[
     >>> (update.takes_effect - created) // day  # as the fifth round of nine days begins
     36
     """
-    if not 0 < len(installed) <= len(shipped.changes):
-        raise SaveError(
-            f"installed has {len(installed)} times, for {len(shipped.changes)} changes. Give one "
-            "for each change that the save has received."
-        )
+    if not installed:
+        raise _miscounted(shipped, installed)
+    save = with_updates(shipped, created, installed)
+    return Update(save.periods[-1].start, save.schedule(seed))
+
+
+def with_updates(shipped: World, created: int, installed: Sequence[int]) -> World:
+    """The world of a save that installed the first changes at those times, or none of them."""
+    if len(installed) > len(shipped.changes):
+        raise _miscounted(shipped, installed)
     if any(later < sooner for sooner, later in pairwise(installed)):
         raise SaveError("installed goes back in time. Store each from `host_time`, in order.")
     received = zip(shipped.changes, installed, strict=False)
     arrivals = tuple(replace(change, at=max(change.at, t)) for change, t in received)
-    save = replace(shipped, changes=arrivals).in_save(Save(created, late=0))
-    return Update(save.periods[-1].start, save.schedule(seed))
+    return replace(shipped, changes=arrivals).in_save(Save(created, late=0))
+
+
+def _miscounted(shipped: World, installed: Sequence[int]) -> SaveError:
+    return SaveError(
+        f"installed has {len(installed)} times, for {len(shipped.changes)} changes. Give one "
+        "for each change that the save has received."
+    )
