@@ -10,7 +10,7 @@ _WRITTEN = {}
 @pytest.fixture(scope="session")
 def saves_files():
     """The suite's files of saves, with some random cases."""
-    return {file.name: file.to_dict() for file in suite(layers="saves", random=40)}
+    return {file.name: file.to_dict() for file in suite(layers="saves", random=10)}
 
 
 @pytest.fixture

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from tide.common.wording import counted
 from tide.config.world import World
 from tide.conformance.instants import Instant, within_reach
-from tide.schedule import Change, ScheduleError
+from tide.live.saves import SaveError
+from tide.live.updates import with_updates
+from tide.schedule import ScheduleError
 from tide.schedule.errors import LATEST_TIME
-from tide.schedule.saves import Save
 
 # Of more changes than this, the first and the last few.
 _MOST_CHANGES = 6
@@ -23,30 +22,20 @@ class History(NamedTuple):
     created: int
     installed: tuple[int, ...]
 
-    def arrivals(self, shipped: World) -> tuple[Change, ...]:
-        received = zip(shipped.changes, self.installed, strict=False)
-        return tuple(replace(change, at=max(change.at, t)) for change, t in received)
-
     def world(self, shipped: World) -> World:
         """That save, as an ordinary world. Raises `ScheduleError` if there can be no such save."""
-        self._check_times(shipped)
-        save = replace(shipped, changes=self.arrivals(shipped)).in_save(Save(self.created, late=0))
+        if self.created < shipped.origin:
+            raise ScheduleError("No save is older than the origin.")
+        if self.created != shipped.origin and not (shipped.saves and shipped.saves.own_origin):
+            raise ScheduleError("Without own_origin, every save is created at the origin.")
+        try:
+            save = with_updates(shipped, self.created, self.installed)
+        except SaveError as refusal:
+            raise ScheduleError(str(refusal)) from None
         for old, new in pairwise(save.periods):
             if not new.opens_epoch and len(new.tuning.pool) <= 2 * old.tuning.overlap:
                 raise ScheduleError("Updates this late put a pool after too large an overlap.")
         return save
-
-    def _check_times(self, shipped: World) -> None:
-        has_own_origin = shipped.saves is not None and shipped.saves.own_origin
-        if self.created < shipped.origin:
-            raise ScheduleError("No save is older than the origin.")
-        if self.created != shipped.origin and not has_own_origin:
-            raise ScheduleError("Without own_origin, every save is created at the origin.")
-        if len(self.installed) > len(shipped.changes):
-            times, changes = len(self.installed), counted(len(shipped.changes), "change")
-            raise ScheduleError(f'"installed" has {counted(times, "time")}, for {changes}.')
-        if any(later < sooner for sooner, later in pairwise(self.installed)):
-            raise ScheduleError('"installed" goes back in time.')
 
 
 def telling_saves(shipped: World) -> Iterator[tuple[str, History, int]]:
