@@ -1,5 +1,7 @@
 """How a command ends when it cannot do what was asked."""
 
+import shlex
+
 from tide import QuestionError
 from tide.common.wording import Keyword, spelt_with
 
@@ -32,5 +34,7 @@ def with_flags(message: str | Keyword) -> str:
 
 def _flag(keyword: Keyword) -> str:
     flag = _FLAGS.get(keyword.name, f"--{keyword.name.replace('_', '-')}")
-    value = keyword.value.strip('"')
+    value = keyword.value
+    if value.startswith('"'):
+        value = shlex.quote(value[1:-1])
     return f"{flag} {value}" if value else flag
