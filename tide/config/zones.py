@@ -27,7 +27,12 @@ _ABBREVIATIONS = {
     **dict.fromkeys(("et", "edt"), "America/New_York"),
     **dict.fromkeys(("aest", "aedt"), "Australia/Sydney"),
     "bst": "Europe/London",
-    "cest": "Europe/Berlin",
+    **dict.fromkeys(("cet", "cest"), "Europe/Berlin"),
+    **dict.fromkeys(("eet", "eest"), "Europe/Helsinki"),
+    **dict.fromkeys(("wet", "west"), "Europe/Lisbon"),
+    **dict.fromkeys(("nzst", "nzdt"), "Pacific/Auckland"),
+    "kst": "Asia/Seoul",
+    "msk": "Europe/Moscow",
     "ist": "Asia/Kolkata",
     "jst": "Asia/Tokyo",
 }
@@ -62,6 +67,12 @@ def read_zone(value: object) -> tzinfo:
     guess = _ABBREVIATIONS.get(letters) or _nearest_city(value, sorted(zones.values()))
     help = f'Did you mean "{guess}"?' if guess else _EXAMPLES
     raise BadValue(f"{quoted(value)} is not a time zone.", help)
+
+
+def likeliest_zone(abbreviation: str) -> str | None:
+    """The name of the zone that is most often meant by an abbreviation such as "CEST"."""
+    letters = _letters(abbreviation)
+    return _WINTER_ONLY[letters][0] if letters in _WINTER_ONLY else _ABBREVIATIONS.get(letters)
 
 
 def zone_doubt(value: object) -> str | None:
