@@ -1,17 +1,21 @@
 """Players: who plays, and when in their own week, from [[player]] tables."""
 
 import re
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, timezone, tzinfo
+from numbers import Integral, Real
 
+from tide.common.arguments import one_or_many
+from tide.common.errors import QuestionError, wrong_type
 from tide.config import keys
 from tide.config.durations import DAY, HOUR, WALL_UNITS
 from tide.config.times import time_of_day
 from tide.config.weekly_hours import EXAMPLE, WeeklyHours, read_hours
 from tide.config.zones import read_zone, zone_doubt
-from tide.source import BadValue, Rule, Section
-from tide.source.findings import BAD_VALUE
+from tide.source import BadValue, Problem, Rule, Section
+from tide.source.findings import BAD_VALUE, MISSING_KEY, key_name
 from tide.source.values import likeness, quoted, read_number
 
 
@@ -27,6 +31,7 @@ class Player:
 
 _HALF_DAY = 12 * HOUR
 _MOST_WEIGHT = 10**9
+_AS_A_DICT = '{"name": "sam", "timezone": "Europe/Amsterdam", "plays": ["Mon-Thu 19:00-22:00"]}'
 
 
 def _example(zone: str, plays: str) -> str:
@@ -55,23 +60,71 @@ PLAYER_RULES = (HOURS_DOUBTFUL, ZONE_DOUBTFUL)
 
 
 def read_players(root: Section) -> tuple[Player, ...]:
-    players: dict[str, Player] = {}
-    for table in root.tables("player"):
-        keys.allow_only(table, keys.PLAYER)
-        name = keys.read(table, keys.PLAYER)["name"] or ""
-        zone = table.get("timezone", read_zone, None) or UTC
-        hours = sorted(hours for entry in table.items("plays", read_hours) for hours in entry)
-        weight = table.get("weight", _read_weight, keys.PLAYER["weight"].default)
-        if not hours and "plays" not in table.unusable:
-            table.report(BAD_VALUE, "plays", "plays: The list is empty.", EXAMPLE)
-        if name and likeness(name) in players:
-            message = f"Two players are named {quoted(name)}."
-            table.report(BAD_VALUE, "name", message, "Give each a name of their own.")
-        _check_zone(table, zone)
-        if any(map(_is_doubtful, hours)):
-            _warn_of_hours(table)
-        players[likeness(name)] = Player(name, zone, tuple(hours), weight)
-    return tuple(players.values())
+    names: set[str] = set()
+    players = [_read_player(table, names) for table in root.tables("player")]
+    return tuple({likeness(player.name): player for player in players}.values())
+
+
+def _read_player(table: Section, names: set[str]) -> Player:
+    """One player, whose name is added to the `names` that are taken."""
+    keys.allow_only(table, keys.PLAYER)
+    name = keys.read(table, keys.PLAYER)["name"] or ""
+    zone = table.get("timezone", read_zone, None) or UTC
+    hours = sorted(hours for entry in table.items("plays", read_hours) for hours in entry)
+    weight = table.get("weight", _read_weight, keys.PLAYER["weight"].default)
+    if not hours and "plays" not in table.unusable:
+        table.report(BAD_VALUE, "plays", "plays: The list is empty.", EXAMPLE)
+    if name and likeness(name) in names:
+        message = f"Two players are named {quoted(name)}."
+        table.report(BAD_VALUE, "name", message, "Give each a name of their own.")
+    names.add(likeness(name))
+    _check_zone(table, zone)
+    if any(map(_is_doubtful, hours)):
+        _warn_of_hours(table)
+    return Player(name, zone, tuple(hours), weight)
+
+
+def read_given_players(given: object) -> tuple[tuple[Player, ...], list[str]]:
+    """Players from Python, and any warnings. A dict has the keys of a [[player]] table.
+
+    They may come singly, in a collection, or in a dict by name. A mistake raises `QuestionError`.
+    """
+    if isinstance(given, Mapping) and given and all(isinstance(key, str) for key in given):
+        if all(isinstance(table, Mapping) for table in given.values()):
+            given = [{"name": name, **table} for name, table in given.items()]
+        else:
+            given = given.get("player") if isinstance(given.get("player"), list) else [given]
+    entries = one_or_many(given)
+    if not all(isinstance(entry, Player | Mapping) for entry in entries):
+        raise wrong_type("players", given, f"a file's path, a world, or dicts such as {_AS_A_DICT}")
+    problems: list[Problem] = []
+    players: list[Player] = []
+    names = {likeness(entry.name) for entry in entries if isinstance(entry, Player)}
+    for place, entry in enumerate(entries):
+        if not isinstance(entry, Player):
+            table = {str(key): _as_toml(key, v) for key, v in entry.items() if v is not None}
+            entry = _read_player(Section(table, ("players", place), problems), names)
+        players.append(entry)
+    warnings = []
+    for problem in problems:
+        message, help = problem.message, problem.help
+        if not message.startswith("players"):
+            message = f"{key_name(problem.key[:2])}: {message}"
+        if problem.rule is MISSING_KEY:
+            help = f"A player is a dict such as {_AS_A_DICT}."
+        if problem.rule.severity == "error":
+            raise QuestionError(message, help, "players")
+        warnings.append(f"{message} {help}")
+    return tuple(players), warnings
+
+
+def _as_toml(key: object, value: object) -> object:
+    """A value of a player's dict, as a file would have it."""
+    if key == "plays":
+        return one_or_many(value)
+    if isinstance(value, tzinfo) or (key == "name" and isinstance(value, Integral)):
+        return str(value)
+    return float(value) if isinstance(value, Real) and not isinstance(value, int) else value
 
 
 def _read_weight(value: object) -> float:

@@ -1,17 +1,17 @@
 """What a question is about: a world, a seed and a moment, read from its keywords."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import tzinfo
-from typing import SupportsIndex, TypedDict
+from typing import Any, SupportsIndex, TypedDict
 
-from tide.common.arguments import as_count, at_most_one, one_or_many
+from tide.common.arguments import as_count, at_most_one
 from tide.common.errors import WrongTypeError, wrong_type
 from tide.common.wording import Keyword, Words
 from tide.config.arguments import Duration, as_duration, as_wall_time, as_zone, reading
 from tide.config.game_dates import month_doubt
-from tide.config.players import Player
+from tide.config.players import Player, read_given_players
 from tide.config.reading import read_landing, read_player_file
 from tide.config.world import World
 from tide.config.zones import zone_doubt
@@ -25,8 +25,9 @@ from tide.source import Document, read_bytes
 from tide.source.values import quoted, read_seed, suggestion
 
 Seed = SupportsIndex | str
-# A file of [[player]] tables, a world that has some, or some of a world's `players`.
-Players = str | os.PathLike[str] | World | Iterable[Player]
+# A file of [[player]] tables, a world that has some, some of a world's `players`, or dicts with
+# the keys of those tables.
+Players = str | os.PathLike[str] | World | Mapping[str, Any] | Iterable[Player | Mapping[str, Any]]
 
 
 _SWITCHES = {
@@ -155,9 +156,8 @@ class Question:
             players, warnings = read_player_file(Document(read_bytes(given), os.fspath(given)))
             self.note(*(Note(None, str(warning)) for warning in warnings))
             return players
-        players = tuple(one_or_many(given))
-        if not all(isinstance(player, Player) for player in players):
-            raise wrong_type("players", given, "a file's path, a world, or a world's players")
+        players, doubts = read_given_players(given)
+        self.note(*(Note(None, doubt) for doubt in doubts))
         return players
 
     def need_wall_clock(self, what: str) -> WallClock:
