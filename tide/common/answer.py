@@ -2,7 +2,7 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 JSON_FORMAT = 1
@@ -19,6 +19,15 @@ class Answer(ABC):
         """The command's JSON, less its file paths, as plain dicts and lists."""
         plain: dict[str, Any] = json.loads(json.dumps(as_json(self), default=list))
         return {"format": JSON_FORMAT} | plain
+
+
+def briefly(
+    lines: Iterable[str], warnings: Iterable[str] = (), *, interrupted: bool = False
+) -> str:
+    """What a record prints as: its answer, and then any cause to doubt it."""
+    stopped = ["It was stopped early, so this is only the work done by then."] * interrupted
+    doubts = (f"Warning: {warning}" for warning in dict.fromkeys(warnings))
+    return "\n".join((*lines, *stopped, *doubts))
 
 
 def as_json(value: Any) -> Any:

@@ -53,6 +53,7 @@ def forecast(
     sessions: Sessions | None = None,
     columns: Columns | None = None,
     date_order: str | None = None,
+    bridge: Duration | None = None,
     min_visit: Duration = USUAL_VISIT,
     public: bool = False,
     progress: Progress | None = None,
@@ -79,7 +80,7 @@ def forecast(
     at_most_one(next=next, until=until)
     for other in ({"next": next}, {"span": span}, {"until": until}):
         at_most_one(last=last, **other)
-    who = Who(players, sessions, columns, date_order)
+    who = Who(players, sessions, columns, date_order, bridge=bridge)
     question = ask(world, seed, at, who.with_own_dates(when, world, at))
     world, missed = question.world, question.switch("missed", missed)
     wanted = Filter(

@@ -131,6 +131,7 @@ def forecast(
             sessions=who["sessions"] if is_ticket else None,
             columns=who["columns"] if is_ticket else None,
             date_order=who["date_order"] if is_ticket else None,
+            bridge=who["bridge"] if is_ticket else None,
             land=lands,
             socket=sockets,
             player=player,

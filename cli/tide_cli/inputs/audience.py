@@ -26,6 +26,7 @@ class WhoKeywords(TypedDict, total=False):
     sessions: Sessions | None
     columns: str | None
     date_order: str | None
+    bridge: str | None
     regular: str
 
 
@@ -50,13 +51,22 @@ class AudienceOptions:
     log_columns: Annotated[
         list[str] | None,
         options.text_option(
-            "--columns", "PART=NAME,...", "The log's columns, as in player=uid,start=in,end=out."
+            "--columns",
+            "PART=NAME,...",
+            "The log's columns, as in player=uid,start=in,end=out; or its two events, as in "
+            "login=hello,logout=bye.",
         ),
     ] = None
     date_order: Annotated[
         str | None,
         options.text_option(
             "--date-order", "ORDER", "day-first or month-first, if the log's dates leave it open."
+        ),
+    ] = None
+    bridge: Annotated[
+        str | None,
+        options.text_option(
+            "--bridge", "DURATION", "Join a player's rows that are at most this far apart."
         ),
     ] = None
     regular: Annotated[
@@ -80,14 +90,19 @@ class AudienceOptions:
             sessions=self._source(),
             columns=",".join(self.log_columns) if self.log_columns else None,
             date_order=self.date_order,
+            bridge=self.bridge,
             regular=self.regular,
         )
 
     def _source(self) -> Sessions | None:
         if (path := self.sessions_path) is None:
-            if self.log_columns or self.date_order:
-                flag = "--columns" if self.log_columns else "--date-order"
-                raise CommandError(f"{flag} is about a log of play.", "Add --sessions FILE.")
+            given = {
+                "columns": self.log_columns,
+                "date-order": self.date_order,
+                "bridge": self.bridge,
+            }
+            if flag := next((flag for flag, value in given.items() if value), None):
+                raise CommandError(f"--{flag} is about a log of play.", "Add --sessions FILE.")
             return None
         if path == STANDARD_STREAM:
             return sys.stdin.buffer if sys.stdin else io.BytesIO()

@@ -53,6 +53,8 @@ def log_facts(context: Context, replay: "ReplayedLog") -> list[tuple[str, str]]:
         read.append(log.date_order.replace("-", " "))
     if log.zone:
         read.append(f"times in {log.zone}")
+    if log.bridge:
+        read.append(f"pauses of up to {spell(log.bridge)} count as play")
     return [("Log", f"{rows}, {dates}"), ("Columns", "; ".join(read))]
 
 

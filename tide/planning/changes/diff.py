@@ -94,6 +94,7 @@ def diff(
     sessions: Sessions | None = None,
     columns: Columns | None = None,
     date_order: str | None = None,
+    bridge: Duration | None = None,
     regular: Duration = USUAL_REGULAR,
     span: Duration = "12w",
     min_visit: Duration = USUAL_VISIT,
@@ -117,7 +118,7 @@ def diff(
     """
     question = ask(old, seed, at, when, samples=True, early=True)
     as_instance(World, "new", new, "the edited world, such as old.with_values(...)")
-    who = Who(players, sessions, columns, date_order, regular, min_visit)
+    who = Who(players, sessions, columns, date_order, regular, min_visit, bridge=bridge)
     delay = 0 if lead is None else question.duration("lead", lead, least=0)
     question = replace(question, asked=min(question.asked + delay, LATEST_TIME))
     landing = when.get("landing")

@@ -158,7 +158,7 @@ class ReplayedLog:
         play = log.play
         first, last = int(play.start.min()), int(play.end.max())
         if last - first > LONGEST_SPAN:
-            message = "The log's rows lie over 100 years apart, which is past the limit."
+            message = f"The log's rows lie over 100 years apart, past the limit. {log.extremes}"
             raise QuestionError(message, "Remove the rows whose dates are wrong.", "sessions")
         if weeks := _weeks_to_move(first, origin, move_to):
             shift = weeks * WEEK
@@ -218,6 +218,7 @@ class ReplayedLog:
             "skipped": log.skipped,
             "weeks_moved": self.weeks_moved,
             "regular": self.regular,
+            "bridge": log.bridge,
         }
 
 

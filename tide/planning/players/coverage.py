@@ -178,6 +178,7 @@ def coverage(
     sessions: Sessions | None = None,
     columns: Columns | None = None,
     date_order: str | None = None,
+    bridge: Duration | None = None,
     regular: Duration = USUAL_REGULAR,
     by: str | None = None,
     progress: Progress | None = None,
@@ -195,7 +196,7 @@ def coverage(
     >>> tide.coverage(mvp, players="examples/players.toml", at="2027-01-04").players[0].caught
     16
     """
-    who = Who(players, sessions, columns, date_order, regular, min_visit, span, by)
+    who = Who(players, sessions, columns, date_order, regular, min_visit, span, by, bridge=bridge)
     question = ask(world, seed, at, who.with_own_dates(when, world, at), samples=True)
     question.need_wall_clock("Players' hours")
     world, now = question.world, question.now

@@ -78,6 +78,13 @@ class Play:
         some = self.where(kept[self.player])
         return Play((np.cumsum(kept) - 1)[some.player], some.start, some.end, int(kept.sum()))
 
+    def bridged(self, pause: int) -> "Play":
+        """The play with each pause of at most this length taken as play."""
+        opens = opens_group(self.player)
+        opens[1:] |= self.start[1:] - self.end[:-1] > min(pause, FAR)
+        ends = self.end[np.roll(opens, -1)]
+        return Play(self.player[opens], self.start[opens], ends, self.players)
+
     def lasting(self, least: int) -> "Play":
         long_enough = self.end - self.start >= min(least_overlap(least), FAR)
         return self if long_enough.all() else self.where(long_enough)

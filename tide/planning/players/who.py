@@ -7,7 +7,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import tzinfo
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, Union
+from typing import TYPE_CHECKING, Any, BinaryIO, Protocol, TypeAlias, Union
 
 from tide.common.arguments import at_most_one
 from tide.common.stopping import LongWork, Progress
@@ -26,8 +26,16 @@ if TYPE_CHECKING:
     from tide.planning.players.audience import Audience
     from tide.planning.players.logs.reading import PlayLog
 
-# A path, a file opened with "rb", or what `tide.read_sessions` gave.
-Sessions: TypeAlias = Union[str, os.PathLike[str], BinaryIO, "PlayLog"]
+
+class Frame(Protocol):
+    """A pandas or polars DataFrame."""
+
+    @property
+    def columns(self) -> Any: ...
+
+
+# A path, a file opened with "rb", a frame, or what `tide.read_sessions` gave.
+Sessions: TypeAlias = Union[str, os.PathLike[str], BinaryIO, Frame, "PlayLog"]
 # "player=uid,start=login", or the same as a dict.
 Columns: TypeAlias = str | Mapping[str, str | int]
 
@@ -46,10 +54,11 @@ class Who:
     min_visit: Duration = USUAL_VISIT
     span: Duration | None = None
     by: str | None = None
+    bridge: Duration | None = None
 
     def __post_init__(self) -> None:
         at_most_one(sessions=self.sessions, players=self.players)
-        for keyword in ("columns", "date_order"):
+        for keyword in ("columns", "date_order", "bridge"):
             if self.sessions is None and getattr(self, keyword) is not None:
                 raise QuestionError(
                     Words(Keyword(keyword), " is about a log of play."),
@@ -119,7 +128,7 @@ def with_log_read(keywords: Mapping[str, Any]) -> dict[str, Any]:
     """A question's keywords with any log read, so that it can be asked again."""
     asked = dict(keywords)
     if (sessions := asked.get("sessions")) is not None:
-        how = {key: asked.pop(key) for key in ("columns", "date_order") if key in asked}
+        how = {key: asked.pop(key) for key in ("columns", "date_order", "bridge") if key in asked}
         who = Who(asked.get("players"), sessions, by=asked.get("by"), **how)
         asked["sessions"] = _read(who, sessions, as_zone(asked.get("tz")), None)
     return asked
@@ -137,11 +146,17 @@ def _read(who: Who, sessions: Sessions, zone: tzinfo, progress: Progress | None)
     columns, date_order, by = who.columns, who.date_order, who.by
     if not isinstance(sessions, PlayLog):
         return read_sessions(
-            sessions, columns=columns, date_order=date_order, tz=zone, by=by, progress=progress
+            sessions,
+            columns=columns,
+            date_order=date_order,
+            bridge=who.bridge,
+            tz=zone,
+            by=by,
+            progress=progress,
         )
     if columns or date_order or (by and likeness(str(by)) != likeness(sessions.by or "")):
         raise QuestionError(
             "This log is already read, so its columns and dates are settled.",
             "Give columns=, date_order= and by= to tide.read_sessions instead.",
         )
-    return sessions
+    return sessions.bridged(who.bridge)

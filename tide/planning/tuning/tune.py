@@ -206,6 +206,7 @@ def tune(
     sessions: Sessions | None = None,
     columns: Columns | None = None,
     date_order: str | None = None,
+    bridge: Duration | None = None,
     regular: Duration = USUAL_REGULAR,
     score: str | None = None,
     span: Duration | None = None,
@@ -231,7 +232,7 @@ def tune(
     >>> round(tuned.today.score, 2), tuned.rows[0].score
     (0.43, 0.75)
     """
-    who = Who(players, sessions, columns, date_order, regular, min_visit, span)
+    who = Who(players, sessions, columns, date_order, regular, min_visit, span, bridge=bridge)
     question = ask(world, seed, at, who.with_own_dates(when, world, at), samples=True)
     world, shown, picked = question.world, as_count("top", top, least=1), as_count("pick", pick)
     if sessions is None:

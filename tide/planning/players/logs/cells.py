@@ -92,6 +92,8 @@ class LogText:
                 text = _line_feeds(text)
             yield text
             block = next(unpacked, b"")
+        if not is_wide and decoder.getstate()[0]:  # it ends in the middle of a character
+            self.is_unicode = False
 
     def _unpacked(self) -> Iterator[bytes]:
         first = self._file.read(BLOCK_SIZE)

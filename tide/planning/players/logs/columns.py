@@ -9,11 +9,14 @@ from itertools import islice, product
 
 from tide.common.errors import wrong_type
 from tide.common.wording import Keyword, Words, listed, some
+from tide.planning.players.logs import events
+from tide.planning.players.logs.events import LOGIN, LOGOUT, SIDES, kind_of
 from tide.planning.players.logs.times import (
     NOTHING,
     TIME_OF_DAY,
     UNIT_WORDS,
     UNITS,
+    ZONE_NAME,
     match_moment,
     shape_of,
     spelling_of,
@@ -100,7 +103,7 @@ def unit_in(title: str) -> str | None:
 
 
 def read_columns(given: object) -> dict[str, str]:
-    """The column named for each part, from "player=uid,start=login" or a dict."""
+    """The column or the event named for each part, from "player=uid,start=login" or a dict."""
     help = 'Write it as in "player=uid,start=login,end=logout".'
     if isinstance(given, str):
         pairs = [item.partition("=")[::2] for item in re.split(r",(?=\s*\w+\s*=)", given)]
@@ -109,7 +112,7 @@ def read_columns(given: object) -> dict[str, str]:
     else:
         raise wrong_type("columns", given, 'text such as "player=uid,start=login", or a dict')
     asked = {}
-    roles = [*ROLES[:-1], *UNITS]
+    roles = [*ROLES[:-1], *UNITS, *SIDES]
     for written, name in pairs:
         role = written.strip().lower()
         if not name.strip():
@@ -119,10 +122,13 @@ def read_columns(given: object) -> dict[str, str]:
             raise QuestionError(f"A log has no part called {quoted(role)}.", help, "columns")
         asked[role] = name.strip()
     parts = ["duration" if role in UNITS else role for role in asked if role != "player"]
+    if asked.keys() & SIDES:
+        parts = [*{*parts, "time", "event"}.difference(SIDES)]
     if len(parts) > 2 or (len(parts) == 2 and set(parts) not in map(set, KINDS)):
         raise QuestionError(
             "These parts do not belong to one kind of log.",
-            "Name two of start, end and duration; or else a time with an event.",
+            "Name two of start, end and duration; or else a time with an event, whose values "
+            "login and logout may name.",
             "columns",
         )
     return asked
@@ -139,40 +145,23 @@ def _parted(word: str) -> list[str] | None:
 
 _SEPARATORS = ",\t;|"
 _MOST_TITLE_LINES = 100
-_SAMPLE_ROWS = 200
+SAMPLE_ROWS = 200
 _MOST_EVENTS = 50
 _UNNAMED = (1000,)
 _EVENT_WORDS = {"event", "action", "category", "name", "type"}
 _EXAMPLE = Keyword("columns", '"player=NAME,start=NAME,end=NAME"')
-
-
-LOGIN, OTHER, LOGOUT = 1, 0, -1
-
-
-_ABOUT = "(?:session|game|play|player|user|client|app|server|event|on|has|the|success(?:ful)?)*"
-
-
-_WORDS = {
-    LOGIN: "(?:log|logged|sign|signed)?(?:in|on)|(?:start|join|connect|enter|open|launch)(?:ed)?"
-    "|begin|began|online|foreground(?:ed)?",
-    LOGOUT: "(?:log|logged|sign|signed)?(?:out|off)|(?:end|disconnect|exit|kick)(?:ed)?|closed?"
-    "|stop|stopped|leave|left|quit|offline|timeout|background(?:ed)?",
-}
-
-
-@lru_cache(maxsize=4096)
-def kind_of(event: str) -> int:
-    letters = re.sub(r"[\W_]", "", event.lower())[:60]
-    for kind, words in _WORDS.items():
-        if re.fullmatch(f"{_ABOUT}(?:{words}){_ABOUT}", letters):
-            return kind
-    return OTHER
+_EXAMPLE_OF_EVENTS = Keyword(
+    "columns", '"player=NAME,time=NAME,event=NAME,login=EVENT,logout=EVENT"'
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     """How a log is laid out. `roles` gives each part's column, from 0; or two, for a date and a
     time.
+
+    `asked` is what the caller named. `open_stamp` is "start" or "end" if a time beside a duration
+    was taken as that, and could be the other.
     """
 
     separator: str
@@ -180,13 +169,34 @@ class Layout:
     titles: Sequence[str]
     roles: Mapping[str, tuple[int, ...]]
     unit: str | None
+    asked: Mapping[str, str]
+    open_stamp: str | None
+
+    @property
+    def named_events(self) -> dict[str, str]:
+        return _events_in(self.asked)
+
+    def keyword_with(self, **parts: str) -> Keyword:
+        """The `columns` that was given, with more parts."""
+        given = {role: name for role, name in self.asked.items() if role != "cohort"}
+        if parts.keys() & UNITS:
+            given.pop("duration", None)
+        return Keyword("columns", f'"{",".join(map("=".join, (given | parts).items()))}"')
 
     def title_of(self, role: str) -> str:
         return "+".join(self.titles[number] for number in self.roles[role])
 
 
+def _events_in(asked: Mapping[str, str]) -> dict[str, str]:
+    return {side: name for side, name in asked.items() if side in SIDES}
+
+
+def _columns_in(asked: Mapping[str, str]) -> dict[str, str]:
+    return {role: name for role, name in asked.items() if role not in SIDES}
+
+
 def find_layout(head: str, asked: Mapping[str, str]) -> Layout:
-    lines = head.split("\n", _MOST_TITLE_LINES + _SAMPLE_ROWS)
+    lines = head.split("\n", _MOST_TITLE_LINES + SAMPLE_ROWS)
     headers = (
         _Header(separator, place + 1, titles, lines)
         for place, line in enumerate(lines[:_MOST_TITLE_LINES])
@@ -225,7 +235,7 @@ class _Header:
 
     @cached_property
     def _rows(self) -> list[list[str]]:
-        lines = self._lines[self.line : self.line + _SAMPLE_ROWS]
+        lines = self._lines[self.line : self.line + SAMPLE_ROWS]
         return [row for row in _split(lines, self.separator) if any(row)]
 
     @property
@@ -233,29 +243,45 @@ class _Header:
         return all(len(row) == len(self.titles) for row in islice(self._rows, 3))
 
     @cached_property
+    def _event_columns(self) -> list[int]:
+        titles = enumerate(self.titles)
+        return [n for n, title in titles if _EVENT_WORDS.issuperset(words_of(title) or [""])]
+
+    @cached_property
     def _has_logouts(self) -> bool:
         """Whether it has an event such as "session_end", which is stamped when the play is over."""
-        return any(
-            LOGOUT in map(kind_of, self._cells(number))
-            for number, title in enumerate(self.titles)
-            if _EVENT_WORDS.issuperset(words_of(title) or [""])
-        )
+        return any(LOGOUT in map(kind_of, self._cells(number)) for number in self._event_columns)
+
+    def _open_stamp(
+        self, roles: Mapping[str, tuple[int, ...]], asked: Mapping[str, str]
+    ) -> str | None:
+        """The part that a time beside a duration was taken for, if no name or event settles it."""
+        role, kind = ("start", LOGIN) if "start" in roles else ("end", LOGOUT)
+        if "duration" not in roles or role in asked or is_named(role, self.titles[roles[role][0]]):
+            return None
+        length = roles["duration"][0]
+        timed = [row for row in self._rows if spelling_of(shape_of("".join(row[length:][:1])))]
+        for number in self._event_columns:
+            if {events.likely_kind_of("".join(row[number:][:1])) for row in timed} == {kind}:
+                return None
+        return role
 
     def layout(self, asked: Mapping[str, str]) -> Layout | None:
         if self._is_numbered and not asked:
             return None
         roles = self._roles(asked)
-        if self._missing(roles) or not all(map(self._named, asked.values())):
+        if self._missing(roles) or not all(map(self._named, _columns_in(asked).values())):
             return None
         unit = next((role for role in asked if role in UNITS), None)
         if "duration" in roles and not unit:
             unit = unit_in(self.titles[roles["duration"][0]])
+        open_stamp = self._open_stamp(roles, asked)
         roles = {role: self._with_date(role, roles[role]) for role in ROLES if role in roles}
-        return Layout(self.separator, self.line, self.titles, roles, unit)
+        return Layout(self.separator, self.line, self.titles, roles, unit, asked, open_stamp)
 
     def complaint(self, asked: Mapping[str, str]) -> Exception:
         found = f"Its columns are {some([quoted(title) for title in self.titles], 12)}."
-        for role, name in asked.items():
+        for role, name in _columns_in(asked).items():
             if not self._named(name):
                 help = suggestion(name, self.titles, found)
                 message = f"The log has no column {quoted(name)}."
@@ -269,7 +295,14 @@ class _Header:
             return BadValue("The log has no header.", help)
         missing = listed(self._missing(self._roles(asked)), "or")
         message = f"This does not look like a log of play: no column gives {missing}. {found}"
-        return BadValue(message, f"If it is one, name them with {_EXAMPLE}.")
+        help = Words(
+            "If it is one, name them with ",
+            _EXAMPLE,
+            "; or, if each row is an event, with ",
+            _EXAMPLE_OF_EVENTS,
+            ".",
+        )
+        return BadValue(message, help)
 
     def _missing(self, roles: Mapping[str, object]) -> list[str]:
         if roles.keys() >= {"player", "end", "duration"}:
@@ -283,9 +316,13 @@ class _Header:
 
     def _roles(self, asked: Mapping[str, str]) -> dict[str, tuple[int, ...]]:
         """Each part's column: in the first kind of log whose cells fit, or else by names alone."""
-        given = {"duration" if role in UNITS else role: name for role, name in asked.items()}
+        given = {"duration" if r in UNITS else r: name for r, name in _columns_in(asked).items()}
         named = {role: found for role, name in given.items() if (found := self._named(name))}
         kinds = [kind for kind in KINDS if named.keys() <= {*kind, "player", "cohort"}]
+        if named_events := _events_in(asked):
+            kinds = [kind for kind in kinds if "event" in kind]
+            if "event" not in named and (found := self._holding(named_events)):
+                named["event"] = found
         tries = []
         for surely, kind in product((True, False), kinds):
             roles = dict(named)
@@ -298,6 +335,15 @@ class _Header:
                 return roles
         return max(tries, key=len)
 
+    def _holding(self, named_events: Mapping[str, str]) -> tuple[int, ...]:
+        """The column in which the most of these events are seen, if there is one."""
+        ranks = []
+        for number, title in enumerate(self.titles):
+            cells = [*set(self._cells(number))]
+            if seen := sum(bool(events.events_named(e, cells)) for e in named_events.values()):
+                ranks.append((-seen, not is_named("event", title), len(cells), number))
+        return (min(ranks)[-1],) if ranks else ()
+
     def _best(self, role: str, taken: set[int], surely: bool) -> tuple[int, ...]:
         if role == "time of logout":
             return self._best("time", taken, surely) if self._has_logouts else ()
@@ -306,6 +352,8 @@ class _Header:
             rank = is_named(role, title)
             if number not in taken and (rank or role == "event"):
                 fits = self._fits(role, number)
+                if role == "event" and not (fits or surely):
+                    fits = bool(events.vendors_pair([*set(self._cells(number))]))
                 if fits or (rank and not surely):
                     ranks.append((not fits, not rank, rank or (), number))
         return (min(ranks)[-1],) if ranks else ()
@@ -314,8 +362,8 @@ class _Header:
         if role == "player":
             return bool(self._cells(number))
         if role == "event":
-            events = set(self._cells(number))
-            return len(events) <= _MOST_EVENTS and {*map(kind_of, events)} >= {LOGIN, LOGOUT}
+            names = set(self._cells(number))
+            return len(names) <= _MOST_EVENTS and {*map(kind_of, names)} >= {LOGIN, LOGOUT}
         if role == "duration":
             return self._mostly(number, spelling_of)
         return self._mostly(number, _is_moment) or self._mostly(number, _is_time_of_day)
@@ -380,4 +428,4 @@ def _is_moment(shape: str) -> bool:
 
 
 def _is_time_of_day(shape: str) -> bool:
-    return bool(re.fullmatch(f"{TIME_OF_DAY} *(?:z|utc|[+-][0:]+)?", shape))
+    return bool(re.fullmatch(f"{TIME_OF_DAY} *(?:z|{ZONE_NAME}|[+-][0:]+)?", shape))

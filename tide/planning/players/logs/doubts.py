@@ -2,25 +2,30 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, tzinfo
 
-from tide.common.wording import Keyword, Words
-from tide.config.durations import DAY
-from tide.config.times import spell_time
+from tide.common.statistics import poisson_interval
+from tide.common.wording import Keyword, Words, counted, listed
+from tide.config.durations import DAY, MINUTE, WALL_UNITS
+from tide.config.zones import likeliest_zone
 from tide.planning.players.logs.columns import Layout, words_of
 from tide.planning.players.logs.times import EMPTY
-from tide.planning.players.play import Integers
+from tide.planning.players.play import Integers, Play
 from tide.source.values import quoted
 
-ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
+ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 
 NOT_UNICODE = (
     "The log is not UTF-8, so it is read as Windows-1252, in which other alphabets are garbled. "
     "If its ids or titles look wrong, export it again as UTF-8."
 )
+LINES_OF_A_FRAME = "A frame's lines count as in a CSV file: the row at place 0 is on line 2."
 
-_LONGEST_LIKELY_LOG = 5 * 365 * DAY
+# The share of visits that must follow so short a pause. A few do in any real log.
+_TELLING_PAUSES = {MINUTE: 0.1, 2 * MINUTE: 0.2, 5 * MINUTE: 0.3}
+# A spreadsheet keeps 15 digits of a number, and makes zeros of the rest.
+_PAST_15_DIGITS = re.compile(r"\x000*[1-9][0-9]{14}([0-9]+)(?:\.0+)?(?=\x00)")
 _ENOUGH_TO_TELL = 10
 _STAND_INS = ("na", "nan", "none", "unknown", "anonymous", "guest")
 _ZONE_WORDS = re.compile(r"local|[pmce][sd]?t|(ce|ee|we|ae|b|i|j|k)st|[cew]et|aedt|pacific|eastern")
@@ -31,10 +36,13 @@ def about_ids(
 ) -> Iterator[str]:
     """Warnings about ids. Row `rows[n]`, which is on line `lines[rows[n]]`, is of `player[n]`."""
     together = "\0".join(names) + "\0"
+    sign = "end in zeros after 15 digits" if _end_in_zeros(together) else None
     if "+" in together and any(map(ROUNDED.fullmatch, names)):
+        sign = "look like 7.65612E+16"
+    if sign:
         yield (
-            "Some player ids look like 7.65612E+16: a spreadsheet has rounded them, so several "
-            "players may count as one. Export the log again, with the ids as text."
+            f"Some player ids {sign}: a spreadsheet or a column of floats has rounded them, so "
+            "several players may count as one. Export the log again, with the ids as text."
         )
     plain = unicodedata.normalize("NFKC", together).casefold().replace(" ", "")
     alike = plain.replace(".0\0", "\0").replace(".\0", "\0").split("\0")[:-1]
@@ -55,6 +63,14 @@ def about_ids(
             f"Some player ids differ only in case, spacing or the like, as on lines {one} and "
             f"{other}. They count as different players; if they are not, spell them alike."
         )
+
+
+def _end_in_zeros(together: str) -> bool:
+    """Whether every long number among the ids does, or far more of them than would by chance."""
+    tails = _PAST_15_DIGITS.findall("\0" + together.replace(",", ""))
+    rounded = sum(not tail.strip("0") for tail in tails)
+    by_chance = sum(10.0 ** -len(tail) for tail in tails)
+    return 0 < rounded == len(tails) or poisson_interval(rounded)[0] > 3 * by_chance
 
 
 def about_columns(layout: Layout, *, rows: int, players: int, visits: int) -> Iterator[str]:
@@ -91,12 +107,64 @@ def about_midnights(title: str, written: Integers) -> Iterator[str]:
         )
 
 
-def about_span(first: int, last: int) -> Iterator[str]:
-    if last - first > _LONGEST_LIKELY_LOG:
-        yield (
-            f"The log runs for years, from {spell_time(first)[:10]} to {spell_time(last)[:10]}. "
-            "If it should not, look for a wrong date, or a two-digit year that comes first."
+def about_stamp(layout: Layout) -> Iterator[str]:
+    """A warning if a time beside a duration could be either end of the play."""
+    if taken := layout.open_stamp:
+        other, title = "end" if taken == "start" else "start", layout.title_of(taken)
+        yield Words(
+            f"The column {quoted(title)} is taken as the {taken} of play, but the log does not say "
+            f"so, and analytics often stamp an event at its end. If it is the {other}, give ",
+            layout.keyword_with(**{other: title}),
+            "; if not, ",
+            layout.keyword_with(**{taken: title}),
+            " ends this warning.",
         )
+
+
+def about_pauses(play: Play) -> Iterator[str]:
+    """A warning if so many visits follow a short pause that they look like reconnections."""
+    pauses = (play.start[1:] - play.end[:-1])[play.player[1:] == play.player[:-1]]
+    for longest, share in _TELLING_PAUSES.items():
+        if (count := int((pauses <= longest).sum())) >= share * len(play.start):
+            bridge = WALL_UNITS.spell(longest)
+            yield Words(
+                f"Of {counted(len(play.start), 'visit')}, {counted(count, 'begins', 'begin')} "
+                f"within {bridge} of the player's last, as after a lost connection. A catch takes "
+                "unbroken play: ",
+                Keyword("bridge", f'"{bridge}"'),
+                " joins them, and ",
+                Keyword("bridge", '"0s"'),
+                " keeps them apart with no warning.",
+            )
+            return
+
+
+def runs_for_years(extremes: str) -> str:
+    return (
+        f"The log spans years. {extremes} If it should not, look for a wrong date, or a two-digit "
+        "year that comes first."
+    )
+
+
+def other_events(layout: Layout, pair: Mapping[str, str]) -> str:
+    return Words(
+        f"The events {listed(map(quoted, pair.values()))} are passed over for those with usual "
+        "names. If it is they that begin and end play, give ",
+        layout.keyword_with(**pair),
+        ".",
+    )
+
+
+def zone_to_give(name: str, zone: tzinfo) -> str:
+    """The mend for times that are written with a name that `zone` does not go by."""
+    shown = name.title() if "/" in name else name.upper()
+    likeliest = shown if "/" in name else likeliest_zone(name)
+    return Words(
+        f"The log has times in {shown}, which is read only in a zone that has it, and {zone} does "
+        "not. Give that zone, as in ",
+        Keyword("tz", f'"{likeliest or "AREA/CITY"}"'),
+        ". If no one zone has all of the log's, export the times with offsets.",
+    )
 
 
 def about_zone(layout: Layout, zone: tzinfo) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import tzinfo
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,18 +11,28 @@ from numpy.typing import NDArray
 
 from tide.common.wording import Keyword, Words, counted, listed
 from tide.config.durations import DAY
-from tide.planning.players.logs import doubts
+from tide.config.times import spell_time
+from tide.planning.players.logs import doubts, events
 from tide.planning.players.logs.cells import LogText, Numbering, Rows
-from tide.planning.players.logs.columns import LOGIN, LOGOUT, OTHER, Layout, kind_of
-from tide.planning.players.logs.times import EMPTY, UNREADABLE, read_lengths, read_moments, to_utc
+from tide.planning.players.logs.columns import Layout
+from tide.planning.players.logs.events import LOGIN, LOGOUT, OTHER
+from tide.planning.players.logs.times import (
+    EMPTY,
+    UNREADABLE,
+    from_named_zone,
+    read_lengths,
+    read_moments,
+    to_utc,
+)
 from tide.planning.players.play import Integers
 from tide.planning.sampling.draws import Flags
 from tide.schedule import QuestionError
 from tide.source.values import quoted
 
 _LINES_NAMED = 5
+_LONGEST_LIKELY_LOG = 5 * 365 * DAY
 _NOBODY = {b"", b"NULL", b"null", b"\\N", b"(not set)", b"#N/A", b"N/A", b"<NA>", b"undefined"}
-_LONGEST_LIKELY = 3 * DAY
+_LONGEST_LIKELY = DAY
 
 
 class SomeRows(NamedTuple):
@@ -37,6 +48,15 @@ class SomeRows(NamedTuple):
         return f"{counted(self.rows, 'row')} with {self.reason} ({lines})"
 
 
+class UsableRows(NamedTuple):
+    """For each stretch of play: the row that starts it, its times, and the row that ends it."""
+
+    rows: Integers
+    start: Integers
+    end: Integers
+    end_rows: Integers
+
+
 class RowReader:
     """Gathers a log's rows as arrays: `add` each block of them, then take the `stretches`."""
 
@@ -48,10 +68,14 @@ class RowReader:
         self.date_order: str | None = None
         self.has_local_times = False
         self.unreadable_text: str | None = None
+        # What would let more rows be used, where that is known.
+        self.mend: str | None = None
+        self.events: dict[str, str] = {}
         self.numberings = {role: Numbering() for role in ("player", "event", "cohort")}
         self._layout, self._zone, self._asked_order = layout, zone, date_order
         self._times = [role for role in ("start", "end", "time") if role in layout.roles]
         self._blocks: dict[str, list[NDArray[Any]]] = defaultdict(list)
+        self._zone_names: dict[str, int] = defaultdict(count().__next__)
         self._assumed: dict[str, None] = {}
         # The first date that can only be read in each order, and the first that can be either.
         self._telling: dict[str, str] = {}
@@ -64,7 +88,10 @@ class RowReader:
         for role in self.numberings.keys() & texts.keys():
             parts[role] = self.numberings[role].of(texts[role])
         for role in self._times:
-            day_first, month_first, parts[f"{role} is local"] = read_moments(texts[role])
+            day_first, month_first, parts[f"{role} is local"], names = read_moments(texts[role])
+            parts[f"{role} zone name"] = np.full(len(day_first), -1, np.int16)
+            for name, cells in names:
+                parts[f"{role} zone name"][cells] = self._zone_names[name]
             parts[f"{role} day-first"], parts[f"{role} month-first"] = day_first, month_first
             if day_first is not month_first:
                 for order, tells in (
@@ -88,17 +115,30 @@ class RowReader:
             self._blocks[name].append(np.delete(part, blank) if blank else part)
         self.rows += len(rows.lines) - len(blank)
 
-    def stretches(self) -> tuple[Integers, Integers, Integers]:
-        """For each usable stretch of play: the row that it starts on, its start and its end."""
+    def stretches(self) -> UsableRows:
         self.date_order = self._settle_order()
         self.lines = self.take("line")
         self._usable = np.ones(self.rows, bool)
         self.player = self.take("player")
         nobody = np.array([text in _NOBODY for text in self.numberings["player"].texts])
         self._skip("no player", nobody[self.player])
-        rows, start, end = self._from_events() if "time" in self._times else self._from_rows()
-        self.doubts += self._doubts(rows[end - start > _LONGEST_LIKELY])
-        return rows, start, end
+        usable = self._from_events() if "time" in self._times else self._from_rows()
+        self.doubts += self._doubts(usable.rows[usable.end - usable.start > _LONGEST_LIKELY])
+        return usable
+
+    def about_span(self, usable: UsableRows) -> str | None:
+        """Which lines make the log run for years, if it does."""
+        rows, start, end, end_rows = usable
+        first, last = int(start.argmin()), int(end.argmax())
+        if end[last] - start[first] <= _LONGEST_LIKELY_LOG:
+            return None
+        middle, reach = np.sort(start)[len(start) // 2], _LONGEST_LIKELY_LOG // 2
+        far = np.union1d(rows[abs(start - middle) > reach], end_rows[abs(end - middle) > reach])
+        since, until = (spell_time(int(t))[:10] for t in (start[first], end[last]))
+        return (
+            f"It runs from {since}, on line {self.lines[rows[first]]}, to {until}, on line "
+            f"{self.lines[end_rows[last]]}, and has {self._some('a date years from most', far)}."
+        )
 
     def take(self, name: str) -> NDArray[Any]:
         return np.concatenate(self._blocks.pop(name))
@@ -106,7 +146,7 @@ class RowReader:
     def name_in(self, cell: bytes) -> str:
         return self.text.text_of(cell).replace('""', '"')
 
-    def _from_rows(self) -> tuple[Integers, Integers, Integers]:
+    def _from_rows(self) -> UsableRows:
         roles = self._layout.roles
         if "duration" in roles:
             time, _ = self._moments(self._times[0])
@@ -121,11 +161,12 @@ class RowReader:
             np.copyto(end, later, where=end < start)
         self._skip("an end before the start", end < start)
         rows = np.flatnonzero(self._usable)
-        return (rows, start[rows], end[rows]) if self.skipped else (rows, start, end)
+        if self.skipped:
+            start, end = start[rows], end[rows]
+        return UsableRows(rows, start, end, rows)
 
-    def _from_events(self) -> tuple[Integers, Integers, Integers]:
-        kinds = [kind_of(self.text.text_of(text)) for text in self.numberings["event"].texts]
-        kind = np.array(kinds, np.int8)[self.take("event")]
+    def _from_events(self) -> UsableRows:
+        kind = np.array(self._kinds_of_events(), np.int8)[self.take("event")]
         self._skip("an event that is no login or logout", kind == OTHER)
         time, _ = self._moments("time")
         rows = np.flatnonzero(self._usable)
@@ -134,7 +175,41 @@ class RowReader:
         self._usable[logins] = self._usable[logouts] = False
         self._skip("a login but no logout", kind == LOGIN)
         self._skip("a logout but no login", kind == LOGOUT)
-        return logins, time[logins], time[logouts]
+        return UsableRows(logins, time[logins], time[logouts], logouts)
+
+    def _kinds_of_events(self) -> list[int]:
+        names = [self.name_in(text) for text in self.numberings["event"].texts]
+        self.events = self._layout.named_events
+        kinds = events.kinds_of(names, self.events)
+        pair = {} if self.events else events.vendors_pair(names)
+        if {LOGIN, LOGOUT} <= set(kinds):
+            if pair:
+                self.doubts.append(doubts.other_events(self._layout, pair))
+        elif pair:
+            self.events = pair
+            kinds = events.kinds_of(names, pair)
+        else:
+            self.mend = events.how_to_name(names)
+        return kinds
+
+    def _from_named_zones(self, role: str, written: Integers) -> Integers:
+        """The times, with those that name their zone moved to UTC."""
+        numbers = self.take(f"{role} zone name")
+        times = written.copy() if self._zone_names else written
+        for name, number in self._zone_names.items():
+            rows = np.flatnonzero((numbers == number) & (written > EMPTY))
+            times[rows] = moved = from_named_zone(written[rows], name, self._zone)
+            if (is_unknown := moved == UNREADABLE).any():
+                self.mend = self.mend or doubts.zone_to_give(name, self._zone)
+            rows, moved = rows[~is_unknown], moved[~is_unknown]
+            first, second = (to_utc(written[rows], rows >= 0, self._zone, fold) for fold in (0, 1))
+            if role == self._times[0] and len(odd := rows[(moved != first) & (moved != second)]):
+                self.doubts.append(
+                    f"The log has {self._some(f'a time in {name.upper()}', odd)}, though "
+                    f"{self._zone} was not on it then. Each is read as written; if it is the "
+                    f"local time, export it without {name.upper()}."
+                )
+        return times
 
     def _moments(
         self, role: str, rolls_over_before: Integers | None = None
@@ -143,6 +218,7 @@ class RowReader:
         written = self.take(f"{role} {self.date_order or 'day-first'}")
         self._blocks.pop(f"{role} day-first", None)
         self._blocks.pop(f"{role} month-first", None)
+        as_written, written = written, self._from_named_zones(role, written)
         one = f"{'an' if role == 'end' else 'a'} {role}"
         self._skip(f"no {role}", written == EMPTY)
         self._skip(
@@ -150,7 +226,7 @@ class RowReader:
             written == UNREADABLE,
         )
         if role == self._times[0]:
-            self.doubts += doubts.about_midnights(self._layout.title_of(role), written)
+            self.doubts += doubts.about_midnights(self._layout.title_of(role), as_written)
         is_local = self.take(f"{role} is local")
         self.has_local_times |= bool(is_local.any())
         first, second = (to_utc(written, is_local, self._zone, fold) for fold in (0, 1))
@@ -191,7 +267,7 @@ class RowReader:
             raise QuestionError(
                 f"The log mixes two orders of date: {self._telling['day-first']} has the day "
                 f"first, and {self._telling['month-first']} the month.",
-                f"Export it again with ISO dates. Or: {help}",
+                Words("Export it again with ISO dates. Or: ", help),
                 "sessions",
             )
         raise QuestionError(
@@ -203,7 +279,7 @@ class RowReader:
 
     def _doubts(self, very_long: Integers) -> Iterator[str]:
         if len(very_long):
-            some = self._some("over three days of unbroken play", np.sort(very_long))
+            some = self._some("over 24 hours of unbroken play", np.sort(very_long))
             yield f"The log has {some}. Each counts in full, so check for a lost logout."
         if len(spilling := np.flatnonzero(self.take("spills"))):
             some = self._some("more cells than the header", spilling)
@@ -213,9 +289,9 @@ class RowReader:
             help = (
                 ""
                 if self._layout.unit
-                else Words(" If not, say so: ", Keyword("columns", f'"minutes={title}"'), ".")
+                else Words(" If not, say so: ", self._layout.keyword_with(minutes=title), ".")
             )
-            yield f"The column {quoted(title)} {assumed}.{help}"
+            yield Words(f"The column {quoted(title)} {assumed}.", help)
 
     def _skip(self, reason: str, rows: Flags) -> None:
         if len(found := np.flatnonzero(rows & self._usable)):

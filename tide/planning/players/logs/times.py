@@ -89,9 +89,10 @@ TIME_OF_DAY = (
     rf"(?P<hour>00?)(?:[:.h](?P<minute>00)(?:[:.](?P<second>00)(?:[.,]0+)?)?|(?= *[ap])){_HALF}"
 )
 _PACKED_TIME = r"(?P<hour>00)(?P<minute>00)(?:(?P<second>00)(?:[.,]0+)?)?"
+ZONE_NAME = r"[a-z]{1,4}t|utc|msk|wita?|wib|mes?z|[a-z]+(?:/[a-z_-]+)+"
 _OFFSET = (
     r" *(?P<utc>z|utc|gmt)? *(?:(?P<sign>[+-])(?P<hours>00?)(?::?(?P<minutes>00))?"
-    r"(?: *(?:\[.*\]|\(.*\)|[a-z]+))?)?"
+    rf"(?: *(?:\[.*\]|\(.*\)|[a-z]+))?|(?<![a-z])[(\[]?(?P<zone>{ZONE_NAME})[)\]]?)?"
 )
 _DATES = (
     r"(?P<year>0000)[-/.] ?(?P<month>00?)[-/.] ?(?P<day>00?)\.?",
@@ -105,15 +106,20 @@ _PATTERNS = [
     r"(?P<serial>0{5})(?:[.,](?P<fraction>0{1,10})0*)?",
     *(rf"{_WEEKDAY}{date}(?:(?:t|_|,? +(?:at +)?){TIME_OF_DAY}{_OFFSET})?" for date in _DATES),
     rf"(?P<year>0000)(?P<month>00)(?P<day>00)[t _]?{_PACKED_TIME}{_OFFSET}",
+    rf"{_WEEKDAY}{_NAME} +{_DAY} +{TIME_OF_DAY}{_OFFSET} +(?P<year>0000)",
 ]
 
 
 class Moments(NamedTuple):
-    """Seconds since 1970 under each order of day and month; on the wall clock where `is_local`."""
+    """Seconds since 1970 under each order of day and month; on the wall clock where `is_local`.
+
+    `zone_names` has the cells that end in each name, such as "cest". They are not yet moved by it.
+    """
 
     day_first: Integers
     month_first: Integers
     is_local: Flags
+    zone_names: list[tuple[str, Integers]]
 
 
 @lru_cache(maxsize=4096)
@@ -124,7 +130,7 @@ def match_moment(shape: str) -> re.Match[str] | None:
 def read_moments(texts: Texts) -> Moments:
     day_first = np.full(len(texts), UNREADABLE)
     is_local = np.zeros(len(texts), bool)
-    swapped = []
+    swapped, zone_names = [], []
     for shape, cells, digits in by_shape(texts):
         found = match_moment(shape)
         if NOTHING.fullmatch(shape):
@@ -135,7 +141,9 @@ def read_moments(texts: Texts) -> Moments:
         elif found and "serial" in found.re.groupindex:
             day_first[cells], is_local[cells] = _from_spreadsheet(found, digits), True
         elif found:
-            is_local[cells] = not (found["utc"] or found["sign"])
+            is_local[cells] = not (found["utc"] or found["sign"] or found["zone"])
+            if found["zone"] and not (found["zone"] in ("utc", "gmt") or found["utc"]):
+                zone_names.append((found["zone"], np.arange(len(texts))[cells]))
             if "first" in found.re.groupindex:
                 day_first[cells] = _from_date(found, digits, day="first", month="other")
                 swapped.append((cells, _from_date(found, digits, day="other", month="first")))
@@ -144,7 +152,29 @@ def read_moments(texts: Texts) -> Moments:
     month_first = day_first.copy() if swapped else day_first
     for cells, seconds in swapped:
         month_first[cells] = seconds
-    return Moments(day_first, month_first, is_local)
+    return Moments(day_first, month_first, is_local, zone_names)
+
+
+def from_named_zone(seconds: Integers, name: str, zone: tzinfo) -> Integers:
+    """In UTC, times that were written with a zone's name; unreadable where `zone` lacks it."""
+    usual = zone.tzname(datetime(2027, 1, 1, tzinfo=zone)) or ""
+    # "PT" is PST or PDT, as the date has it.
+    if name == str(zone).lower() or usual.lower() == f"{name[0]}s{name[1:]}":
+        return to_utc(seconds, np.ones(len(seconds), bool), zone)
+    moved = np.full(len(seconds), UNREADABLE)
+    years = np.searchsorted(_MONTH_STARTS[::12] * DAY, seconds, "right") + _FIRST_YEAR - 1
+    for year in np.unique(years[seconds > EMPTY]).tolist():
+        if (offset := _offsets_by_name(zone, year).get(name)) is not None:
+            np.copyto(moved, seconds - offset, where=years == year)
+    return moved
+
+
+def _offsets_by_name(zone: tzinfo, year: int) -> dict[str, int]:
+    moments = (datetime(year, month, 15, tzinfo=zone) for month in range(1, 13))
+    return {
+        (each.tzname() or "").lower(): int((each.utcoffset() or timedelta()).total_seconds())
+        for each in moments
+    }
 
 
 def to_utc(seconds: Integers, is_local: Flags, zone: tzinfo, fold: int = 0) -> Integers:

@@ -84,6 +84,7 @@ def odds(
     sessions: Sessions | None = None,
     columns: Columns | None = None,
     date_order: str | None = None,
+    bridge: Duration | None = None,
     regular: Duration = USUAL_REGULAR,
     min_visit: Duration = USUAL_VISIT,
     seeds: SupportsIndex | None = None,
@@ -107,7 +108,7 @@ def odds(
     (Fraction(1, 4), 0.25)
     """
     at_most_one(player=player, sessions=sessions)
-    who = Who(players, sessions, columns, date_order, regular, min_visit)
+    who = Who(players, sessions, columns, date_order, regular, min_visit, bridge=bridge)
     has_time = any(each is not None for each in (at, *map(when.get, ("tick", "day", "now"))))
     by_the_week = player is not None or players is not None
     needs_time = by_the_week or (seed is not None and together is not None)
