@@ -142,6 +142,10 @@ class Export(Answer):
 
     world: World
 
+    def __repr__(self) -> str:
+        seed = "no seed" if self.world.seed is None else f"seed {self.world.seed}"
+        return f"An export with {seed} and fingerprint {self.fingerprint}. `to_dict()` has it all."
+
     @property
     def fingerprint(self) -> str:
         """Sixteen hex digits, which change with any number that bears on a docking or a date."""

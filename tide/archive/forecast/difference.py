@@ -8,6 +8,7 @@ from tide.archive.forecast.summary import Forecast
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.world import World
 from tide.common.statistics import Estimate, paired_means, paired_rates
+from tide.common.wording import share
 
 Verdict = Literal[
     "higher", "lower", "depends-on-player", "unclear", "same", "untested", "capped", "unchecked"
@@ -65,6 +66,18 @@ class Difference(NamedTuple):
     damage: Shift | None = None
     damage_verdict: Verdict | None = None
     habit_checks: tuple[HabitCheck, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"From the base to the variant: {self.in_words()}."
+
+    def in_words(self) -> str:
+        """Internal: each measure on both sides, with its verdict."""
+        measures = []
+        for name, verdict in self.all_verdicts().items():
+            if shift := getattr(self, name):
+                ends = (share(mean) if name == "wins" else f"{mean:.1f}" for mean in shift[:2])
+                measures.append(f"{name} {' to '.join(ends)} ({verdict})")
+        return ", ".join(measures)
 
     def all_verdicts(self) -> dict[str, Verdict | None]:
         """Internal: the verdict on each measure."""

@@ -36,6 +36,9 @@ class Ladder(Answer):
 
     rungs: tuple[Rung, ...]
 
+    def __repr__(self) -> str:
+        return "\n".join(f"{level}: {forecast}" for level, forecast in self.rungs)
+
     @property
     def capped(self) -> int:
         return sum(rung.forecast.capped for rung in self.rungs)

@@ -11,6 +11,7 @@ from tide.archive.forecast.outcome import EventCounts, Outcome, PlayedGames, Rec
 from tide.archive.world import PlayerTemplate, Trigger, World
 from tide.common.answer import Answer
 from tide.common.statistics import Estimate, percentile, wilson
+from tide.common.wording import counted, percent, share
 
 PERCENTILES = (10, 25, 50, 75, 90, 99)
 K = TypeVar("K")
@@ -116,6 +117,16 @@ class Forecast(Answer):
     hp_by_source: tuple[HpSource, ...] = ()
     # False for a policy of the caller's own, whatever its name.
     is_built_in: bool = field(default=False, repr=False, compare=False)
+
+    def __repr__(self) -> str:
+        rate, low, high = map(share, self.win_rate)
+        mistakes = f" with {percent(self.mistakes)} random moves" if self.mistakes else ""
+        capped = f", and {self.capped:,} reached the cap on actions" if self.capped else ""
+        loops = f" It found a loop in {len(self.exploits):,}." if self.exploits else ""
+        return (
+            f"The {self.policy} policy{mistakes} won {self.won:,} of "
+            f"{counted(self.games, 'game')}: {rate} (95%: {low} to {high}){capped}.{loops}"
+        )
 
     @property
     def games(self) -> int:

@@ -40,6 +40,11 @@ class Worth(Answer):
     forecast: Forecast
     rewards: tuple[RewardWorth, ...]
 
+    def __repr__(self) -> str:
+        rewards = (f"- {each.card}: {each.against_nothing.in_words()}" for each in self.rewards)
+        heading = "From nothing in its place to each reward:" if self.rewards else "No rewards."
+        return "\n".join((str(self.forecast), heading, *rewards))
+
     def json_keys(self) -> dict[str, object]:
         return {**self.forecast.json_keys(), "worth": [*map(_reward_data, self.rewards)]}
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
 from tide.common.wording import counted, some
 from tide.config.contracts import GameTime
 from tide.config.targets import RHYTHM
@@ -36,6 +36,8 @@ from tide.source import Finding, Problem
 from tide.source.findings import place_findings
 
 DiffStatus = Literal["breaking", "concerns", "accepted", "same", "safe"]
+
+_MOST_PRINTED = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,13 @@ class Diff(Answer):
     coverage: CoverageChange | None
     remedy: Remedy | NoRemedy | None
     fix: Fix | None
+
+    def __repr__(self) -> str:
+        concerns = (f"- {concern.message}" for concern in self.concerns[:_MOST_PRINTED])
+        lines = [self.verdict, *concerns]
+        if more := self.concerns[_MOST_PRINTED:]:
+            lines.append(f"- And {len(more):,} more, in `concerns`.")
+        return briefly(lines, self.question.notes)
 
     @property
     def breaking(self) -> bool:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from typing import NamedTuple, SupportsIndex
 
 from game_calendar import RecurringEvent
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
 from tide.common.stopping import LongWork, Progress
-from tide.common.wording import Keyword, Words
+from tide.common.wording import Keyword, Words, counted
 from tide.config import contracts
 from tide.config.checks.pacing import PacingCheck
 from tide.config.contracts import GameTime
@@ -167,6 +167,19 @@ class Pacing(Answer):
     own_landing: int | None
     misses: tuple[str, ...]
     interrupted: bool = False
+
+    def __repr__(self) -> str:
+        told = "No event is marked as a threat, so a contract has none."
+        if self.game.threats and self.landings:
+            least, most = (extreme.value or 0 for extreme in self.extremes("threats"))
+            threats = ("" if least == most else f"{least:,} to ") + counted(most, "threat")
+            lull = self.question.world.units.spell(self.extremes("longest_lull")[1].value or 0)
+            told = (
+                f"Over {counted(len(self.landings), 'landing')}, a contract has {threats}, and a "
+                f"longest lull of {lull}."
+            )
+        lines = [told] if self.landings else []
+        return briefly([*lines, *self.misses], self.question.notes, interrupted=self.interrupted)
 
     @property
     def groups(self) -> tuple[tuple[Landing, ...], ...]:

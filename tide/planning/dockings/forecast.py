@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from operator import or_
 from typing import NamedTuple
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
 from tide.common.stopping import Progress
 from tide.config.world import World
 from tide.planning.asking.question import Question
@@ -17,6 +17,8 @@ from tide.schedule.epochs import Period, periods_in
 from tide.schedule.errors import LATEST_TIME
 from tide.schedule.schedule import last_dockings
 from tide.schedule.stays import slots_in, stay_of
+
+_MOST_PRINTED = 10
 
 
 class Seen(NamedTuple):
@@ -50,6 +52,22 @@ class Forecast(Answer):
     look_back: LookBack | None = None
     # With `missed`, the player and the minimum visit that mark each docking, and drop none.
     marks: Filter | None = None
+
+    def __repr__(self) -> str:
+        first = [*islice(replace(self, progress=None), _MOST_PRINTED + 1)]
+        lines = [*map(self._line, first[:_MOST_PRINTED])] or ["No docking was found."]
+        if len(first) > _MOST_PRINTED:
+            lines.append("There are more: iterate over this forecast for them all.")
+        elif self.has_given_up:
+            lines.append("The search gave up there, and later dockings may fit.")
+        return briefly(lines, self.question.notes)
+
+    def _line(self, docking: Docking) -> str:
+        start, end = map(self.question.clock.cell, (docking.start, docking.end))
+        caught = self.seen(docking).caught if self.marks else None
+        mark = "" if caught is None else ", caught" if caught else ", missed"
+        span = f"{start} to {end}{self.question.clock.in_titles}"
+        return f"{span}: {self.world.label(docking.land)} at socket {docking.socket}{mark}"
 
     @property
     def world(self) -> World:

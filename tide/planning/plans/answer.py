@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, SupportsIndex
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
 from tide.common.arguments import as_count
-from tide.common.wording import listed, some
+from tide.common.wording import counted, first_seeds, listed, some
 from tide.config.editing import change_block, change_table, changed_knobs, pair_line
 from tide.config.world import World, loads
 from tide.planning.asking import notes
@@ -143,6 +143,29 @@ class Plans(Answer):
     tried: tuple[int, ...] = ()
     seeds: range | None = None
     interrupted: bool = False
+
+    def __repr__(self) -> str:
+        return briefly(self._lines(), self.question.notes, interrupted=self.interrupted)
+
+    def _lines(self) -> Iterator[str]:
+        best = self.plans[0] if self.plans else None
+        if self.refusal:
+            yield f"No plan was found. {self.refusal.message}"
+        elif self.already:
+            yield "No change is needed: the world as it is does what you ask."
+        elif best:
+            at = self.question.clock.full(best.at)
+            harm = counted(len(best.concerns), "concern") if best.concerns else "no concerns"
+            yield f"Plan 1 of {len(self.plans):,} is a change at {at}, with {harm}."
+            yield from (f"- {concern.message}" for concern in best.concerns)
+            yield best.toml.strip()
+            if best.later_edits or best.into is not None:
+                yield "It also edits a scheduled change: `config()` gives the whole text."
+        if (served := (best or self).seeds_served) is not None:
+            seeds = first_seeds(len(SAMPLE_SEEDS))
+            yield f"The seed picks the landing, and this holds for {served} of {seeds}."
+        if (gone := (best or self).gone_by) is not None:
+            yield f"What is removed has left by {self.question.clock.full(gone)}."
 
     @property
     def question(self) -> Question:

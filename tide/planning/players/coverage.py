@@ -7,9 +7,9 @@ from functools import cached_property
 from itertools import repeat
 from typing import Any, Unpack
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
 from tide.common.stopping import LongWork, Progress
-from tide.common.wording import Keyword, Words
+from tide.common.wording import Keyword, Words, counted, percent
 from tide.config.arguments import Duration
 from tide.config.world import World
 from tide.planning.asking.question import Players, Question, Seed, When, ask
@@ -61,6 +61,30 @@ class Coverage(Answer):
     by: str | None
     interrupted: bool
     _survey: Survey = field(repr=False)
+
+    def __repr__(self) -> str:
+        return briefly(self._lines(), self.question.notes, interrupted=self.interrupted)
+
+    def _lines(self) -> Iterator[str]:
+        first, last = (self.question.clock.iso(t)[:10] for t in (self.start, self.stop))
+        visit = self.question.world.units.spell(self.min_visit)
+        who = "regular" if self.replay else "player"
+        scope = f"visits of {visit} or more, from {first} to {last}"
+        if (share := self.audience.share) is None:
+            yield f"No {who} has a docking to catch, counting {scope}."
+            return
+        save = ", in the launch-day save" if self.question.world.saves else ""
+        yield (
+            f"The median {who} catches {percent(share.median)} of the dockings, counting "
+            f"{scope}{save}."
+        )
+        if self.replay or self.is_crowd:
+            yield (
+                f"Among {counted(self.audience.regulars, who)}, the 10th percentile is "
+                f"{percent(share.p10)} and the 90th {percent(share.p90)}."
+            )
+        else:
+            yield from (f"- {p.name}: {p.caught:,} of {p.total:,}" for p in self.players)
 
     @property
     def total(self) -> int:

@@ -7,11 +7,11 @@ from contextlib import closing
 from dataclasses import asdict, dataclass
 from typing import NamedTuple, SupportsIndex, Unpack
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
 from tide.common.arguments import as_count, as_jobs, at_most_one, one_or_many
 from tide.common.statistics import poisson_interval
 from tide.common.stopping import LongWork, Progress
-from tide.common.wording import Keyword, Words, any_of
+from tide.common.wording import Keyword, Words, any_of, counted, some
 from tide.config.arguments import Duration, reading
 from tide.config.world import World
 from tide.planning.asking.names import LandsAnd
@@ -126,6 +126,14 @@ class FoundSeeds(Answer):
     is_recovery: bool
     hit_limit: bool
     interrupted: bool
+
+    def __repr__(self) -> str:
+        found = f"Found {counted(len(self.seeds), 'seed')} in {self.tried:,} tried"
+        seeds = f": {some([*map(str, self.seeds)], DEFAULT_LIMIT)}" if self.seeds else ""
+        lines = [f"{found}{seeds}."]
+        if self.hit_limit:
+            lines.append("The search ended at its limit, and more may fit.")
+        return briefly(lines, self.question.notes, interrupted=self.interrupted)
 
     def json_keys(self) -> dict[str, object]:
         return self.question.json_keys() | {

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, SupportsIndex, Unpack
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
 from tide.common.arguments import as_count
 from tide.common.stopping import LongWork, Progress
-from tide.common.wording import Keyword, Words
+from tide.common.wording import Keyword, Words, counted, percent
 from tide.config.arguments import Duration, reading
 from tide.config.durations import DAY
 from tide.config.editing import changed_knobs, edit
@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from tide.planning.players.audience import Audience, ReplayedLog
     from tide.planning.tuning.holdout import Holdout
     from tide.planning.tuning.retune import Retune
+
+_MOST_PRINTED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,35 @@ class Tuned(Answer):
     span: Stretch | None = None
     retune: "Retune | None" = None
     pick: int = 1
+
+    def __repr__(self) -> str:
+        return briefly(self._lines(), self.question.notes, interrupted=self.interrupted)
+
+    def _lines(self) -> Iterator[str]:
+        blamed = f", and {self.culprit} is most to blame" if self.culprit else ""
+        yield f"{self.passed:,} of {counted(self.tried, 'candidate')} passed{blamed}."
+        yield f"Today: {self._line(self.today)}"
+        for number, row in enumerate(self.shown[:_MOST_PRINTED], 1):
+            yield f"Row {number}: {self._line(row)}"
+        if retune := self.retune:
+            yield from (f"Row {retune.row}'s change: {each.message}" for each in retune.concerns)
+
+    def _line(self, row: Candidate) -> str:
+        tuning, spell = row.tuning, self.question.world.units.spell
+        told = (
+            f"window {spell(tuning.dock_window)}, gap {spell(tuning.gap)}, "
+            f"{counted(tuning.sockets, 'socket')}, {counted(len(tuning.pool), 'land')}"
+        )
+        if row.origin != self.today.origin:
+            told += f", origin {self.question.clock.full(row.origin)}"
+        told += f"; longest wait {spell(tuning.longest_wait)}"
+        if row.score is not None:
+            told += f"; {self.score} share {percent(row.score)}"
+        if row.luck:
+            told += f" ({percent(row.luck.score_without)} without luck)"
+        if self.gain(row) and self.is_within_noise(row):
+            told += ", within the noise"
+        return told
 
     @property
     def shown(self) -> tuple[Candidate, ...]:

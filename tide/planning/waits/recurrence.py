@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import SupportsIndex, Unpack
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
 from tide.common.arguments import as_count, as_jobs, at_most_one
 from tide.common.stopping import LongWork, Progress
 from tide.config.world import World
@@ -53,6 +53,15 @@ class Recurrence(Answer):
     is_reduced: bool = False
     interrupted: bool = False
     saves: AcrossSaves | None = None
+
+    def __repr__(self) -> str:
+        spell = self.question.world.units.spell
+        lines = [
+            f"A missed land is typically back in about {spell(self.period.tuning.round_length)}. "
+            f"While it stays in the pool, it never takes more than {spell(self.longest_ahead)}, "
+            "whatever the seed."
+        ]
+        return briefly(lines, self.question.notes, interrupted=self.interrupted)
 
     @property
     def period(self) -> Period:

@@ -2,11 +2,14 @@
 
 import math
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
+from tide.common.wording import first_seeds, listed, percent, some
+from tide.config.durations import HOUR
 from tide.config.players import Player
 from tide.planning.asking.question import Question
 from tide.planning.dockings.hours import Stretch
@@ -46,6 +49,14 @@ class Chance:
             "high": self.high,
             "agrees": self.agrees,
         }
+
+
+def _measured(chance: Chance) -> str:
+    return (
+        "unknown, as the sample has none"
+        if chance.measured is None
+        else percent(chance.measured, decimals=1)
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -314,6 +325,40 @@ class Odds(Answer):
     interrupted: bool = False
     leaving: Leaving | None = None
     saves: WorstSave | None = None
+
+    def __repr__(self) -> str:
+        return briefly(self._lines(), self.question.notes, interrupted=self.interrupted)
+
+    def _lines(self) -> Iterator[str]:
+        world = self.question.world
+        label, spell = world.label, world.units.spell
+        counting = ""
+        if self.request.needs_catching:
+            who = self.request.player.name if self.request.player else "a regular"
+            counting = f", counting only what {who} catches"
+        yield f"Under the tuning in force, over {first_seeds(self.seeds)}{counting}:"
+        if wait := self.wait:
+            land = label(wait.land) if wait.land else "a land"
+            length = spell(wait.longer_than)
+            event = f"is away for over {length}" if wait.away else f"takes over {length} to return"
+            yield f"- The chance that {land} {event} is {_measured(wait.chance)}."
+        if pair := self.together:
+            both, time = listed(map(label, pair.lands)), _measured(pair.time_share)
+            time = f"The share of the time that {both} are both in is {time}"
+            yield f"- {time if pair.can_meet else f'{both} are never in together'}."
+        if collect := self.collect:
+            median = collect.lengths.median.value
+            takes = "longer than the sample could follow"
+            if median is not None:
+                hour = world.game.calendar.ticks_per_hour if world.game else HOUR
+                takes = f"about {spell(round(median / hour) * hour or median)}"
+            yield f"- Collecting {some([*map(label, collect.lands)])} typically takes {takes}."
+        if self.fairness:
+            found = "No unfairness was" if self.fairness.fair else "Some unfairness was"
+            yield f"- {found} found in the shuffle."
+        if leaving := self.leaving:
+            lands, at = some([*map(label, leaving.lands)]), self.question.clock.full(leaving.at)
+            yield f"These odds leave out that the pool loses {lands} on {at}."
 
     @property
     def period(self) -> Period:
