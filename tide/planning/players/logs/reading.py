@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -27,6 +28,7 @@ from tide.planning.players.who import Frame
 from tide.source import BadValue
 from tide.source.values import quoted, read_choice, visible
 
+_NAMES_A_LINE = re.compile(r"\blines? [0-9]")
 _DATE_ORDERS = ("day-first", "month-first")
 
 
@@ -121,7 +123,7 @@ def read_sessions(
             if not text.is_unicode:
                 refusal.help = Words(refusal.help, " ", doubts.NOT_UNICODE)
             raise
-    if frames.is_frame(sessions) and any(" line" in warning for warning in log.warnings):
+    if frames.is_frame(sessions) and any(map(_NAMES_A_LINE.search, log.warnings)):
         return replace(log, warnings=(*log.warnings, doubts.LINES_OF_A_FRAME))
     return log
 
