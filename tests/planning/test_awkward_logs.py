@@ -98,6 +98,13 @@ def test_a_zones_name_is_read_in_a_zone_that_has_it(written, zone, utc):
         read(content, tz="Australia/Sydney")
 
 
+def test_unix_times_are_taken_before_those_that_need_a_zone():
+    row = f"a,2027-01-14 20:00 CET,2027-01-14 20:01 CET,{EVENING},{EVENING + 60}"
+    assert played(read(f"user,start,end,start_ts,end_ts\n{row}")) == {
+        "a": [(EVENING, EVENING + 60)]
+    }
+
+
 def test_a_name_out_of_season_or_of_another_zone_is_told():
     rows = "a,2026-07-01 12:00 CET,60\nb,2026-07-01 12:00 JST,60\n"
     log = read("player,start,seconds\n" + rows, tz="Europe/Berlin")

@@ -107,8 +107,8 @@ def read_given_players(given: object) -> tuple[tuple[Player, ...], list[str]]:
         players.append(entry)
     warnings = []
     for problem in problems:
-        message, help, table = problem.message, problem.help, key_name(problem.key[:2])
-        said = message.removeprefix(table) if message.startswith(table) else f": {message}"
+        message, help, path = problem.message, problem.help, key_name(problem.key[:2])
+        said = message.removeprefix(path) if message.startswith(path) else f": {message}"
         message = f"Player {int(problem.key[1]) + 1}{said}"
         if problem.rule is MISSING_KEY:
             help = f"A player is a dict such as {_AS_A_DICT}."

@@ -366,6 +366,8 @@ class _Header:
             return len(names) <= _MOST_EVENTS and {*map(kind_of, names)} >= {LOGIN, LOGOUT}
         if role == "duration":
             return self._mostly(number, spelling_of)
+        if self._mostly(number, _names_a_zone):  # any other column of times needs less to be read
+            return False
         return self._mostly(number, _is_moment) or self._mostly(number, _is_time_of_day)
 
     def _with_date(self, role: str, numbers: tuple[int, ...]) -> tuple[int, ...]:
@@ -425,6 +427,11 @@ def _is_date(shape: str) -> bool:
 
 def _is_moment(shape: str) -> bool:
     return bool(match_moment(shape)) and not _is_date(shape)
+
+
+def _names_a_zone(shape: str) -> bool:
+    found = match_moment(shape) or match_moment(f"0000-00-00 {shape}")
+    return bool(found and found.groupdict().get("zone") and not found["utc"])
 
 
 def _is_time_of_day(shape: str) -> bool:

@@ -160,10 +160,10 @@ def zone_to_give(name: str, zone: tzinfo) -> str:
     shown = name.title() if "/" in name else name.upper()
     likeliest = shown if "/" in name else likeliest_zone(name)
     return Words(
-        f"The log has times in {shown}, which is read only in a zone that has it, and {zone} does "
-        "not. Give that zone, as in ",
+        f"The log has times in {shown}, which is not a name that {zone} goes by. Give a zone that "
+        "does, as in ",
         Keyword("tz", f'"{likeliest or "AREA/CITY"}"'),
-        ". If no one zone has all of the log's, export the times with offsets.",
+        f". If none does, put its offset in place of {shown}, written as in +02:00.",
     )
 
 
