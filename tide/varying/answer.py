@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import combinations
 from typing import Any, Literal, NamedTuple
 
-from tide.common.answer import Answer
+from tide.common.answer import Answer, briefly
+from tide.common.wording import share
 from tide.config.checks.pacing import LULL_TOO_LONG, THREAT_COUNT
 from tide.config.targets import TIDE_TARGETS
 from tide.varying.figures import Figure
@@ -41,6 +42,18 @@ class Row:
         """The rules that warn of its world, less those that only repeat a missed target."""
         rules = dict.fromkeys(found.rule for found in getattr(self.world, "warnings", ()))
         return [rule for rule in rules if rule not in _RULES_OF_TARGETS]
+
+    def spelt(self, name: str, value: float | None = None) -> str:
+        """Internal: one of its figures as text, or another `value` of that kind."""
+        figure = self.figures.get(name)
+        if figure is None or (value := figure.value if value is None else value) is None:
+            return "-"
+        match figure.kind:
+            case "duration":
+                return str(self.world.units.spell(round(value)))
+            case "time":
+                return str(self.result.question.clock.full(round(value)))
+        return share(value) if figure.kind == "share" else f"{value:,.10g}"
 
     def json_keys(self) -> dict[str, object]:
         return self.own_keys() | {"result": self.result and self.result.to_dict()}
@@ -84,6 +97,18 @@ class Varied(Answer):
     trends: tuple[Trend, ...] = field(repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
     interrupted: bool = False
+
+    def __repr__(self) -> str:
+        return briefly(map(self._line, self.rows), self.notes, interrupted=self.interrupted)
+
+    def _line(self, row: Row) -> str:
+        asked = ", ".join(f"{key}={text}" for key, text in row.values.items())
+        if row.result is None:
+            found = f"rejected by {row.rejected}" if row.rejected else row.error
+        else:
+            figures = (trend.figure for trend in self.trends)
+            found = ", ".join(f"{each.title.lower()} {row.spelt(each.name)}" for each in figures)
+        return f"{asked}{' (today)' * row.is_today}: {found}"
 
     @property
     def answered(self) -> list[Row]:

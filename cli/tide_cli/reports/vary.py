@@ -1,14 +1,13 @@
 """`--vary`: a row for each value, a curve, and on a web page each value's own report."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from tide.common.wording import counted, listed, sentence, share, some
-from tide.config.durations import WALL_UNITS, Units
+from tide.common.wording import counted, listed, sentence, some
 from tide.varying.answer import Row, Trend, Varied
 from tide.varying.figures import Figure
 from tide_cli.render.blocks import (
@@ -109,13 +108,13 @@ class VaryReport:
         name, low, high = lead.figure.name, lead.lowest, lead.highest
         subject = lead.figure.subject + " (sampled)" * lead.figure.is_sampled
         known = [row for row in varied.answered if row.figures[name].value is not None]
-        between = f"{_cell(low, name)} (at {_at(low)}) to {_cell(high, name)} (at {_at(high)})"
+        between = f"{low.spelt(name)} (at {_at(low)}) to {high.spelt(name)} (at {_at(high)})"
         tried = f"{counted(len(known), self._noun)} of {keys}"
         match lead.way:
             case _ if len(known) == 1:
-                return f"With {keys} at {_at(low)}, {subject} is {_cell(low, name)}"
+                return f"With {keys} at {_at(low)}, {subject} is {low.spelt(name)}"
             case "same":
-                return f"At all {tried}, {subject} is {_cell(low, name)}"
+                return f"At all {tried}, {subject} is {low.spelt(name)}"
             case "untested":
                 return f"The bot never played or met that card, so {keys} is untested"
             case "unclear":
@@ -130,7 +129,7 @@ class VaryReport:
         if not self._is_curve:
             return f"Over {tried}, {subject} runs from {between}"
         first, last = known[0], known[-1]
-        moves = f"{lead.way} from {_cell(first, name)} to {_cell(last, name)}"
+        moves = f"{lead.way} from {first.spelt(name)} to {last.spelt(name)}"
         how = f"goes up and down, from {between}" if lead.way == "uneven" else moves
         return f"As {keys} goes from {_at(first)} to {_at(last)}, {subject} {how}"
 
@@ -176,7 +175,7 @@ class VaryReport:
 
     def _unmoved(self, lead: Trend | None) -> Iterator[str]:
         if alike := [t for t in self._alike if t is not lead and t.figure.name != "capped"]:
-            figures = (f"{t.figure.subject} at {_cell(t.lowest, t.figure.name)}" for t in alike)
+            figures = (f"{t.figure.subject} at {t.lowest.spelt(t.figure.name)}" for t in alike)
             yield f"it leaves {listed(figures)}"
         if not any(row.is_today for row in self.varied.rows) and not self.varied.interrupted:
             yield f"today's {self._noun} is not among these"
@@ -233,7 +232,8 @@ class VaryReport:
 
     def _table_of(self, figures: Sequence[Figure]) -> Table:
         """Only the first figure shows its interval."""
-        columns = [(figure.title, _cell, figure.name) for figure in figures]
+        columns: list[tuple[str, Callable[[Row, str], str], str]]
+        columns = [(figure.title, Row.spelt, figure.name) for figure in figures]
         if figures and any(self._figures(figures[0].name, "interval")):
             columns.insert(1, ("95% interval", _interval, figures[0].name))
         keys = [Column(_short(key, self.varied.keys)) for key in self.varied.keys]
@@ -269,7 +269,7 @@ class VaryReport:
             if row.result is None:
                 return row.rejected or "no answer"
             marks = "!" * any(key in flipping for key in _missed(row)) + "*" * row.is_today
-            return f"{marks} {_cell(row, lead.figure.name)}".strip()
+            return f"{marks} {row.spelt(lead.figure.name)}".strip()
 
         lines = groupby(self.varied.rows, lambda row: row.values[down])
         rows = [[value, *map(cell, line), *[""] * len(values)] for value, line in lines]
@@ -294,16 +294,16 @@ class VaryReport:
             found, text = row.figures.get(figure.name), row.values[key]
             name = " ".join(f"{other} {row.values[other]}" for other, _ in others)
             y, interval = (found.value, found.interval) if found else (None, None)
-            point = Point(text, places[text], y, _cell(row, figure.name), interval, row.is_today)
+            point = Point(text, places[text], y, row.spelt(figure.name), interval, row.is_today)
             lines.setdefault(name or figure.title, []).append(point)
         if figure.kind != "time" and len(values) > 1:
             yield Curve(
                 key,
                 figure.title,
                 [Series(name, points) for name, points in lines.items()],
-                lambda y: _spell(lead.lowest, figure, y, is_tick=True),
+                lambda y: lead.lowest.spelt(figure.name, y).replace(".0%", "%"),
                 target=self.wanted or self._limit_on(figure),
-                y_unit=_units(world).day if figure.kind == "duration" else 1,
+                y_unit=world.units.day if figure.kind == "duration" else 1,
                 joined=values[0].size is not None,
                 in_text=lead.way != "same" and len(lines) <= _MOST_LINES,
             )
@@ -335,31 +335,11 @@ def _why_none(row: Row) -> str:
     return f"{row.error} The rule {row.rejected} rejects it." if row.rejected else row.error or ""
 
 
-def _units(world: Mapping[str, object]) -> Units:
-    return getattr(world, "units", WALL_UNITS)
-
-
-def _spell(row: Row, figure: Figure, value: float, is_tick: bool = False) -> str:
-    match figure.kind:
-        case "duration":
-            return _units(row.world).spell(round(value))
-        case "share":
-            return share(value).replace(".0%", "%") if is_tick else share(value)
-        case "time":
-            return str(row.result and row.result.question.clock.full(round(value)))
-    return f"{value:,.10g}"
-
-
-def _cell(row: Row, name: str) -> str:
-    figure = row.figures.get(name)
-    return "-" if figure is None or figure.value is None else _spell(row, figure, figure.value)
-
-
 def _interval(row: Row, name: str) -> str:
     figure = row.figures.get(name)
     if figure is None or figure.interval is None:
         return "-"
-    return " to ".join(_spell(row, figure, end) for end in figure.interval)
+    return " to ".join(row.spelt(name, end) for end in figure.interval)
 
 
 def _number(figure: Figure) -> object:
