@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from tide.common.answer import Answer, briefly
 from tide.common.wording import counted, some
@@ -29,15 +29,32 @@ from tide.planning.changes.remedy import Fix, NoRemedy, Remedy
 from tide.planning.changes.runs import PacingChange, RunChange
 from tide.planning.changes.timelines import Comparison
 from tide.planning.contract.moment import played
+from tide.planning.dockings.forecast import Forecast
+from tide.planning.dockings.search import Filter, Walk
 from tide.planning.waits.promises import Crossing, bounds_keys, periods_keys
 from tide.planning.waits.saves import AcrossSaves
 from tide.schedule.epochs import period_at
+from tide.schedule.errors import LATEST_TIME
 from tide.source import Finding, Problem
 from tide.source.findings import place_findings
 
 DiffStatus = Literal["breaking", "concerns", "accepted", "same", "safe"]
 
 _MOST_PRINTED = 5
+_CYCLES_COMPARED = 5
+
+
+class Timelines(NamedTuple):
+    """The old world's dockings and the new one's, each for the same `length` from its start.
+
+    A forecast begins later than its start if its world does. `parting` is where they first
+    differ, if that is in view.
+    """
+
+    forecasts: tuple[Forecast, ...]
+    starts: tuple[int, int]
+    length: int
+    parting: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,6 +110,39 @@ class Diff(Answer):
     def saves(self) -> AcrossSaves | None:
         """What the edit does across all saves; None unless the world has [saves]."""
         return self.impact.saves
+
+    def timelines(self) -> Timelines | None:
+        """Internal: both worlds over a few cycles, around where they part or else from now.
+
+        None unless both have a schedule, on the same kind of clock.
+        """
+        old, new, now = self.question.world, self.new, self.question.now
+        if old.tuning is None or new.tuning is None or old.clock != new.clock:
+            return None
+        # Runs that land at different ticks are set side by side by their days, as players see them.
+        shift = self.new_clock.beginning - self.question.clock.beginning if old.game else 0
+        mismatch = None if shift else self.comparison.first_parting
+        t = mismatch.start if mismatch else now
+        cycles = [period_at(world.periods, t).tuning.cycle for world in (old, new)]
+        step = min(max(cycles), 3 * min(cycles))
+        start = max(t - step if mismatch else t, min(old.origin, new.origin))
+        length = min(_CYCLES_COMPARED * step, LATEST_TIME + 1 - start - max(shift, 0))
+
+        def side(world: World, seed: int, clock: Clock, start: int) -> Forecast:
+            question = replace(self.question, world=world, seed=seed, clock=clock)
+            walk = Walk(world, world.schedule(seed), Filter())
+            since = max(start, world.origin)
+            return Forecast(
+                question, walk, since, max(start + length, since + 1), None, walk.filter
+            )
+
+        starts = (start, start + shift)
+        sides = map(
+            side, (old, new), self.comparison.seeds, (self.question.clock, self.new_clock), starts
+        )
+        altered = self.comparison.first_altered
+        is_first = mismatch and not (altered and altered.start < t)
+        return Timelines(tuple(sides), starts, length, t if is_first else None)
 
     @property
     def to_accept(self) -> list[Acceptance]:

@@ -134,6 +134,22 @@ class Forecast(Answer):
         last = search.last
         return (d for d in dockings if last and self.start <= d.start and d[:2] <= last[:2])
 
+    @property
+    def is_whole(self) -> bool:
+        """Internal: whether it lists every docking of its span."""
+        return self.filter.is_open and self.count is None and self.look_back is None
+
+    def unlisted(self, start: int, stop: int) -> Iterator[Docking]:
+        """Internal: the dockings that overlap a part of its span, but which it leaves out.
+
+        A public forecast gives none: even which socket is taken, and when, is a clue to the seed.
+        """
+        if self.public or self.is_whole:
+            return iter(())
+        listed = {docking[:2] for docking in self.between(start, stop)}
+        every = self.walk._replace(filter=Filter()).overlapping(start, min(stop, LATEST_TIME + 1))
+        return (docking for docking in every if docking[:2] not in listed)
+
     def beginning(self) -> "Forecast":
         """Internal: itself, or for a long search its first dockings, whose span is soon known."""
         if self.count is None or len(list(islice(self, REMEMBERED + 1))) <= REMEMBERED:

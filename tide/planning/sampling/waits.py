@@ -9,7 +9,7 @@ from operator import add
 from typing import NamedTuple
 
 from tide.common.pool import in_order
-from tide.common.statistics import nearest_rank
+from tide.common.statistics import nearest_rank, wilson
 from tide.config.world import World
 from tide.planning.sampling.costs import (
     SAMPLE_ROUNDS,
@@ -91,6 +91,14 @@ class Observed:
     @property
     def overall(self) -> WaitCounts:
         return WaitCounts.pooled(counts for _, counts in self.lands)
+
+    def interval(self, share: float) -> tuple[float, float]:
+        """A 95% interval for a share of its waits.
+
+        A round's waits hang together, so each round is one trial. That errs on the wide side.
+        """
+        trials = max(self.rounds - 1, 1) * len(self.seeds)
+        return wilson(min(max(share, 0), 1), 1 / trials)[1:]
 
     def joined(self, more: "Observed") -> "Observed":
         """These waits with those of the next rounds of the same seeds, or of the next seeds."""

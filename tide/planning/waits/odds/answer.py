@@ -5,9 +5,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from statistics import stdev
 from typing import NamedTuple
 
 from tide.common.answer import Answer, briefly
+from tide.common.statistics import student, wilson
 from tide.common.wording import first_seeds, listed, percent, some
 from tide.config.durations import HOUR
 from tide.config.players import Player
@@ -100,7 +102,7 @@ class Percentile(NamedTuple):
 class Lengths:
     """Measured lengths of time. An `unfinished` share were still running when last seen.
 
-    If it `is_cut_off`, the `longest` was one of those.
+    If it `is_cut_off`, the `longest` was one of those. `parts` are the curves of groups of seeds.
     """
 
     curve: Curve
@@ -109,6 +111,19 @@ class Lengths:
     longest: int | None
     is_cut_off: bool
     unfinished: float
+    parts: tuple[Curve, ...] = field(default=(), repr=False, compare=False)
+
+    def interval(self, over: int | None, up_to: int | None) -> tuple[float, float] | None:
+        """A 95% interval for the share between two lengths; None with too few seeds to tell."""
+
+        def share(curve: Curve) -> float:
+            before = 0 if over is None else curve.share_up_to(over)
+            return (1 if up_to is None else curve.share_up_to(up_to)) - before
+
+        if (groups := len(self.parts)) < 2:
+            return None
+        reach = student(groups - 1) * stdev(map(share, self.parts)) / math.sqrt(groups)
+        return max(share(self.curve) - reach, 0), min(share(self.curve) + reach, 1)
 
     def json_keys(self) -> dict[str, object]:
         return {
@@ -233,6 +248,11 @@ class Fairness:
     longer_than: int
     luckiest: LandChance
     unluckiest: LandChance
+    rounds: int = field(repr=False)
+
+    def interval(self, share: float) -> tuple[float, float]:
+        """A 95% interval for the share of its `rounds` in which a land takes some places."""
+        return wilson(min(share, 1), 1 / self.rounds)[1:]
 
     def json_keys(self) -> dict[str, object]:
         waits = {"luckiest": self.luckiest, "unluckiest": self.unluckiest}

@@ -91,6 +91,7 @@ def lengths_from(counted: Counter[int], *, unit: int, less: int = 0, width: int 
         longest=max(longest * unit - less, 0) if counted else None,
         is_cut_off=bool(is_cut_off),
         unfinished=float(counts[is_running].sum() / max(counts.sum(), 1)),
+        parts=tuple(parts),
     )
 
 
@@ -151,6 +152,7 @@ def fairness_from(counts: Mapping[str, Any], tuning: Tuning, wait: int) -> Fairn
         longer_than=wait,
         luckiest=chances[0],
         unluckiest=chances[-1],
+        rounds=rounds,
     )
 
 
