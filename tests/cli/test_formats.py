@@ -12,6 +12,7 @@ import pytest
 import vobject
 from rich.cells import cell_len
 
+import tide
 from tests.worlds import EXAMPLES, config
 
 AWKWARD = ["[red]x", "<script>", "=1+1", "a|b", "a,b;c", "潮の島", "*a*_b_", "a\\nb & c"]
@@ -63,6 +64,9 @@ def test_every_command_writes_every_format(run, call):
     assert "| ---" in markdown
     prose = "".join(markdown.split("```")[::2])
     assert not any(markup in prose for markup in ("<script>", "a|b", "[red]", "*a*"))
+    page = run(*call, "--format", "html").out
+    assert (page.count("<script>"), "<table" in page, "Tide report" in page) == (1, True, False)
+    assert not any(outside in page for outside in ("http", "src=", "@import"))
 
 
 @pytest.mark.parametrize("columns", [80, 140])
@@ -216,7 +220,7 @@ def test_a_name_at_the_charts_end_never_covers_the_bar_before(run, write, monkey
 def test_the_page_explains_changes_and_short_stays_where_they_are(run):
     call = ("forecast", EXAMPLES / "upgrade.toml", "--at", "2027-02-25", "--format", "html")
     page = re.sub("</?time[^>]*>", "", run(*call).out)
-    assert "8 lands, 4 sockets" in page[: page.index("</header>")]
+    assert "8 lands, 4 sockets" in page[: page.index("<nav")]
     assert "Change 1 takes effect" in page[page.index("<figure>") : page.index("</figure>")]
     assert "* A short stay: it is already part-way through when the schedule restarts" in page
 
@@ -227,6 +231,81 @@ def test_a_page_of_one_land_offers_only_it_and_says_what_its_figures_count(run):
     assert re.findall(r'<button type="button" data-land="(.*?)"', page) == ["a|b"]
     assert "These figures count every docking, not only a|b." in page
     assert "No docking matches in this span." in run(*call, "--for", "1s", "--socket", 0).out
+
+
+def test_the_waits_on_a_page_name_each_tuning(run):
+    call = ("forecast", EXAMPLES / "upgrade.toml", "--at", "2027-02-25", "--format", "html")
+    waits = re.sub("<[^>]*>", "", run(*call).out.partition('id="waits"')[2])
+    assert "The first tuning, until Tue 2027-03-02 12:00 UTC: 3 lands, 1 socket" in waits
+    assert "The tuning of change 1: 8 lands, 4 sockets" in waits
+    assert "The tuning of change 1" not in run(*call, "--for", "1d").out
+
+
+@pytest.mark.parametrize("command", ["forecast", "status"])
+def test_a_page_on_a_game_clock_explains_its_ticks(run, command):
+    page = run(command, "--preset", "colony", "--format", "html").out
+    assert page.count("is 40 ticks past hour 4, and an hour has 50 ticks") == 1
+
+
+def stays(page, kind):
+    bars = re.findall(rf'<g class="{kind}"[^>]*socket="(\d+)" data-start="(\d+)"', page)
+    return {(int(socket), int(start)) for socket, start in bars}
+
+
+def test_a_timeline_of_the_next_few_shows_every_socket_that_is_taken(run):
+    listed = run(*CALLS[0], "--next", 2, "--format", "json").json
+    every = run(*CALLS[0], "--until", f"@{listed['to']}", "--format", "json").json
+    wanted, taken = ({(d["socket"], d["start"]) for d in r["dockings"]} for r in (listed, every))
+    page = run(*CALLS[0], "--next", 2, "--format", "html").out
+    assert stays(page, "docking") == wanted
+    assert stays(page, "stretch unlisted") == taken - wanted != set()
+
+
+def test_a_public_page_is_the_same_for_seeds_that_differ_in_what_it_leaves_out(run):
+    def page(seed, *flags):
+        return run(*CALLS[0], "--next", 1, "--seed", seed, "--format", "html", *flags).out
+
+    world = tide.loads(WORLD)
+    first = {n: next(iter(tide.forecast(world, seed=n, at=AT[1], next=1))) for n in range(1, 200)}
+    twin = next(seed for seed in range(2, 200) if first[seed][:-1] == first[1][:-1])
+    others = (re.findall(r'unlisted".*?<title>(.*)', page(seed)) for seed in (1, twin))
+    assert next(others) != next(others)
+    assert page(1, "--public") == page(twin, "--public")
+    assert "a socket that looks empty may be taken" in page(1, "--public")
+
+
+@pytest.mark.parametrize(
+    ("edit", "later"), [("dock_window=40h", 0), ("clock.origin=2027-01-09T00:00:00Z", 8)]
+)
+def test_a_diff_draws_each_worlds_own_dockings_on_one_axis(run, write, edit, later):
+    world = write("seed = 1\n" + config(origin=1_798_761_600))
+    page = run("diff", world, *AT, "--set", edit, "--format", "html").out
+    _, *halves = page.split(" timeline, with seed 1")
+    (axis,) = set(re.findall(r'data-start="(\d+)" data-stop="(\d+)" (data-length.*?)data-h', page))
+    for half, settings, days in zip(halves, ((), ("--set", edit)), (0, later), strict=True):
+        span = ("--at", f"@{int(axis[0]) + days * 86_400}", "--until", f"@{axis[1]}")
+        dockings = run("forecast", world, *span, *settings, "--format", "json").json["dockings"]
+        assert stays(half, "docking") == {(d["socket"], d["start"]) for d in dockings} != set()
+
+
+def test_a_diff_marks_where_the_worlds_part_only_if_they_agreed_until_then(run):
+    call = ("diff", EXAMPLES / "upgrade.toml", *AT, "--format", "html", "--set")
+    assert run(*call, "change.1.at=2027-03-01T00:00:00Z").out.count(">they part<") == 2
+    assert ">they part<" not in run(*call, "dock_window=40h").out
+
+
+def test_a_diff_sets_runs_that_land_at_other_ticks_side_by_side_by_day(run):
+    call = ("diff", "--preset", "colony", "--set", "calendar.days_per_month=12")
+    assert run(*call, "--format", "html").out.count("<figcaption>From run day 1 00h") == 2
+
+
+def test_a_page_marks_what_a_player_of_a_log_missed(run):
+    log = EXAMPLES / "sessions.csv"
+    player = ("--sessions", log, "--player", "p05", "--missed")
+    call = ("forecast", EXAMPLES / "tier1.toml", "--seed", 1, *player)
+    caught = [d["caught"] for d in run(*call, "--format", "json").json["dockings"]]
+    marks = re.findall(r'data-title="Player">(caught|missed)', run(*call, "--format", "html").out)
+    assert [mark == "caught" for mark in marks] == caught
 
 
 @pytest.mark.parametrize("format", ["svg", "html", "xlsx"])

@@ -9,6 +9,7 @@ import stat
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ from tide_cli.errors import CommandError
 from tide_cli.output.console import screen_of, tell, write_out
 from tide_cli.output.files import STANDARD_STREAM, Claim, Content, claim, is_replaced, work_held_in
 from tide_cli.output.parts import STOPPED_EARLY, Part, is_showing_a_part
-from tide_cli.render.blocks import FindingsSource, Report
+from tide_cli.render.blocks import FindingsSource, Report, web_page_of
 from tide_cli.render.data import harmless, render_csv, render_json
 from tide_cli.render.markdown import render_markdown
 from tide_cli.render.screen import Screen
@@ -48,6 +49,13 @@ def _xlsx(report: Report, _: Screen) -> bytes:
     return render_workbook(rows(), getattr(report, "context", None), report.page)
 
 
+def _html(report: Report, _: Screen) -> Iterable[str]:
+    from tide_cli.render.html import render_html
+
+    title, command = getattr(report, "title", "Tide report"), getattr(report, "command", "")
+    return render_html(chain(web_page_of(report), getattr(report, "footnotes", ())), title, command)
+
+
 def _github(report: FindingsSource, _: Screen) -> Iterable[str]:
     from tide_cli.render.ci import github_annotations
 
@@ -75,7 +83,7 @@ FORMATS = {
     "github": Format((), "findings", _github),
     "gitlab": Format((), "findings", _gitlab),
     "sarif": Format(("sarif",), "findings", _sarif),
-    "html": Format(("html", "htm"), "html", lambda report, _: report.html()),
+    "html": Format(("html", "htm"), "page", _html),
     "svg": Format(("svg",), "svg", lambda report, _: report.svg()),
     "ics": Format(("ics", "ical"), "ics", lambda report, _: report.ics()),
     "discord": Format((), "discord", lambda report, _: report.discord()),
@@ -83,7 +91,7 @@ FORMATS = {
     "gdscript": Format(("gd",), "gdscript", lambda report, _: report.gdscript()),
 }
 
-REPORT_FORMATS = ("table", "json", "csv", "markdown", "xlsx")
+REPORT_FORMATS = ("table", "json", "csv", "markdown", "xlsx", "html")
 FINDING_FORMATS = (*REPORT_FORMATS, "github", "gitlab", "sarif")
 
 # A result that cannot go to its file is printed, if it is in one of these.

@@ -83,22 +83,40 @@ Item = TypeVar("Item")
 Line = Sequence[tuple[str, Style]]
 
 
+class WebOnly:
+    """A block that only the web page shows."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class OnTheWeb(WebOnly):
+    """Blocks that are not even made unless the page is for the web."""
+
+    blocks: Callable[[], Iterable["Block"]]
+
+
 @dataclass(frozen=True, slots=True)
 class Figure:
-    """A picture in characters, drawn to fit a screen."""
+    """A picture in characters, drawn to fit a screen. The web page has its `charts` instead."""
 
     draw: Callable[[Screen], Iterable[Line]]
     in_markdown: bool = False
+    charts: Sequence[WebOnly] = ()
 
 
 class Bin(NamedTuple):
-    """One bar of a histogram. `so_far` is the share of this bar and all those before it."""
+    """One bar of a histogram. `so_far` is the share of this bar and all those before it.
+
+    Its `size` is its own share, which has a 95% `interval` if it is sampled.
+    """
 
     label: str
     size: float
     share: str
     so_far: str = ""
     remark: str = ""
+    interval: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +128,10 @@ class Histogram:
 
 
 class Point(NamedTuple):
-    """A point of a curve. `label` spells x, and `text` spells y. With no y, the line has a gap."""
+    """A point of a curve. `label` spells x, and `text` spells y. With no y, the line has a gap.
+
+    The web page writes its `tag` beside it.
+    """
 
     label: str
     x: float
@@ -118,6 +139,7 @@ class Point(NamedTuple):
     text: str
     interval: tuple[float, float] | None = None
     is_marked: bool = False
+    tag: str = ""
 
 
 class Series(NamedTuple):
@@ -130,7 +152,9 @@ class Curve:
     """One figure against another: lines, or a scatter if the points are not `joined`.
 
     `target` is the band of y that meets a target. Ticks fall on round multiples of `y_unit`.
-    `marked` says what a marked point is. One that is not `in_text` is on the web page only.
+    With `spell_x` so do those of x, by `x_unit`; without it, they fall on the points.
+    `marked` says what a marked point is, and `interval` what an interval is. A curve that is not
+    `in_text` is on the web page only.
     """
 
     x_title: str
@@ -142,10 +166,61 @@ class Curve:
     joined: bool = True
     in_text: bool = True
     marked: str = "today"
+    interval: str = "95% interval"
+    spell_x: Callable[[float], str] | None = None
+    x_unit: float = 1
+
+
+class Amount(NamedTuple):
+    """A bar's value, which `text` spells. One that is sampled has a 95% `interval`."""
+
+    label: str
+    value: float
+    text: str
+    interval: tuple[float, float] | None = None
+    remark: str = ""
 
 
 @dataclass(frozen=True, slots=True)
-class Sliders:
+class Bars(WebOnly):
+    """A level bar for each of some amounts. `title` says what they are, and `axis` of what."""
+
+    title: str
+    axis: str
+    amounts: Sequence[Amount]
+    spell: Callable[[float], str]
+    unit: float = 0.01
+
+
+@dataclass(frozen=True, slots=True)
+class WeekGrid(WebOnly):
+    """A figure for each weekday and hour in a `zone`; None where nothing was measured."""
+
+    title: str
+    zone: str
+    days: Sequence[Sequence[float | None]]
+
+
+class Spell(NamedTuple):
+    """A part of a strip, in days. `kind` is its place among the meanings of its `Strips`."""
+
+    kind: int
+    start: float
+    end: float
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Strips(WebOnly):
+    """Named strips over the same run days. The first of the `meanings` is of a bare strip."""
+
+    days: int
+    strips: Mapping[str, Sequence[Spell]]
+    meanings: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Sliders(WebOnly):
     """A slider for each of one or two keys, on the web page only.
 
     `pages` gives the whole report for one value of each key, and the sliders start at `first`.
@@ -161,14 +236,20 @@ class Findings:
     findings: Sequence[Finding]
 
 
-Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Curve | Sliders | Findings
+Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Curve | Findings | WebOnly
 
 
 def in_text(page: Iterable[Block]) -> Iterator[Block]:
     """The blocks of a page, less those that only the web page shows."""
     for block in page:
-        if not isinstance(block, Sliders) and getattr(block, "in_text", True):
+        if not isinstance(block, WebOnly) and getattr(block, "in_text", True):
             yield block
+
+
+def web_page_of(report: "Report") -> Iterable[Block]:
+    """A report's blocks for the web: its `web_page()` if it has one, or else its `page()`."""
+    page: Callable[[], Iterable[Block]] = getattr(report, "web_page", report.page)
+    return page()
 
 
 def at_most(
@@ -209,4 +290,7 @@ class Report(Protocol):
         """The header, then the rows. A workbook has the same, unless there is a `sheet()`."""
 
     def page(self) -> Iterable[Block]:
-        """What a person reads, in a terminal or as Markdown."""
+        """What a person reads, in a terminal, as Markdown or on the web.
+
+        The web page also takes any `web_page()`, `title`, `footnotes` and `command` of a report.
+        """

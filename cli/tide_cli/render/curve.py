@@ -5,7 +5,7 @@ from itertools import cycle, pairwise
 
 from tide_cli.render.blocks import Curve, Line, Point
 from tide_cli.render.scale import Scale, target_in_words, x_scale, y_scale
-from tide_cli.render.screen import Screen, pad, width_of, wrap
+from tide_cli.render.screen import Screen, Style, pad, width_of, wrap
 
 _ROWS = 8
 _WIDEST = 64
@@ -27,7 +27,7 @@ def draw_curve(curve: Curve, screen: Screen) -> Iterator[Line]:
     def place(point: Point) -> tuple[int, float]:
         return round(along.share(point.x) * (width - 1)), up.share(point.y or 0) * top
 
-    dash, dot, mark = screen.pick("┄·◆", "-.@")
+    dash, dot, mark = map(screen.pick, "┄·◆", "-.@")
     for end in curve.target or ():
         if end is not None:
             cells[round(up.share(end) * top)] = [dash] * width
@@ -45,17 +45,23 @@ def draw_curve(curve: Curve, screen: Screen) -> Iterator[Line]:
         column, row = place(point)
         cells[round(row)][column] = mark if point.is_marked else glyph
 
-    yield from ([(line, "strong")] for line in wrap(screen.safe(curve.y_title), screen.width))
+    yield from _words(curve.y_title, "strong", screen)
     for row in range(top, -1, -1):
         edge = screen.pick("┤", "+") if row in names else screen.pick("│", "|")
         name = pad(names.get(row, ""), margin, right=True)
         yield [(f"{name} {edge} ", "dim"), ("".join(cells[row]), None)]
-    yield from ([(" " * (margin + 1) + line, "dim")] for line in _axis(along, width, screen))
+    for line in _axis(along, width, screen):
+        yield [(" " * (margin + 1) + line, "dim")]
     key = [curve.x_title]
     key += [f"{glyph} {series.name}" for glyph, series in glyphs if len(glyphs) > 1]
     key += [f"{mark} {curve.marked}"] * any(point.is_marked for _, point in drawn)
     key += [f"{dash} {target}"] if (target := target_in_words(curve)) else []
-    yield from ([(line, "dim")] for line in wrap(screen.safe("   ".join(key)), screen.width))
+    yield from _words("   ".join(key), "dim", screen)
+
+
+def _words(text: str, style: Style, screen: Screen) -> Iterator[Line]:
+    for line in wrap(screen.safe(text), screen.width):
+        yield [(line, style)]
 
 
 def _axis(along: Scale, width: int, screen: Screen) -> tuple[str, str]:

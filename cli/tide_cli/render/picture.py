@@ -11,14 +11,19 @@ LEGEND = {
     "neutral": "docked",
     "violet": "violet: leaving",
     "cut": "stay cut short",
+    "unlisted": "in, but not listed",
     "round": "new round",
     "change": "change",
+    "parting": "where they part",
     "night": "night",
 }
 
 
 class Bar(NamedTuple):
-    """One docking. It is amber up to `amber_ends`, and violet from `violet_begins`."""
+    """One docking. It is amber up to `amber_ends`, and violet from `violet_begins`.
+
+    One that is not listed is drawn plain, only to show that its socket is taken.
+    """
 
     socket: int
     land: str
@@ -31,10 +36,11 @@ class Bar(NamedTuple):
     cut_start: bool
     cut_end: bool
     details: Callable[[], str]
+    is_listed: bool = True
 
 
 class Mark(NamedTuple):
-    kind: Literal["now", "change", "round"]
+    kind: Literal["now", "change", "round", "parting"]
     t: int
     text: str
 

@@ -51,8 +51,10 @@ def y_scale(curve: Curve, most_steps: int, with_intervals: bool) -> Scale:
 
 
 def x_scale(curve: Curve) -> Scale:
-    """A curve's level axis, with a tick at each point."""
+    """A curve's level axis, with round ticks if it can spell them, or else one at each point."""
     labels = {point.x: point.label for series in curve.series for point in series.points}
+    if curve.spell_x:
+        return round_scale(labels, curve.spell_x, curve.x_unit, most_steps=5)
     return Scale(min(labels, default=0), max(labels, default=0), sorted(labels.items()))
 
 

@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from tide.common.wording import Words
-from tide_cli.render.picture import Band, Bar, LetterKeys, Picture
+from tide_cli.render.picture import LEGEND, Band, Bar, LetterKeys, Picture
 from tide_cli.render.screen import width_of, wrap
 
 WIDTH = 960
@@ -98,6 +98,17 @@ class Drawing(NamedTuple):
     strips: list[Strip]
     keys: list[str]
 
+    @property
+    def legend(self) -> list[tuple[str, str]]:
+        """Each kind of thing that is drawn, with its meaning."""
+        drawn = {"amber", "violet"}
+        for strip in self.strips:
+            drawn.update(rule.kind for rule in strip.rules)
+            drawn.update("cut" for shape in strip.shapes if shape.cuts)
+            drawn.update("unlisted" for shape in strip.shapes if not shape.bar.is_listed)
+            drawn.update("night" for _ in strip.nights)
+        return [(kind, meaning) for kind, meaning in LEGEND.items() if kind in drawn]
+
 
 def lay_out(
     picture: Picture, band_lanes: Sequence[str], bands: Callable[[int, int], Iterable[Band]]
@@ -133,7 +144,7 @@ class _Plotter:
         self._length = length
         names = [*map(_socket_title, picture.lane_names), *band_lanes]
         lines = [line for name in names for line in _lane_lines(name, most=2) or ["A"]]
-        self._left = round(max(map(_text_width, lines))) + 10
+        self._left = round(max(map(text_width, lines))) + 10
         caption = Words("From ", picture.when(start))
         self._strip = Strip(start, self._stop, length, caption=caption, left=self._left)
 
@@ -157,7 +168,7 @@ class _Plotter:
     def _axis(self) -> None:
         most = max(int(self._x(self._stop) - self._left) // _AXIS_LABEL_WIDTH, 1)
         for t, name in self._picture.axis(self._start, self._stop, most):
-            fits = self._x(t) + _text_width(name) <= WIDTH
+            fits = self._x(t) + text_width(name) <= WIDTH
             self._strip.ticks.append(Label(self._x(t), 14, name if fits else ""))
         self._strip.height = _AXIS_HEIGHT
 
@@ -165,7 +176,7 @@ class _Plotter:
         strip = self._strip
         row_ends: list[float] = []
         for mark in self._picture.marks(self._start, self._stop):
-            x, width = self._x(mark.t), _text_width(mark.text)
+            x, width = self._x(mark.t), text_width(mark.text)
             text_x = x + 4 if x + width < WIDTH else x - width
             row = next((n for n, end in enumerate(row_ends) if end <= text_x), len(row_ends))
             # Crowded rounds keep their lines but lose their numbers, which each bar also has.
@@ -182,9 +193,9 @@ class _Plotter:
         self._lane_name(lane, strip.height + 15, most_lines=1)
         for band in bands:
             box = self._box(band.start, band.end, strip.height + 3)
-            text = band.text if _text_width(band.text) + 4 < box.width else ""
+            text = band.text if text_width(band.text) + 4 < box.width else ""
             start, end = map(self._picture.when, (band.start, band.end))
-            details = f"{band.text or lane}\nFrom {start}\nUntil {end}"
+            details = Words(f"{band.text or lane}\nFrom ", start, "\nUntil ", end)
             margin = max(_LEAST_TOUCHABLE - box.width, 0) / 2
             touch = Box(round(box.x - margin, 1), box.y, round(box.width + 2 * margin, 1))
             shown = box._replace(width=max(box.width, 2))
@@ -200,10 +211,10 @@ class _Plotter:
         for bar, following in zip_longest(bars, bars[1:]):
             whole = self._box(bar.start, bar.end, y)
             until = self._x(following.start) if following else WIDTH
-            text, x = bar.label, min(whole.x, WIDTH - _text_width(bar.label))
-            if x < taken or x + _text_width(text) > until:
-                text, x = self._key_for(bar.label), whole.x
-            taken = max(x + _text_width(text), self._x(bar.end))
+            text, x = bar.label, min(whole.x, WIDTH - text_width(bar.label))
+            if x < taken or x + text_width(text) > until:
+                text, x = self._key_for(bar.label) if bar.is_listed else "", whole.x
+            taken = max(x + text_width(text), self._x(bar.end))
             edges = [
                 t for t, is_cut in ((bar.start, bar.cut_start), (bar.end, bar.cut_end)) if is_cut
             ]
@@ -251,7 +262,7 @@ def _lane_lines(name: str, most: int) -> list[str]:
     )
 
 
-def _text_width(text: str) -> float:
+def text_width(text: str) -> float:
     """Generous for a 12 px sans-serif, whichever the reader has."""
     broad, capitals = sum(map(text.count, "MWmw@%")), sum(map(str.isupper, text))
     return 7 * width_of(text) + 4.5 * broad + 1.8 * capitals

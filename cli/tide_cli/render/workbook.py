@@ -13,7 +13,7 @@ from tide.config.times import to_datetime
 from tide.planning.asking.clocks import WallClock
 from tide.planning.asking.question import Question
 from tide.schedule.epochs import period_at
-from tide_cli.render.blocks import Block, Facts, Heading, Moment, Text
+from tide_cli.render.blocks import Block, Facts, Heading, Moment, Text, in_text
 from tide_cli.render.screen import width_of
 
 MOST_ROWS = 1_048_575  # what a sheet holds under its header
@@ -114,7 +114,7 @@ def _value(title: str, value: Any, clock: object) -> object:
 
 
 def _opening(page: Iterable[Block]) -> Iterator[Row]:
-    for number, block in enumerate(page):
+    for number, block in enumerate(in_text(page)):
         if isinstance(block, Facts):
             yield from block.pairs
         elif isinstance(block, Text) or (isinstance(block, Heading) and not number):

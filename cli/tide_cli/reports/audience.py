@@ -21,6 +21,7 @@ from tide_cli.render.blocks import (
     Histogram,
     Table,
     Text,
+    WeekGrid,
     at_most,
     numbers,
 )
@@ -188,7 +189,10 @@ class AudienceBlocks:
         busiest = "" if hour is None else f"; the busiest hour is {time_of_week(hour)}"
         yield Heading(f"The week in {result.zone}{busiest}")
         strips = {"Playing": result.play_week, "Lands in": result.week}
-        yield Figure(partial(draw_week_strips, strips), in_markdown=True)
+        grids = [
+            WeekGrid(f"{name}, on average", str(result.zone), week) for name, week in strips.items()
+        ]
+        yield Figure(partial(draw_week_strips, strips), in_markdown=True, charts=grids)
 
 
 def _roughly(seconds: int) -> str:

@@ -11,6 +11,8 @@ from tide_cli.reports.pacing import speed_name
 
 
 class CalendarReport(AnswerReport[GameMoment]):
+    subject = "calendar"
+
     def csv(self) -> Iterator[Sequence[object]]:
         moment = self.result
         if moment.span is not None:

@@ -1,13 +1,16 @@
 """What a report says of its question, beyond what the library knows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from tide.common.answer import Answer
+from tide.common.wording import counted
 from tide.config.world import World
-from tide.planning.asking.clocks import Clock, WallClock
+from tide.planning.asking.clocks import Clock, TickClock, WallClock
 from tide.planning.asking.question import Question
+from tide_cli.render.blocks import Text
 
 Result = TypeVar("Result", bound=Answer)
 
@@ -62,6 +65,20 @@ class Context:
     def now(self) -> int:
         return self.question.now
 
+    def title(self, subject: str) -> str:
+        """The title of a web page on this world."""
+        return f"Tide {subject}: {self.world.name or self.opened.source}"
+
+    def time_notes(self) -> Iterator[Text]:
+        """How to read a game clock's times, for those who come to a web page cold."""
+        if isinstance(self.clock, TickClock) and (ticks := self.world.units.hour) > 1:
+            past = min(40, ticks - 1)
+            yield Text(
+                f'Days count from the landing, which is on day 1. A time such as "04h+{past}" is '
+                f"{counted(past, 'tick')} past hour 4, and an hour has {ticks:,} ticks.",
+                "dim",
+            )
+
 
 @dataclass(frozen=True)
 class AnswerReport(Generic[Result]):
@@ -69,6 +86,16 @@ class AnswerReport(Generic[Result]):
 
     context: Context
     result: Result
+
+    subject: ClassVar[str] = "report"
+
+    @property
+    def title(self) -> str:
+        return self.context.title(self.subject)
+
+    @property
+    def footnotes(self) -> Iterator[Text]:
+        return self.context.time_notes()
 
     def json(self) -> dict[str, object]:
         return {"world": self.context.opened.source} | self.result.json_keys()

@@ -9,7 +9,19 @@ from tide.planning.players.coverage import Coverage
 from tide.planning.players.saves import CaughtInSaves
 from tide.planning.players.survey import LivedWait, PlayerCoverage
 from tide.planning.players.week import Lock, find_lock
-from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Table, Text, numbers
+from tide_cli.render.blocks import (
+    Amount,
+    Bars,
+    Block,
+    Column,
+    Facts,
+    Figure,
+    Heading,
+    Table,
+    Text,
+    WeekGrid,
+    numbers,
+)
 from tide_cli.render.figures import draw_week
 from tide_cli.reports.audience import AudienceBlocks, log_facts
 from tide_cli.reports.common import header, rhythm, saves_words
@@ -21,6 +33,8 @@ spell = WALL_UNITS.spell
 
 
 class CoverageReport(AnswerReport[Coverage]):
+    subject = "coverage"
+
     def csv(self) -> Iterator[Sequence[object]]:
         """A row for each player. Only a log adds `regular`, and only --by adds `cohort`."""
         result = self.result
@@ -51,7 +65,8 @@ class CoverageReport(AnswerReport[Coverage]):
         if result.by:
             yield from crowd.cohorts()
         yield Heading(f"When lands are in, by hour in {result.zone}")
-        yield Figure(partial(draw_week, result.week), in_markdown=True)
+        grid = WeekGrid("Lands in, on average", str(result.zone), result.week)
+        yield Figure(partial(draw_week, result.week), in_markdown=True, charts=[grid])
         yield from self.locks()
         if result.players:
             yield from self.waits()
@@ -135,6 +150,13 @@ class CoverageReport(AnswerReport[Coverage]):
                 for each in result.players
             ],
         )
+        if result.total and result.players:
+            shares = [
+                Amount(each.name, each.caught / each.total, percent(each.caught, each.total))
+                for each in result.players
+                if each.total
+            ]
+            yield Bars("Player", "Share of the dockings caught", shares, percent)
         groups = {
             "Someone catches": result.group.anyone,
             "Everyone catches": result.group.everyone,

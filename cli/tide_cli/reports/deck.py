@@ -14,6 +14,8 @@ _MOST_LANDS_NAMED = 8
 
 @dataclass(frozen=True)
 class DeckReport(AnswerReport[Rounds]):
+    subject = "deck"
+
     explain: bool
 
     def csv(self) -> Iterator[Sequence[object]]:

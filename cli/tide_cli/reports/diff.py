@@ -25,6 +25,7 @@ from tide_cli.render.blocks import (
     Facts,
     Heading,
     Moment,
+    OnTheWeb,
     Table,
     Text,
     at_most,
@@ -51,6 +52,10 @@ class DiffReport:
     diff: Diff
 
     rules = RULES
+
+    @property
+    def title(self) -> str:
+        return self.context.title("diff")
 
     @property
     def breaking(self) -> bool:
@@ -108,6 +113,7 @@ class DiffReport:
         yield self._header()
         if diff.knobs:
             yield self._edits()
+        yield OnTheWeb(self._timelines)
         if diff.saves and diff.saves.changes:
             yield from saves_table(diff.new, diff.saves)
             yield from worst_save(diff.new, diff.saves, self.new.arguments)
@@ -133,6 +139,20 @@ class DiffReport:
             yield Heading("To make the same edit without rewriting the past")
             yield Text(remedy_words(diff, diff.remedy))
             yield Code(diff.remedy.block, "toml")
+
+    def _timelines(self) -> Iterator[Block]:
+        from tide_cli.render.timeline_blocks import Timeline
+        from tide_cli.reports.forecast.timeline import draw_pair
+
+        if (timelines := self.diff.timelines()) is None:
+            return
+        questions = (forecast.question for forecast in timelines.forecasts)
+        contexts = [*map(Context, (self.context.opened, self.new), questions)]
+        drawings = draw_pair(contexts, timelines)
+        for name, context, drawing in zip(("Old", "New"), contexts, drawings, strict=True):
+            yield Heading(f"{name} timeline, with seed {context.seed}")
+            yield Timeline(drawing, paired=True)
+        yield from self.context.time_notes()
 
     def _header(self) -> Facts:
         context = self.context

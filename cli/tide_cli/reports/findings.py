@@ -54,6 +54,8 @@ class FindingsReport:
     settings: Sequence[str] = ()
     is_one_save: bool = False
 
+    title = "Tide validation"
+
     @property
     def findings(self) -> list[Finding]:
         return [finding for file in self.files for finding in file.findings]

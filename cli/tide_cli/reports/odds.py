@@ -16,12 +16,20 @@ _COLUMNS = ("question", "figure", "lands", "place", "measured", "low", "high", "
 
 
 class OddsReport(AnswerReport[Odds]):
+    subject = "odds"
+
     def csv(self) -> Iterator[Sequence[object]]:
         yield _COLUMNS
         for figure in self._figures():
             yield [figure.get(column) for column in _COLUMNS]
 
     def page(self) -> Iterator[Block]:
+        return self._blocks(in_brief=self.result.request.is_overview)
+
+    def web_page(self) -> Iterator[Block]:
+        return self._blocks(in_brief=False)
+
+    def _blocks(self, in_brief: bool) -> Iterator[Block]:
         parts = list(self._parts())
         if not parts:
             yield Text("Nothing was measured before it was stopped.", "strong")
@@ -29,7 +37,7 @@ class OddsReport(AnswerReport[Odds]):
         first, *others = replace(parts[0], is_first=True), *parts[1:]
         if self.result.leaving:
             yield Text(self._leaving(self.result.leaving), "warning")
-        if self.result.request.is_overview:
+        if in_brief:
             yield Text(f"{first.headline()} {first.guarantee()}", "strong")
             yield self._header()
             yield from self._overview(others)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from tide.common.wording import counted, first_seeds, percent, share, some
 from tide.planning.asking.notes import LAND_COUNTS_ONCE
@@ -161,10 +161,12 @@ class Part:
             edges = [*edges, longest]
             if mark is not None and shortest <= mark < longest:
                 edges.append(mark)
-        shown = bars(sorted(set(edges)), curve.share_up_to, units, exact=exact, show=share)
+        edges = sorted(set(edges))
+        shown = bars(edges, curve.share_up_to, units, exact=exact, show=share)
         if (beyond := 1 - curve.so_far[-1]) > 0:
             shown.append(Bin("longer", beyond, share(beyond), "100%"))
-        yield Histogram(title, shown)
+        spans = zip(shown, pairwise([None, *edges, None]), strict=False)
+        yield Histogram(title, [b._replace(interval=lengths.interval(*span)) for b, span in spans])
 
     def _cells(self, percentile: Percentile) -> tuple[str, str]:
         if percentile.value is None:
@@ -449,7 +451,13 @@ class FairnessPart(Part):
         yield Histogram(
             "Place",
             [
-                Bin(label, size, share(size / total), share(round(so_far / total, 9)))
+                Bin(
+                    label,
+                    size / total,
+                    share(size / total),
+                    share(round(so_far / total, 9)),
+                    interval=self.fairness.interval(size / total),
+                )
                 for label, size, so_far in zip(labels, sizes, accumulate(sizes), strict=True)
             ],
         )

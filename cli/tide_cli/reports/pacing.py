@@ -1,7 +1,7 @@
 """A contract's pacing over every landing, with a strip of characters for each."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from tide.common.wording import counted, listed, some
@@ -9,7 +9,19 @@ from tide.config.checks.pacing import month_name
 from tide.planning.asking.clocks import TickClock
 from tide.planning.contract.moment import PlayTime, played
 from tide.planning.contract.pacing import MOST_CLASHES_LISTED, Extreme, Landing, Pacing, Threat
-from tide_cli.render.blocks import Block, Column, Facts, Figure, Heading, Line, Table, Text, at_most
+from tide_cli.render.blocks import (
+    Block,
+    Column,
+    Facts,
+    Figure,
+    Heading,
+    Line,
+    Spell,
+    Strips,
+    Table,
+    Text,
+    at_most,
+)
 from tide_cli.render.screen import Screen, pad, wrap
 from tide_cli.reports.common import world_facts
 from tide_cli.reports.context import AnswerReport
@@ -25,6 +37,8 @@ _MOST_ROWS = 12
 
 
 class PacingReport(AnswerReport[Pacing]):
+    subject = "pacing"
+
     def csv(self) -> Iterator[Sequence[object]]:
         rows = [*map(self.result.row, self.result.landings)]
         yield list(rows[0])
@@ -47,7 +61,12 @@ class PacingReport(AnswerReport[Pacing]):
             )
         strips = {self._strip_label(group): group[0] for group in groups}
         days, day = pacing.game.contract_days, self.context.world.units.day
-        yield Figure(partial(draw_strips, strips, days=days, ticks_per_day=day), in_markdown=True)
+        spells = {label: list(self._spells(landing)) for label, landing in strips.items()}
+        yield Figure(
+            partial(draw_strips, strips, days=days, ticks_per_day=day),
+            in_markdown=True,
+            charts=[Strips(days, spells, _meanings(strips.values()))],
+        )
         if len(groups) == 1:
             own = (each for each in pacing.landings if each.month == pacing.own_landing)
             yield from self._details(next(own, pacing.landings[0]))
@@ -113,6 +132,12 @@ class PacingReport(AnswerReport[Pacing]):
             f"{_figure(self.result, figure, each.value)} in {_months(each.months)}"
             for each in (least, most)
         ]
+
+    def _spells(self, landing: Landing) -> Iterator[Spell]:
+        days, day = self.result.game.contract_days, self.context.world.units.day
+        for kind, start, end, name in _spans(landing):
+            text = f"{name}, from {self._run_time(max(start, 0))}"
+            yield Spell(kind, max(start / day, 0), min(end / day, days), text)
 
     def _strip_label(self, group: Sequence[Landing]) -> str:
         if len(group) > 1 and self.result.alike:
@@ -248,10 +273,7 @@ def draw_strips(
     used = set()
     for label, landing in landings.items():
         cells = [_CALM] * columns
-        spans = [
-            (_ON_A_DOCKING if t.dockings else _THREAT, t.start, t.end) for t in landing.timeline
-        ]
-        for mark, start, end in (*spans, *((_OVERLAP, c.start, c.end) for c in landing.clashes)):
+        for mark, start, end, _ in _spans(landing):
             for place in range(column(start), column(end - 1) + 1):
                 cells[place] = max(cells[place], mark)
         used.update(cells)
@@ -260,11 +282,25 @@ def draw_strips(
                 yield [(line, "strong")]
         lead = pad(label if len(label) <= _LONGEST_LABEL else "", indent)
         yield [(lead, "strong"), ("".join(marks[cell] for cell in cells), None)]
-    key = "   ".join(f"{marks[mark]} {_MEANINGS[mark]}" for mark in sorted(used))
-    if any(landing.overlaps > len(landing.clashes) for landing in landings.values()):
-        key += f" (the first {MOST_CLASHES_LISTED} of each landing)"
+    meanings = _meanings(landings.values())
+    key = "   ".join(f"{marks[mark]} {meanings[mark]}" for mark in sorted(used))
     for line in wrap(key, screen.width):
         yield [(line, "dim")]
+
+
+def _spans(landing: Landing) -> Iterator[tuple[int, int, int, str]]:
+    """What a landing's strip shows: the kind, the start, the end and the name of each part."""
+    for threat in landing.timeline:
+        yield _ON_A_DOCKING if threat.dockings else _THREAT, threat.start, threat.end, threat.name
+    for one, other, start, end in landing.clashes:
+        yield _OVERLAP, start, end, f"{one} and {other}"
+
+
+def _meanings(landings: Iterable[Landing]) -> list[str]:
+    meanings = list(_MEANINGS)
+    if any(landing.overlaps > len(landing.clashes) for landing in landings):
+        meanings[_OVERLAP] += f" (the first {MOST_CLASHES_LISTED} of each landing)"
+    return meanings
 
 
 def _lands_in(landing: Landing) -> tuple[int, ...]:

@@ -18,6 +18,8 @@ _MOST_LINES = 7
 
 
 class PlanReport(AnswerReport[Plans]):
+    subject = "plan"
+
     def csv(self) -> Iterator[Sequence[object]]:
         yield (
             "plan",

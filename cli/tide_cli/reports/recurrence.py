@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from tide.common.wording import Words, counted, percent, sentence, some
 from tide.config.durations import Units
 from tide.planning.asking.clocks import TickClock, month_of_landing
-from tide.planning.sampling.waits import WaitCounts
+from tide.planning.sampling.waits import Observed, WaitCounts
 from tide.planning.waits.promises import Crossing
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Tuning
@@ -36,6 +36,8 @@ _PERCENTILES = numbers("Shortest", "Median", "95%", "Longest")
 
 
 class RecurrenceReport(AnswerReport[Recurrence]):
+    subject = "waits"
+
     def csv(self) -> Iterator[Sequence[object]]:
         yield ("land", "wait", "away", "count", "round_length", "best_case", "worst_case", "from")
         for land, period, counts in self.result.lands:
@@ -52,19 +54,40 @@ class RecurrenceReport(AnswerReport[Recurrence]):
             sampled = f"a sample of one, {seeds[0]}"
         yield header(context, ("Tide", rhythm(context, self.result.period.tuning)), seeds=sampled)
         yield from self._proved()
-        yield from self._sampled()
+        yield from self._sampled(self.result.observed)
         if seeds:
             yield from self._by_land()
         if saves := self.result.saves:
             yield from saves_table(context.world, saves) if saves.changes else ()
             yield from worst_save(context.world, saves, context.opened.arguments)
         elif self.result.crossings:
-            yield from self._changes()
+            yield from self._tunings()
+            for crossing in self.result.crossings:
+                yield from self._across(crossing)
+                if example := crossing.broken or crossing.longest:
+                    yield Code(self._command(example), "sh")
 
-    def overview(self) -> Iterator[Block]:
+    def overview(self, stop: int) -> Iterator[Block]:
+        """The waits for a forecast that ends at `stop`. Each of several tunings is named."""
+        result = self.result
         yield Text(self._answer(), "strong")
+        if result.crossings:
+            yield from self._tunings()
+            yield self._tuning_heading(result.period)
         yield from self._proved()
-        yield from self._sampled()
+        yield from self._sampled(result.observed)
+        for sample in result.later:
+            if sample.period.start < stop:
+                yield self._tuning_heading(sample.period)
+                yield from self._sampled(sample)
+        for crossing in result.crossings_ahead:
+            if crossing.after.start < stop:
+                yield from self._across(crossing)
+
+    def _tuning_heading(self, period: Period) -> Heading:
+        name = f"The tuning of {change_names(period)}" if period.changes else "The first tuning"
+        until = () if period.end == NEVER else (", until ", self.when(period.end))
+        return Heading(Words(name, *until, f": {rhythm(self.context, period.tuning)}"))
 
     def _answer(self) -> str:
         result, spell, when = self.result, self.spell, self.when
@@ -112,7 +135,7 @@ class RecurrenceReport(AnswerReport[Recurrence]):
         within = ", for waits within this tuning" if self.result.crossings else ""
         yield Heading(f"Proved for every seed{within}")
         usual = (tuning.best_case, tuning.round_length, tuning.longest_wait)
-        yield self._both_ways(_BOUNDS, self._bounds(period), usual)
+        yield self._both_ways(period, _BOUNDS, self._bounds(period), usual)
         if cut := self.result.best_case_if_cut(period):
             yield Text(
                 Words(
@@ -123,8 +146,8 @@ class RecurrenceReport(AnswerReport[Recurrence]):
                 )
             )
 
-    def _sampled(self) -> Iterator[Block]:
-        observed, waits = self.result.observed, self.result.observed.overall
+    def _sampled(self, observed: Observed) -> Iterator[Block]:
+        waits = observed.overall
         if not (percentiles := waits.percentiles()):
             return
         stays = "" if observed.period.end == NEVER else ", as if this tuning stayed"
@@ -132,14 +155,15 @@ class RecurrenceReport(AnswerReport[Recurrence]):
             f"Sampled: {counted(waits.total, 'wait')} in {counted(observed.rounds, 'round')} of "
             f"{counted(len(observed.seeds), 'seed')}{stays}"
         )
-        yield self._both_ways(_PERCENTILES, percentiles, percentiles)
+        yield self._both_ways(observed.period, _PERCENTILES, percentiles, percentiles)
         if self.result.is_reduced:
             yield Text(
                 "This world is slow to deal, so the sample is smaller than usual. "
                 "Choose its size with --seeds and --rounds."
             )
         yield Heading("How often each wait comes, dock to dock")
-        yield Histogram("Wait", histogram(waits, observed.period.tuning, self.context.world.units))
+        bins = histogram(waits, observed.period.tuning, self.context.world.units)
+        yield Histogram("Wait", [b._replace(interval=observed.interval(b.size)) for b in bins])
 
     def _by_land(self) -> Iterator[Block]:
         observed = self.result.observed
@@ -172,17 +196,21 @@ class RecurrenceReport(AnswerReport[Recurrence]):
         return least, period.tuning.round_length, period.tuning.longest_wait
 
     def _both_ways(
-        self, columns: Sequence[Column], waits: Sequence[int], whole_stays: Sequence[int]
+        self,
+        period: Period,
+        columns: Sequence[Column],
+        waits: Sequence[int],
+        whole_stays: Sequence[int],
     ) -> Table:
         """A stay that is cut at its start leaves on time, so its time away is a whole stay's."""
-        spell, window = self.spell, self.result.period.tuning.dock_window
+        spell, window = self.spell, period.tuning.dock_window
         rows = [
             ("Dock to dock", *map(spell, waits)),
             ("Leave to dock", *(spell(wait - window) for wait in whole_stays)),
         ]
         return Table([Column("Wait"), *columns], rows)
 
-    def _changes(self) -> Iterator[Block]:
+    def _tunings(self) -> Iterator[Block]:
         world, clock, spell = self.context.world, self.context.clock, self.spell
         yield Heading("Proved for waits within each tuning, dock to dock")
         yield Table(
@@ -192,12 +220,11 @@ class RecurrenceReport(AnswerReport[Recurrence]):
                 for p in world.periods
             ],
         )
-        for crossing in self.result.crossings:
-            after = crossing.after
-            yield Heading(f"Across {change_names(after)}, at {clock.full(after.start)}")
-            yield Text(" ".join([*self._pool_edit(crossing), *self._verdict(crossing)]))
-            if example := crossing.broken or crossing.longest:
-                yield Code(self._command(example), "sh")
+
+    def _across(self, crossing: Crossing) -> Iterator[Block]:
+        after = crossing.after
+        yield Heading(Words(f"Across {change_names(after)}, at ", self.when(after.start)))
+        yield Text(" ".join([*self._pool_edit(crossing), *self._verdict(crossing)]))
 
     def _pool_edit(self, crossing: Crossing) -> Iterator[str]:
         old, new = crossing.before.tuning.pool, crossing.after.tuning.pool

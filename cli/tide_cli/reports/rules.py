@@ -15,6 +15,8 @@ class RulesReport:
     summarise: bool
     explain: bool
 
+    title = "Tide rules"
+
     def json(self) -> Mapping[str, object]:
         return {"rules": [asdict(rule) for rule in self.rules]}
 

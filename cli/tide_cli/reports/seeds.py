@@ -11,6 +11,8 @@ _POWERS = {18: "quintillion", 15: "quadrillion", 12: "trillion", 9: "billion", 6
 
 
 class SeedsReport(AnswerReport[FoundSeeds]):
+    subject = "seeds"
+
     def csv(self) -> Iterator[Sequence[object]]:
         yield ("seed",)
         yield from ((csv_seed(seed),) for seed in self.result.seeds)

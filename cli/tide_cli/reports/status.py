@@ -10,6 +10,8 @@ from tide_cli.reports.context import AnswerReport
 
 
 class StatusReport(AnswerReport[Status]):
+    subject = "status"
+
     def csv(self) -> Iterator[Sequence[object]]:
         yield (*STATE_KEYS, "leaves", "next_land", "next_start", "t", "epoch", "next_boundary")
         moment = (self.context.now, self.result.period.epoch, self.result.next_boundary)

@@ -12,7 +12,18 @@ from tide.planning.tuning.scoring import Candidate
 from tide.planning.tuning.sweep import with_floors
 from tide.planning.tuning.tune import Tuned
 from tide_cli.errors import with_flags
-from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text
+from tide_cli.render.blocks import (
+    Block,
+    Code,
+    Column,
+    Curve,
+    Facts,
+    Heading,
+    Point,
+    Series,
+    Table,
+    Text,
+)
 from tide_cli.render.shell import command_line
 from tide_cli.reports.audience import log_facts, share_cell, who_counts
 from tide_cli.reports.common import header, saves_words
@@ -21,6 +32,8 @@ from tide_cli.reports.context import AnswerReport
 
 
 class TuneReport(AnswerReport[Tuned]):
+    subject = "tuning"
+
     def csv(self) -> Iterator[Sequence[object]]:
         rows = [
             self.result.row_keys(number, row)
@@ -49,6 +62,8 @@ class TuneReport(AnswerReport[Tuned]):
             blamed = f"Nothing passes, and {culprit} is most to blame."
             yield Text(f"{blamed} {self._explained(culprit)}", "error")
         yield self._header()
+        if result.rows:
+            yield self._trade_off()
         yield self._table(shown)
         yield Facts(list(self._meanings()))
 
@@ -225,6 +240,34 @@ class TuneReport(AnswerReport[Tuned]):
         spared = ({"Empty"}, {"Empty", "Distance"})
         narrower = [table_of([title for title in rows[0] if title not in each]) for each in spared]
         return replace(table_of(list(rows[0])), narrower=narrower)
+
+    def _trade_off(self) -> Curve:
+        """Each row's share against its wait; with no players, its distance in place of a share."""
+        result, units = self.result, self.context.world.units
+        is_scored = result.today.score is not None
+        spell_y: Callable[[float], str] = percent if is_scored else "{:.2f}".format
+
+        def point(row: Candidate, tag: str) -> Point:
+            wait, y = row.tuning.longest_wait, row.score if is_scored else row.distance
+            noise = None
+            if y is not None and row.noise and row is not result.today:
+                noise = max(y - row.noise, 0), min(y + row.noise, 1)
+            text = "-" if y is None else spell_y(y)
+            return Point(self.spell(wait), wait, y, text, noise, row is result.today, tag)
+
+        rows = [point(row, str(number)) for number, row in enumerate(result.shown, 1)]
+        return Curve(
+            "Guaranteed longest wait",
+            f"Each row: {self._scored() if is_scored else 'its distance from today'}",
+            [Series("", [point(result.today, "today"), *rows])],
+            spell_y,
+            y_unit=0.01,
+            joined=False,
+            in_text=False,
+            interval="noise",
+            spell_x=lambda wait: self.spell(round(wait)),
+            x_unit=units.day,
+        )
 
     def _cells(self, name: str, row: Candidate) -> dict[str, str]:
         tuning, spell = row.tuning, self._spell_rhythm

@@ -1,16 +1,15 @@
 // The page is written in its maker's zone. This shows it in the reader's, and back again.
 const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
-const FULL_TIME = /\b[A-Z][a-z]{2} (\d{4}-\d\d-\d\d) ([\d:]{5,8}) (UTC|[+-]\d\d:\d\d(?!:))/g;
 const MINUTE = 60e3, HOUR = 60 * MINUTE, DAY = 24 * HOUR;
 const TICK_STEPS = [5 * MINUTE, 15 * MINUTE, 30 * MINUTE, ...[1, 2, 3, 6, 12].map((n) => n * HOUR), ...[1, 2, 3, 4, 5, 7].map((n) => n * DAY)];
 const TICK_WIDTH = 56;
 
-const all = (selector) => [...document.querySelectorAll(selector)];
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 const two = (number) => String(number).padStart(2, "0");
 const makersZone = document.querySelector(".zone")?.textContent;
 const readersZone = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "local";
-const asMade = new Map(all("time, .ticks").map((element) => [element, element.innerHTML]));
+const asMade = new Map();
 
 function timeOfDay(date) {
   const seconds = date.getSeconds() ? `:${two(date.getSeconds())}` : "";
@@ -28,12 +27,6 @@ function readersTime(date, withOffset) {
   const minutes = Math.abs(date.getTimezoneOffset());
   const offset = `${date.getTimezoneOffset() > 0 ? "-" : "+"}${two(Math.floor(minutes / 60))}:${two(minutes % 60)}`;
   return withOffset || comesTwice(date) ? `${shown} ${offset}` : shown;
-}
-
-// The first line is a name, which stays as it is.
-function readersTip(tip) {
-  const convert = (_, day, time, offset) => readersTime(new Date(`${day}T${time}${offset.replace("UTC", "Z")}`), true);
-  return tip.replace(/\n.*/g, (line) => line.replace(FULL_TIME, convert));
 }
 
 function* readersTicks(start, stop, most) {
@@ -54,10 +47,14 @@ function* readersTicks(start, stop, most) {
   }
 }
 
+function xOf({ dataset }, t) {
+  return +dataset.left + ((t / 1000 - dataset.start) / dataset.length) * (dataset.right - dataset.left);
+}
+
 function readersAxis(plot) {
-  const [start, stop, length] = ["start", "stop", "length"].map((name) => plot.dataset[name] * 1000);
+  const [start, stop] = ["start", "stop"].map((name) => plot.dataset[name] * 1000);
   const [left, right, height] = ["left", "right", "height"].map((name) => +plot.dataset[name]);
-  const x = (t) => left + ((t - start) / length) * (right - left);
+  const x = (t) => xOf(plot, t);
   const ticks = readersTicks(start, stop, Math.max(Math.floor((x(stop) - left) / TICK_WIDTH), 1));
   return [...new Map(ticks)]
     .map(([t, name]) => {
@@ -67,16 +64,19 @@ function readersAxis(plot) {
     .join("");
 }
 
-function showZone(isReaders) {
-  for (const [element, original] of asMade) {
+function showZone(isReaders, tips) {
+  const button = document.querySelector(".zone-switch");
+  if (!button || makersZone === readersZone) return;
+  for (const element of [...all("time, .ticks"), ...tips.flatMap((tip) => all("time", tip))]) {
+    if (!asMade.has(element)) asMade.set(element, element.innerHTML);
+    const original = asMade.get(element);
     const date = new Date(element.getAttribute("datetime") ?? NaN);
     if (!isReaders) element.innerHTML = original;
     else if (element.matches(".ticks")) element.innerHTML = readersAxis(element.ownerSVGElement) || original;
     else if (!isNaN(date)) element.textContent = readersTime(date, !element.matches(".local"));
   }
   for (const name of all(".zone")) name.textContent = isReaders ? readersZone : makersZone;
-  document.getElementById("own-zone").hidden = !isReaders;
-  const button = document.getElementById("zone-switch");
+  document.querySelector(".own-zone").hidden = !isReaders;
   button.textContent = isReaders ? `Show in ${makersZone}` : `Show in my zone, ${readersZone}`;
   button.hidden = false;
 }

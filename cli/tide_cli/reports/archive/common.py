@@ -1,6 +1,6 @@
 """What every report on a card world shares."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from tide.archive.bots.playing import Loop, Stall
@@ -10,7 +10,8 @@ from tide.archive.limits import PILE_CARDS
 from tide.archive.reading.shipped import PRESET
 from tide.archive.world import World
 from tide.common.statistics import Estimate
-from tide.common.wording import counted, listed, share
+from tide.common.wording import counted, listed, percent, share
+from tide_cli.render.blocks import Amount, Bars
 
 _POLICIES = {
     "greedy": "greedy (a few sensible habits, and no looking ahead)",
@@ -79,6 +80,13 @@ def shared_choices(worlds: Sequence[OpenedCards]) -> list[tuple[str, str]]:
 
 def interval(rate: Estimate) -> str:
     return f"{share(rate.low)} to {share(rate.high)}"
+
+
+def win_rates(title: str, forecasts: Iterable[tuple[str, Forecast]]) -> Bars:
+    """A chart of some named forecasts' win rates."""
+    rates = ((name, forecast.win_rate) for name, forecast in forecasts)
+    amounts = [Amount(name, rate.value, share(rate.value), rate[1:]) for name, rate in rates]
+    return Bars(title, "Games won", amounts, percent)
 
 
 def player_words(forecast: Forecast) -> str:

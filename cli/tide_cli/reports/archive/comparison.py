@@ -1,13 +1,24 @@
 """The same seeds played in a world and in its variants."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.archive.forecast.comparison import SideBySide
 from tide.archive.forecast.difference import Difference, Shift, Verdict, direction
 from tide.common.wording import counted, listed, share, some
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Report, Table, Text, numbers
-from tide_cli.reports.archive.common import OpenedCards, card_names, player_words, terms
+from tide_cli.render.blocks import (
+    Amount,
+    Bars,
+    Block,
+    Column,
+    Facts,
+    Heading,
+    Report,
+    Table,
+    Text,
+    numbers,
+)
+from tide_cli.reports.archive.common import OpenedCards, card_names, player_words, terms, win_rates
 from tide_cli.reports.archive.forecast import (
     GAME_COLUMNS,
     ForecastReport,
@@ -50,6 +61,8 @@ def report_on(opened: Sequence[OpenedCards], result: SideBySide, *, details: boo
 class ComparisonReport:
     base: ForecastReport
     variants: Sequence[tuple[ForecastReport, Difference]]
+
+    title = "Card world comparison"
 
     def json(self) -> Mapping[str, object]:
         comparisons = [
@@ -95,6 +108,7 @@ class ComparisonReport:
                 if row[0] != MEASURES["turns"]
             ],
         )
+        yield changes_in_wins("Against the base", ((f"Variant {n}", d) for n, _, d in numbered))
         if not self.base.details:
             doubts = (text for n, v, d in numbered for text in self._doubts(f"variant {n}", v, d))
             yield from (Text(doubt, "warning") for doubt in dict.fromkeys(doubts))
@@ -111,6 +125,7 @@ class ComparisonReport:
             yield Facts(facts)
             titles = numbers("Base", "Variant")
             yield Table([Column("Measure"), *titles, *CHANGE_COLUMNS], _rows(difference))
+            yield win_rates("World", [("Base", base.forecast), ("Variant", variant.forecast)])
             yield from (Text(doubt, "warning") for doubt in self._doubts(name, variant, difference))
             note = (
                 f"The base alone wins {counted(difference.won_only_in_base, 'seed')}, and {name} "
@@ -218,6 +233,17 @@ def wins_in_words(verdicts: Sequence[tuple[str, Verdict]], lead: str) -> str:
         for wanted, words in _WINS_IN_WORDS.items()
         if (names := [name for name, verdict in verdicts if verdict == wanted])
     )
+
+
+def changes_in_wins(title: str, differences: Iterable[tuple[str, Difference]]) -> Bars:
+    """A chart of some named changes in wins. It says so where a verdict casts doubt on one."""
+    amounts = []
+    for name, each in differences:
+        change, verdict = each.wins.change, each.verdicts.wins
+        text, _, _ = change_cells(each.wins, verdict, 100)
+        interval = None if verdict == "same" else change[1:]
+        amounts.append(Amount(name, change.value, text, interval, VERDICTS.get(verdict, "")))
+    return Bars(title, "Change in wins in 100", amounts, lambda x: f"{round(100 * x, 1):g}")
 
 
 def change_cells(shift: Shift, verdict: Verdict, scale: int = 1) -> tuple[str, str, str]:

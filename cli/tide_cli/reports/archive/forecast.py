@@ -20,6 +20,7 @@ from tide_cli.reports.archive.common import (
     short_names,
     stall_words,
     terms,
+    win_rates,
 )
 from tide_cli.reports.archive.narration import PICKS
 
@@ -45,6 +46,8 @@ class ForecastReport:
     forecast: Forecast
     details: bool = False
 
+    title = "Card world simulation"
+
     def json(self) -> Mapping[str, object]:
         return self.opened.json() | self.forecast.json_keys()
 
@@ -61,6 +64,7 @@ class ForecastReport:
         result = " ".join([self.totals(), *self._means()])
         facts = [("World", self.opened.described), *terms(forecast), ("Result", result)]
         yield Facts([*facts, *self._hp_in_brief()])
+        yield win_rates("Policy", [(forecast.policy, forecast)])
         yield self.acts("Games")
         yield from self.hp_sources("Hp a game") if self.details else ()
         yield from unusual_games(self.opened, forecast)
@@ -267,6 +271,8 @@ _COUNTS = ("games", "won", "lost", "capped")
 class WorldsReport:
     worlds: Sequence[ForecastReport]
 
+    title = "Card world simulation"
+
     def json(self) -> Mapping[str, object]:
         return {"worlds": [world.json() for world in self.worlds]}
 
@@ -314,6 +320,7 @@ class WorldsReport:
                 for name, forecast in rows
             ],
         )
+        yield win_rates("World", rows)
         advice = (
             ""
             if first.policy == "search"

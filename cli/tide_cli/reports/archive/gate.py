@@ -16,6 +16,8 @@ class GatedReport:
     expected: ExpectedWins
     worlds: Sequence[tuple[OpenedCards, Forecast]]
 
+    title = "Card world simulation"
+
     @property
     def failure(self) -> str:
         """Why the gate is failed; empty if it is passed."""

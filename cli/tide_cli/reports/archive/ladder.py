@@ -6,9 +6,27 @@ from dataclasses import dataclass
 from tide.archive.forecast.difference import Difference
 from tide.archive.forecast.ladder import Ladder, Ladders
 from tide.archive.forecast.summary import Forecast
-from tide.common.wording import share
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Note, Table, Text, numbers
-from tide_cli.reports.archive.common import OpenedCards, interval, shared_choices, short_names
+from tide.common.wording import percent, share
+from tide_cli.render.blocks import (
+    Block,
+    Column,
+    Curve,
+    Facts,
+    Heading,
+    Note,
+    Point,
+    Series,
+    Table,
+    Text,
+    numbers,
+)
+from tide_cli.reports.archive.common import (
+    OpenedCards,
+    interval,
+    shared_choices,
+    short_names,
+    win_rates,
+)
 from tide_cli.reports.archive.comparison import CHANGE_COLUMNS, change_cells, wins_in_words
 
 _COLUMNS = ("policy", "mistakes", "games", "won", "lost", "capped")
@@ -23,6 +41,8 @@ _NOT_PEOPLE = Text(
 class LadderReport:
     worlds: Sequence[OpenedCards]
     ladders: Sequence[Ladder]
+
+    title = "Card world ladder"
 
     def json(self) -> Mapping[str, object]:
         worlds = [opened.json() | ladder.json_keys() for opened, ladder in self._pairs()]
@@ -46,11 +66,13 @@ class LadderReport:
             yield Facts([("World", self.worlds[0].described), seeds])
             titles = numbers("Wins", "95% interval", "Games", "Capped")
             yield Table([Column("Level"), Column("Bot", wrap=True), *titles], self._levels())
+            yield win_rates("Level", ((level.title(), forecast) for level, forecast in rungs))
         else:
             bots = [(level.title(), f"{_bot(f)}, {f.games:,} games") for level, f in rungs]
             yield Facts([seeds, *shared_choices(self.worlds), *bots])
             titles = numbers(*(rung.level.title() for rung in rungs), "Capped")
             yield Table([Column("World", wrap=True), *titles], self._worlds())
+            yield _ladders(short_names(self.worlds), self.ladders)
         yield _NOT_PEOPLE
 
     def _pairs(self) -> Iterator[tuple[OpenedCards, Ladder]]:
@@ -79,6 +101,8 @@ class LadderComparisonReport:
 
     worlds: Sequence[OpenedCards]
     result: Ladders
+
+    title = "Card world ladder"
 
     def json(self) -> Mapping[str, object]:
         base, *variants = (
@@ -120,6 +144,7 @@ class LadderComparisonReport:
                 rates = share(wins.base), share(wins.variant)
                 rows.append((level.title(), *rates, *change_cells(wins, verdict, 100)))
         yield Table([Column("Level"), *numbers("Base", "Variant"), *CHANGE_COLUMNS], rows)
+        yield _ladders(["Base", *names], self.result.ladders)
         yield _NOT_PEOPLE
 
     def _answer(self, number: int, name: str) -> str:
@@ -130,6 +155,16 @@ class LadderComparisonReport:
     def _levels(self, number: int) -> Iterator[tuple[str, Difference]]:
         levels = (rung.level for rung in self.result.ladders[0].rungs)
         return zip(levels, self.result.differences[number - 1], strict=True)
+
+
+def _ladders(names: Sequence[str], ladders: Sequence[Ladder]) -> Curve:
+    def points(ladder: Ladder) -> Iterator[Point]:
+        for place, (level, forecast) in enumerate(ladder.rungs):
+            rate = forecast.win_rate
+            yield Point(level.title(), place, rate.value, share(rate.value), rate[1:])
+
+    series = [Series(name, [*points(each)]) for name, each in zip(names, ladders, strict=True)]
+    return Curve("Level", "Games won", series, percent, y_unit=0.01, in_text=False)
 
 
 def _bot(forecast: Forecast) -> str:

@@ -41,6 +41,8 @@ class ReplayReport:
     log: Log
     game: Replay
 
+    title = "Card world replay"
+
     def json(self) -> Mapping[str, object]:
         end, moves = self.game.state, self.game.moves
         return {

@@ -11,6 +11,7 @@ from tide_cli.reports.archive.comparison import (
     CHANGE_COLUMNS,
     MEASURES,
     change_cells,
+    changes_in_wins,
     measures,
     wins_in_words,
 )
@@ -23,6 +24,8 @@ class WorthReport:
     opened: OpenedCards
     worth: Worth
     details: bool = False
+
+    title = "Card world rewards"
 
     def json(self) -> Mapping[str, object]:
         return self.opened.json() | self.worth.json_keys()
@@ -48,6 +51,9 @@ class WorthReport:
         if not (rewards := self._best_first()):
             return
         yield self._table("Against nothing", [(r, r.against_nothing) for r in rewards])
+        name_of = self.opened.world.name_of
+        if gained := [(name_of(r.card), r.against_nothing) for r in rewards if r.gained]:
+            yield changes_in_wins("Against nothing", gained)
         if boons := [(r, r.difference) for r in rewards if r.difference is not r.against_nothing]:
             yield self._table("Against other picks", boons)
         yield Text(

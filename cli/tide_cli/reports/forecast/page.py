@@ -1,114 +1,125 @@
-"""A forecast to share: one HTML page that needs no network, or its timeline as an SVG file."""
+"""A forecast to share, as the blocks of a web page."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
-from game_calendar import AbsoluteTick, GameCalendar
+from game_calendar import AbsoluteTick
 from tide.common.stopping import Progress
 from tide.config.players import Player
+from tide.config.times import MONTHS, to_datetime
 from tide.planning.asking.clocks import TickClock, WallClock
-from tide.planning.contract.moment import almanac
 from tide.planning.dockings.deck import dealt_round
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.dockings.hours import stretches
 from tide.planning.players.coverage import Coverage
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Docking
-from tide.schedule.stays import slots_in, stay_of
+from tide.schedule.stays import stay_of
 from tide_cli.render.blocks import Block, Column, Heading, Note, Table, Text, at_most
-from tide_cli.render.html import light_style, render_template
-from tide_cli.render.picture import LEGEND, Band
-from tide_cli.render.svg import NIGHT, Drawing, land_colour, lay_out
-from tide_cli.reports.common import change_notice, round_name, socket_name
+from tide_cli.render.svg import land_colour
+from tide_cli.render.timeline_blocks import (
+    Contents,
+    DealtCard,
+    Decks,
+    DockingRow,
+    Dockings,
+    Jump,
+    Land,
+    LandChooser,
+    Present,
+    Section,
+    TimeCell,
+    Timeline,
+)
+from tide_cli.reports.common import change_names, change_notice, round_name, socket_name
 from tide_cli.reports.context import Context
 from tide_cli.reports.coverage import CoverageReport
 from tide_cli.reports.forecast import words
-from tide_cli.reports.forecast.picture import picture_of
-from tide_cli.reports.forecast.table import with_notes
+from tide_cli.reports.forecast.picture import axis
+from tide_cli.reports.forecast.table import past_cells, with_notes
+from tide_cli.reports.forecast.timeline import MOST_PLAYER_LANES, draw
 from tide_cli.reports.recurrence import RecurrenceReport
 
-
-class Land(NamedTuple):
-    id: str
-    label: str
-    colour: str
-
-
-class TimeCell(NamedTuple):
-    """A time in the table. `iso` is empty where the reader's zone has no say."""
-
-    text: str
-    iso: str
-    is_cut: bool = False
-
-
-class DockingRow(NamedTuple):
-    land: Land
-    socket: str
-    docks: TimeCell
-    leaves: TimeCell
-    violet: TimeCell | None
-    card: str
-
-
-class DealtCard(NamedTuple):
-    land: Land
-    docks: bool
+_STRIPS_IN_A_SHORT_PAGE = 2
+_MOST_DATES_LINKED = 14
 
 
 @dataclass(frozen=True, slots=True)
 class SharedPage:
-    """A forecast's page. A public page has no `command`, `players`, `waits` or `coverage`."""
+    """A forecast's page. A public page has no `players`, `waits` or `coverage`."""
 
     context: Context
     forecast: Forecast
-    command: str
     players: Sequence[Player]
     waits: Recurrence | None
     coverage: Coverage | None
 
-    def html(self, progress: Progress | None) -> Iterator[str]:
+    def blocks(self, progress: Progress | None) -> Iterator[Block]:
         context, forecast, world = self.context, self.forecast, self.context.world
         lands = {
             land: Land(land, world.label(land), land_colour(number))
             for number, land in enumerate(world.lands)
         }
         listed = [lands[land] for land in {docking.land for docking in forecast}]
-        drawing = draw(context, forecast, self.players, _half(progress, 0))
-        decks = list(self._decks(lands))
-        sections = {
+        zone = str(context.clock.zone) if isinstance(context.clock, WallClock) else None
+        others = {
+            "Round decks": self._decks(lands),
             "Events": self._events(),
-            "Waits": RecurrenceReport(context, self.waits).overview() if self.waits else (),
+            "Waits": self._waits(),
             "Players": self._players(self.coverage) if self.coverage else (),
             "Warnings": self._warnings(),
         }
-        return render_template(
-            "page.html.jinja",
-            title=words.title(context, forecast),
-            command=self.command,
-            facts=words.facts(context, forecast, on_a_page=True),
-            zone=str(context.clock.zone) if isinstance(context.clock, WallClock) else None,
-            verdict=words.shortfall(context, forecast)
-            if listed
-            else words.answer(context, forecast),
-            changes=[
-                (after.start, change_notice(context, before, after))
-                for before, after in forecast.changes
-            ],
-            lands=sorted(listed, key=lambda land: (land.label.casefold(), land.id)),
-            drawing=drawing,
-            legend=legend(drawing),
+        sections = self._schedule(lands, zone, progress) if listed else []
+        sections += [Section(name, page) for name, each in others.items() if (page := list(each))]
+
+        if forecast.marks or not listed:
+            yield Text(words.answer(context, forecast), "strong")
+        if listed and (shortfall := words.shortfall(context, forecast)):
+            yield Text(shortfall, "warning")
+        if zone:
+            only = words.narrowing(forecast) or (words.undrawn(forecast) and "the listed dockings")
+            yield Present(zone, forecast.start, forecast.stop, only)
+        yield words.facts(context, forecast, on_a_page=True)
+        yield from context.time_notes()
+        yield Contents(sections)
+        if listed:
+            yield LandChooser(sorted(listed, key=lambda land: (land.label.casefold(), land.id)))
+        yield from sections
+
+    def _schedule(
+        self, lands: Mapping[str, Land], zone: str | None, progress: Progress | None
+    ) -> list[Section]:
+        context, forecast = self.context, self.forecast
+        drawing = draw(context, forecast, self.players, _half(progress, 0))
+        is_long = len(drawing.strips) > _STRIPS_IN_A_SHORT_PAGE
+        jumps = self._jumps() if is_long else []
+        changes = [(new.start, change_notice(context, old, new)) for old, new in forecast.changes]
+        dockings = Dockings(
             rows=(
                 each if isinstance(each, Note) else self._row(each, lands[each.land])
                 for each in with_notes(context, replace(forecast, progress=_half(progress, 1)))
             ),
             has_cards=not forecast.public,
+            more_titles=["Wait"] * forecast.shows_waits + ["Player"] * bool(forecast.marks),
             cut_notes=words.cut_notes(forecast),
-            decks=decks,
-            has_idle_cards=any(not card.docks for _, cards in decks for card in cards),
-            sections={name: page for name, blocks in sections.items() if (page := list(blocks))},
+            jumps=jumps,
         )
+        caveat = [Text(told, "warning")] if (told := words.undrawn(forecast)) else []
+        sections = [
+            Section("Timeline", [*caveat, Timeline(drawing, changes, jumps)], zone),
+            Section("Dockings", [dockings], zone),
+        ]
+        # A long timeline would push the list out of reach, so it then comes second.
+        return sections[::-1] if is_long else sections
+
+    def _jumps(self) -> list[Jump]:
+        clock, forecast = self.context.clock, self.forecast
+        jumps = [Jump(period.start, change_names(period)) for _, period in forecast.changes]
+        for t, name in axis(clock, forecast.start, forecast.stop, _MOST_DATES_LINKED):
+            date = to_datetime(t, clock.zone) if isinstance(clock, WallClock) else None
+            jumps.append(
+                Jump(t, f"{date.day} {MONTHS[date.month - 1]} {date.year}" if date else name)
+            )
+        return sorted(jumps)
 
     def _row(self, docking: Docking, land: Land) -> DockingRow:
         world, tuning = self.context.world, self.forecast.schedule.tuning_of(docking)
@@ -116,10 +127,13 @@ class SharedPage:
         return DockingRow(
             land,
             socket=socket_name(tuning, docking.socket),
+            start=docking.start,
+            end=docking.end,
             docks=self._time(docking.start, is_cut=docking.index < 0, is_dated=True),
             leaves=self._time(docking.end, is_cut=stay_of(world.epochs, docking).time_lost > 0),
             violet=None if violet is None else self._time(violet),
             card=f"{docking.position + 1}/{len(tuning.pool)}",
+            more=past_cells(self.forecast, docking),
         )
 
     def _time(self, t: int, is_cut: bool = False, is_dated: bool = False) -> TimeCell:
@@ -128,15 +142,23 @@ class SharedPage:
             return TimeCell(clock.iso(t) if is_dated else clock.cell(t), "", is_cut)
         return TimeCell(clock.local(t), clock.iso(t), is_cut)
 
-    def _decks(self, lands: Mapping[str, Land]) -> Iterator[tuple[str, list[DealtCard]]]:
+    def _decks(self, lands: Mapping[str, Land]) -> Iterator[Block]:
         if self.forecast.public:
             return
-        world = self.context.world
+        world, rounds = self.context.world, []
         for epoch, number in dict.fromkeys((d.epoch, d.round) for d in self.forecast):
             dealt = dealt_round(world, self.forecast.schedule, epoch, number)
             places = zip(dealt.round.deck, dealt.dockings, strict=True)
-            cards = [DealtCard(lands[land], docks=docking is not None) for land, docking in places]
-            yield round_name(world, epoch, number).capitalize(), cards
+            cards = [DealtCard(lands[land], stay.end if stay else None) for land, stay in places]
+            rounds.append((round_name(world, epoch, number).capitalize(), cards))
+        if any(card.end is None for _, cards in rounds for card in cards):
+            yield Text(
+                "A card that is struck out never docks: its turn comes before the schedule starts, "
+                "or after a change restarts it.",
+                "dim",
+            )
+        if rounds:
+            yield Decks(rounds)
 
     def _events(self) -> Iterator[Block]:
         game, forecast, when = self.context.world.game, self.forecast, self.context.clock.iso
@@ -150,6 +172,10 @@ class SharedPage:
                 [(name, when(t), when(end)) for name, t, end in sorted(times, key=lambda e: e[1])],
             )
 
+    def _waits(self) -> Iterator[Block]:
+        if self.waits:
+            yield from RecurrenceReport(self.context, self.waits).overview(self.forecast.stop)
+
     def _players(self, coverage: Coverage) -> Iterator[Block]:
         if only := words.narrowing(self.forecast):
             yield Text(f"These figures count every docking, not only {only}.", "warning")
@@ -157,7 +183,7 @@ class SharedPage:
         if 0 < len(self.players) <= MOST_PLAYER_LANES:
             yield Heading("The hours on the timeline, each in the player's own zone")
             yield Table(
-                [Column(title, wrap=True) for title in ("Player", "TimeCell zone", "Plays")],
+                [Column(title, wrap=True) for title in ("Player", "Time zone", "Plays")],
                 [(p.name, str(p.zone), ", ".join(map(str, p.hours))) for p in self.players],
             )
 
@@ -174,96 +200,3 @@ def _half(progress: Progress | None, half: int) -> Progress | None:
     if progress is None:
         return None
     return lambda done, total: progress((half * total + done) // 2, total)
-
-
-MOST_PLAYER_LANES = 12
-
-# Past this many in one strip, nights or evenings would be a blur.
-_MOST_DAYS_SHADED = 120
-
-
-def timeline_file(
-    context: Context, forecast: Forecast, command: str, players: Sequence[Player]
-) -> Iterator[str]:
-    facts = words.facts(context, forecast).pairs
-    drawing = draw(context, forecast, players, forecast.progress)
-    notes = [change_notice(context, *change) for change in forecast.changes]
-    if not any(forecast):
-        notes.append(words.answer(context, forecast))
-    elif shortfall := words.shortfall(context, forecast):
-        notes.append(shortfall)
-    return render_template(
-        "timeline.svg.jinja",
-        title=words.title(context, forecast),
-        command=command,
-        caption=". ".join(f"{label}: {value}" for label, value in facts if label != "World"),
-        drawing=drawing,
-        legend=legend(drawing),
-        notes=[", ".join(drawing.keys), *notes] if drawing.keys else notes,
-        plain_style=light_style(),
-    )
-
-
-def draw(
-    context: Context, forecast: Forecast, players: Sequence[Player], progress: Progress | None
-) -> Drawing:
-    def bands(start: int, stop: int) -> Iterator[Band]:
-        if progress:  # this is asked once for each strip
-            progress(
-                *(
-                    slots_in(context.world.periods, forecast.start, t)
-                    for t in (start, forecast.stop)
-                )
-            )
-        return _bands(context, forecast, players, start, stop)
-
-    if forecast.public:
-        players = ()
-    elif len(players) > MOST_PLAYER_LANES:
-        players = [player for player in players if player == forecast.filter.player]
-    lanes = [player.name for player in players]
-    if game := context.world.game:
-        events = () if forecast.public else game.events
-        lanes = list(dict.fromkeys(["Season", "Month", *(event.name for event in events)]))
-    picture = picture_of(context, forecast, marks_now=False)  # it is read at some other time
-    drawing = lay_out(picture, lanes, bands)
-    if forecast.filter.is_open:
-        return drawing
-    return drawing._replace(strips=[strip for strip in drawing.strips if strip.shapes])
-
-
-def _bands(
-    context: Context, forecast: Forecast, players: Sequence[Player], start: int, stop: int
-) -> Iterator[Band]:
-    world, clock = context.world, context.clock
-    days_show = stop - start <= _MOST_DAYS_SHADED * world.units.day
-    if world.game and isinstance(clock, TickClock):
-        events = () if forecast.public else world.game.events
-        for entry in almanac(clock.run, events, None, start, stop):
-            if entry.kind == "event":
-                yield Band(entry.name, "", entry.start, entry.end)
-            elif entry.kind == "season":
-                yield Band("Season", entry.name, entry.start, entry.end)
-            elif entry.kind == "month":
-                date = clock.run.calendar.date_at(AbsoluteTick(entry.start))
-                text = f"Y{date.year} M{date.month}, {entry.name}"
-                yield Band("Month", text, entry.start, entry.end)
-        yield from _nights(clock.run.calendar, start, stop) if days_show else ()
-    for player in players if days_show else ():
-        yield from (Band(player.name, "", *hours) for hours in stretches(player, start, stop))
-
-
-def legend(drawing: Drawing) -> list[tuple[str, str]]:
-    drawn = {"amber", "violet"}
-    for strip in drawing.strips:
-        drawn.update(rule.kind for rule in strip.rules)
-        drawn.update("cut" for shape in strip.shapes if shape.cuts)
-        drawn.update("night" for _ in strip.nights)
-    return [(kind, meaning) for kind, meaning in LEGEND.items() if kind in drawn]
-
-
-def _nights(calendar: GameCalendar, start: int, stop: int) -> Iterator[Band]:
-    day = calendar.ticks_per_day
-    dawn, dusk = (hour * calendar.ticks_per_hour for hour in calendar.daylight)
-    for midnight in range(start - start % day, stop + day, day):
-        yield Band(NIGHT, "", midnight - day + dusk, midnight + dawn)

@@ -1,9 +1,10 @@
 """A forecast as a picture, with round times along its axis."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import partial
 
+from tide.common.wording import Words
 from tide.config.durations import DAY, HOUR, WEEK
 from tide.config.times import MONTHS, WEEKDAYS, to_datetime, to_seconds
 from tide.planning.asking.clocks import Clock, TickClock, WallClock
@@ -19,10 +20,17 @@ from tide_cli.reports.context import Context
 from tide_cli.reports.forecast import words
 
 
-def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> Picture:
+def picture_of(
+    context: Context, forecast: Forecast, *, is_shared: bool = False, lands: Sequence[str] = ()
+) -> Picture:
+    """A forecast's picture. Colours follow the order of `lands`, or else the world's.
+
+    One that `is_shared` is read at some other time, and perhaps without its list. So it has no
+    mark for now, and shows that a socket is taken even by a docking that is not listed.
+    """
     world = context.world
     periods = periods_in(world.periods, forecast.start, forecast.stop)
-    numbers = {land: number for number, land in enumerate(world.lands)}
+    numbers = {land: number for number, land in enumerate(lands or world.lands)}
 
     def bar(docking: Docking) -> Bar:
         stay = stay_of(world.epochs, docking)
@@ -41,10 +49,20 @@ def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> 
             details=partial(_details, context, forecast, docking),
         )
 
+    def unlisted(docking: Docking) -> Bar:
+        return bar(docking)._replace(is_listed=False, cut_start=False, cut_end=False)
+
+    def bars(start: int, stop: int) -> Iterable[Bar]:
+        listed = map(bar, forecast.between(start, stop))
+        if not is_shared:
+            return listed
+        others = map(unlisted, forecast.unlisted(start, stop))
+        return sorted([*listed, *others], key=lambda each: each.start)
+
     def marks(start: int, stop: int) -> Iterator[Mark]:
         if forecast.public:
             return
-        if marks_now and start <= context.now < stop:
+        if not is_shared and start <= context.now < stop:
             yield Mark("now", context.now, "now")
         for period, number, t in round_starts(world, start, stop):
             if period.changes and t == period.start:
@@ -68,7 +86,7 @@ def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> 
         lanes=lanes,
         lane_names={name for p in periods for name in lanes(p.start, p.start + 1).values()},
         labels=[world.label(land) for land in forecast.filter.lands or world.lands],
-        bars=lambda start, stop: map(bar, forecast.between(start, stop)),
+        bars=bars,
         marks=marks,
         axis=partial(axis, context.clock),
         when=context.clock.full,
@@ -78,13 +96,12 @@ def picture_of(context: Context, forecast: Forecast, marks_now: bool = True) -> 
 def _details(context: Context, forecast: Forecast, docking: Docking) -> str:
     when = context.clock.full
     socket = socket_name(forecast.schedule.tuning_of(docking), docking.socket)
-    lines = (
+    return Words(
         f"{context.world.label(docking.land)}, socket {socket}",
-        f"Docks {when(docking.start)}",
-        f"Leaves {when(docking.end)}",
-        *(remark.removesuffix(".") for remark in words.remarks(context, forecast, docking)),
+        Words("\nDocks ", when(docking.start)),
+        Words("\nLeaves ", when(docking.end)),
+        *(Words("\n", remark) for remark in words.remarks(context, forecast, docking)),
     )
-    return "\n".join(lines)
 
 
 def axis(clock: Clock, start: int, stop: int, most: int) -> list[tuple[int, str]]:

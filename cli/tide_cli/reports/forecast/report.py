@@ -70,20 +70,23 @@ class ForecastReport:
         if shortfall := words.shortfall(context, forecast):
             yield Text(shortfall)
 
-    def html(self) -> Iterator[str]:
+    @property
+    def title(self) -> str:
+        return words.title(self.context, self.forecast)
+
+    def web_page(self) -> Iterator[Block]:
         from tide_cli.reports.forecast.page import SharedPage
 
         return SharedPage(
             self.context,
             replace(self.forecast, progress=None),
-            command=self.command,
             players=self.players,
             waits=self.waits,
             coverage=self.coverage,
-        ).html(self.forecast.progress)
+        ).blocks(self.forecast.progress)
 
     def svg(self) -> Iterator[str]:
-        from tide_cli.reports.forecast.page import timeline_file
+        from tide_cli.reports.forecast.timeline import timeline_file
 
         return timeline_file(self.context, self.forecast, self.command, self.players)
 

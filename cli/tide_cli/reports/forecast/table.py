@@ -52,6 +52,17 @@ def with_notes(context: Context, forecast: Forecast) -> Iterator[Docking | Note]
     yield from changes_by(forecast.stop - 1)
 
 
+def past_cells(forecast: Forecast, docking: Docking) -> list[str]:
+    """What a look at the past adds to a docking's row: its wait, and what the player saw."""
+    cells = []
+    if forecast.shows_waits:
+        wait = forecast.wait_before(docking)
+        cells.append("-" if wait is None else forecast.world.units.spell(wait))
+    if forecast.marks:
+        cells.append(_SEEN[forecast.seen(docking)])
+    return cells
+
+
 class DockingTable(NamedTuple):
     """One way to lay dockings out.
 
@@ -92,12 +103,7 @@ class DockingTable(NamedTuple):
             cells.insert(2, clock.date(docking.start))
         if not self.forecast.public:
             cells.append(f"{docking.position + 1}/{len(tuning.pool)}")
-        if self.forecast.shows_waits:
-            wait = self.forecast.wait_before(docking)
-            cells.append("-" if wait is None else world.units.spell(wait))
-        if self.forecast.marks:
-            cells.append(_SEEN[self.forecast.seen(docking)])
-        return cells
+        return cells + past_cells(self.forecast, docking)
 
     def _near(self, t: int, neighbour: int) -> str:
         near = self.clock.near(t, neighbour)

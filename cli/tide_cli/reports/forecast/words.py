@@ -155,6 +155,13 @@ def narrowing(forecast: Forecast) -> str | None:
     return "; ".join(parts) or None
 
 
+def undrawn(forecast: Forecast) -> str | None:
+    """A warning for a timeline that may not show every socket that is taken."""
+    if forecast.public and not forecast.is_whole:
+        return "Only the listed dockings are drawn, so a socket that looks empty may be taken."
+    return None
+
+
 def _tunings(context: Context, forecast: Forecast) -> Iterator[tuple[str, str]]:
     shown = rhythm(context, period_at(context.world.periods, forecast.start).tuning)
     yield "Tide", shown
@@ -178,7 +185,7 @@ def remarks(context: Context, forecast: Forecast, docking: Docking) -> Iterator[
     """What there is to say of one docking, beyond its land, socket and times."""
     world = context.world
     if (violet := stay_of(world.epochs, docking).violet_from) is not None:
-        yield f"Violet from {context.clock.full(violet)}."
+        yield Words("Violet from ", context.clock.full(violet), ".")
     if not forecast.public:
         cards = len(forecast.schedule.tuning_of(docking).pool)
         name = round_name(world, docking.epoch, docking.round).capitalize()
