@@ -27,7 +27,7 @@ from tide_cli.render.shell import command_line
 from tide_cli.reports.forecast.report import ForecastReport
 from tide_cli.reports.forecast.words import shortfall
 
-FORMATS = (*REPORT_FORMATS, "html", "svg", "ics", "discord")
+FORMATS = (*REPORT_FORMATS, "svg", "ics", "discord")
 
 # These have no place for a sentence, so a search that falls short says so on standard error.
 _WORDLESS = ("json", "csv", "xlsx", "ics")
@@ -108,7 +108,11 @@ def forecast(
         help = f"Use --format {listed(REPORT_FORMATS, 'or')}."
         raise CommandError(f"--missed marks dockings, which {output.format} cannot.", help)
     has_log = audience.sessions_path is not None
-    is_ticket = has_log and player is not None and output.format != "html"
+    opened, who = named.open(when), audience.read()
+    # On a page, a log may stand beside a player with weekly hours. Any other name is an id in it.
+    weekly = who["players"] if isinstance(who["players"], tuple) else opened.world.players
+    has_hours = any(each.name == player for each in weekly)
+    is_ticket = has_log and player is not None and not (output.format == "html" and has_hours)
     if has_log and not is_ticket and output.format != "html":
         help = "Add --player ID, or -o tide.html, or use `tide coverage` for the figures alone."
         raise CommandError("--sessions is for one player's dockings, or the HTML page.", help)
@@ -116,7 +120,6 @@ def forecast(
         tell_warning("--sessions is not used, since a public page holds only the dockings.")
     with reading("by"):
         by_land = by is not None and read_choice(by.lower(), ("day", "land")) == "land"
-    opened, who = named.open(when), audience.read()
 
     with progress_line("dockings") as progress:
         found = tide.forecast(
