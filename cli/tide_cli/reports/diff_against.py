@@ -135,6 +135,8 @@ class AgainstReport:
     config_rules: Mapping[str, Rule]
     copies: Sequence[str] = ()
 
+    title = "Tide diff"
+
     @property
     def breaking(self) -> bool:
         return any(world.breaking for world in self.worlds)

@@ -35,6 +35,8 @@ class VerifyReport:
     is_one_file: bool
     config: str | None
 
+    title = "Tide verification"
+
     @property
     def findings(self) -> Sequence[Finding]:
         return self.result.findings
