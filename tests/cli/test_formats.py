@@ -14,6 +14,7 @@ from rich.cells import cell_len
 
 import tide
 from tests.worlds import EXAMPLES, config
+from tide_cli.output.parts import STOPPED_EARLY, showing_a_part
 
 AWKWARD = ["[red]x", "<script>", "=1+1", "a|b", "a,b;c", "潮の島", "*a*_b_", "a\\nb & c"]
 WORLD = "seed = 1\n" + config(sockets=4, pool=AWKWARD)
@@ -245,6 +246,11 @@ def test_the_waits_on_a_page_name_each_tuning(run):
 def test_a_page_on_a_game_clock_explains_its_ticks(run, command):
     page = run(command, "--preset", "colony", "--format", "html").out
     assert page.count("is 40 ticks past hour 4, and an hour has 50 ticks") == 1
+
+
+def test_a_page_of_stopped_work_says_that_it_is_a_part(run):
+    with showing_a_part():
+        assert STOPPED_EARLY in run("odds", "--seeds", 10, "--format", "html").out
 
 
 def stays(page, kind):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from tide_cli.render.blocks import Block, Text
+from tide_cli.render.blocks import Block, Text, web_page_of
 
 STOPPED_EARLY = "Stopped early: this is only a part of the result."
 
@@ -38,6 +38,10 @@ class Part:
     def page(self) -> Iterator[Block]:
         yield Text(STOPPED_EARLY, "warning")
         yield from self._report.page()
+
+    def web_page(self) -> Iterator[Block]:
+        yield Text(STOPPED_EARLY, "warning")
+        yield from web_page_of(self._report)
 
     def json(self) -> Mapping[str, object]:
         return dict(self._report.json()) | {"interrupted": True}
