@@ -29,11 +29,11 @@ if TYPE_CHECKING:
     from tide.planning.changes.diff import diff
     from tide.planning.changes.verdict import Diff
     from tide.planning.contract.pacing import Pacing, pacing
+    from tide.planning.coverage import Coverage, coverage
     from tide.planning.dockings.forecast import Forecast
     from tide.planning.forecasting import forecast
     from tide.planning.plans.answer import Plans
     from tide.planning.plans.plan import plan
-    from tide.planning.players.coverage import Coverage, coverage
     from tide.planning.players.logs.reading import PlayLog, read_sessions
     from tide.planning.seeds.find import FoundSeeds, find_seeds
     from tide.planning.tuning.tune import Tuned, tune
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
     from tide.varying.answer import Varied
     from tide.varying.vary import vary
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "AbsentSocket",
@@ -95,7 +95,7 @@ _QUESTIONS = {
     "planning.changes.diff": ("diff", "Diff"),
     "planning.contract.pacing": ("pacing", "Pacing"),
     "planning.forecasting": ("forecast", "Forecast"),
-    "planning.players.coverage": ("coverage", "Coverage"),
+    "planning.coverage": ("coverage", "Coverage"),
     "planning.plans.plan": ("plan", "Plans"),
     "planning.players.logs.reading": ("read_sessions", "PlayLog"),
     "planning.seeds.find": ("find_seeds", "FoundSeeds"),

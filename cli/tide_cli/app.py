@@ -45,7 +45,7 @@ SHARED_OPTIONS = {
     "The world": "--world --preset --set --vary --seed --created --late --threat --starter",
     "When": "--at --tick --day --tz --landing",
     "Who plays": "--players --min-visit --sessions --columns --date-order --bridge --regular",
-    "The report": "--details --format --output --jobs --help",
+    "The report": "--details --format --output --force --jobs --help",
 }
 
 

@@ -61,7 +61,7 @@ def test_every_command_writes_every_format(run, call):
     titles, *lines = openpyxl.load_workbook("out.xlsx").active.rows
     assert (len(lines), set(header) <= {cell.value for cell in titles}) == (len(rows), True)
     assert not any(cell.data_type == "f" for line in lines for cell in line)
-    markdown = run(*call, "--format", "markdown").out
+    markdown = run(*call, "--format", "markdown", "--details").out
     assert "| ---" in markdown
     prose = "".join(markdown.split("```")[::2])
     assert not any(markup in prose for markup in ("<script>", "a|b", "[red]", "*a*"))

@@ -40,7 +40,7 @@ def test_with_no_seed_mvp_waits_come_in_their_long_run_shares(run):
 
 
 def test_the_printed_command_reproduces_the_longest_wait(run):
-    table = run("recurrence", "--preset", "mvp", *AT, "--rounds", 20).out
+    table = run("recurrence", "--preset", "mvp", *AT, "--rounds", 20, "--details").out
     command = shlex.split(table[table.index("tide forecast") :].replace("\\\n", ""))
     first, second = run(*command[1:], *JSON).json["dockings"]
     assert second["start"] - first["start"] == 15 * DAY
@@ -78,7 +78,7 @@ def test_a_larger_pool_does_not_excuse_a_wait_that_began_under_the_smaller(run, 
     changes = [{"at": NEW_YEAR + 45 * DAY, "pool": [*lands(14), "spire", "crown", "wreck"]}]
     path = write(config(14, changes, origin=NEW_YEAR, sockets=4))
     asked = ("recurrence", path, "--at", "2027-01-20", "--rounds", 5)
-    told = run(*asked).words
+    told = run(*asked, "--details").words
     assert "is back 22d 12h later. The promise of 20d 6h is broken in" in told
     assert "none is longer than 24d 18h" in told
     assert re.search(r"Added by change 1.*spire \d.*crown \d.*wreck \d", told)
@@ -102,7 +102,7 @@ def test_at_least_allows_for_the_lands_that_are_in_at_the_origin(run, write):
 def test_bars_end_on_whole_days_and_add_up(run, write):
     asked = ("recurrence", write(config(24, sockets=4)), *AT, "--seed", 1, "--rounds", 9)
     waits = run(*asked, *JSON).json["observed"]["waits"]
-    rows = re.findall(r"(\d+)d to (\d+)d  +\S+ +([\d.]+)%", run(*asked).out)
+    rows = re.findall(r"(\d+)d to (\d+)d  +\S+ +([\d.]+)%", run(*asked, "--details").out)
     assert [(int(a), int(b)) for a, b, _ in rows] == list(pairwise(range(3, 36)))
     for _, days, so_far in rows:
         within = sum(count for wait, count in waits.items() if int(wait) <= int(days) * DAY)
@@ -111,6 +111,8 @@ def test_bars_end_on_whole_days_and_add_up(run, write):
 
 @pytest.mark.parametrize("landing", [(), ("--landing", 3)])
 def test_an_example_on_a_game_clock_is_on_the_run_day_that_its_forecast_shows(run, landing):
-    told = run("recurrence", "--preset", "colony", "--seeds", 30, "--rounds", 3, *landing)
+    told = run(
+        "recurrence", "--preset", "colony", "--seeds", 30, "--rounds", 3, *landing, "--details"
+    )
     docks = re.search(r"docks (run day .*?\))", told.words)[1]
     assert docks in run(*shlex.split(told.out.splitlines()[-1])[1:]).words

@@ -16,7 +16,7 @@ REJECTED = WARNED + "arrival_window_frac = 0.9\n"
 def test_a_finding_is_underlined_and_explained(run, write, name):
     result = run(name, write(SMALL + "\tgap =\t0\n"))
     assert result.status == 1
-    assert result.out.splitlines()[0] == "world.toml:3:8: error[window-fills-cycle]"
+    assert result.out.splitlines()[2] == "world.toml:3:8: error[window-fills-cycle]"
     assert "  3 |     gap =    0\n    |              ^\n  why: " in result.out
 
 

@@ -102,3 +102,21 @@ def test_the_values_inside_the_expected_wins_are_named(run):
 def test_slips(run, call, status, said):
     shown = run(*call)
     assert (shown.status, said in shown.words) == (status, True), shown.words
+
+
+def test_a_page_has_a_slider_and_each_values_whole_forecast(run, tmp_path):
+    log = (EXAMPLES / "sessions.csv").read_text()
+    call = ("forecast", *MVP, "--seed", 1, "--vary", "gap=20h,28h,0h", "--sessions", "-")
+    assert run(*call, "-o", "gaps.html", stdin=log).status == 0
+    page = (tmp_path / "gaps.html").read_text()
+    assert (page.count('type="range"'), page.count('<details class="choice"')) == (1, 3)
+    assert (page.count("The median regular catches"), page.count('-timeline"')) == (2, 4)
+    too_long = run(*call, "--for", "100y", "-o", "long.html", stdin=log)
+    assert (too_long.status, "These values hold over 20,000" in too_long.err) == (2, True)
+
+
+def test_a_row_with_other_keys_held_is_not_called_today(run):
+    shown = run(*WAITS, "--vary", "dock_window=40h,44h", "--set", "cycle=96h")
+    assert [line[:3] for line in shown.out.splitlines() if line.endswith("today's value")] == [
+        "44h"
+    ]

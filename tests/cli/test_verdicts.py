@@ -185,7 +185,7 @@ def test_a_rare_seed_gets_an_interval_that_holds_the_count():
 def test_diff_tells_a_new_pace_and_each_side_in_its_own_calendar(run):
     colony = ("diff", "--preset", "colony", "--set")
     assert "from 2h of play to 1h" in opening(run(*colony, "clock.ticks_per_second=20"))
-    told = run(*colony, "calendar.ticks_per_hour=100").words
+    told = run(*colony, "calendar.ticks_per_hour=100", "--details").words
     assert ("3d (7,200 ticks)" in told, " 6d" in told) == (True, False)
 
 

@@ -12,14 +12,15 @@ from tests.archive.test_verdicts import LURE, edited, lure_world
 from tests.worlds import DAY, EXAMPLES, HOUR, MVP, NEW_YEAR, TIER1, random_case
 from tide import archive
 
+SEEDED = MVP.with_values(seed=1)
 COLONY = tide.preset("colony")
 PLAYERS = {"players": EXAMPLES / "players.toml", "at": NEW_YEAR}
 EVERY = "calendar.event.eclipse.every"
 
 
-def texts(given, key="gap", world=MVP, question=tide.forecast, **keywords):
-    keywords = keywords or {"seed": 1, "at": "2027-06-01", "span": "1h"}
-    return [row.values[key] for row in tide.vary(question, world, {key: given}, **keywords).rows]
+def texts(given, key):
+    varied = tide.vary(tide.forecast, SEEDED, {key: given}, at="2027-06-01", span="1h")
+    return [row.values[key] for row in varied.rows]
 
 
 @pytest.mark.parametrize(
@@ -70,6 +71,7 @@ def test_every_row_gets_a_stream_and_a_generator_whole():
         ("arrival_window_frac", "0.1..0.3:0.1", ["0.1", "0.2", "0.3"]),
         ("arrival_window_frac", ".05..0.1:0.025", ["0.050", "0.075", "0.100"]),
         ("seed", "-1..1", ["-1", "0", "1"]),
+        ("seed", "0x10..0x11", ["16", "17"]),
         ("targets.worst_case", "14d..15d", ["14d", "15d"]),
         ("clock.origin", "2027-01-01..2027-01-02", ["2027-01-01", "2027-01-02"]),
         (
@@ -198,3 +200,37 @@ def test_a_stop_keeps_the_rows_that_are_whole():
         tide.vary(tide.recurrence, MVP, {"gap": "1h..9h:1h"}, seed=1, progress=stop_after_two)
     varied = stop.value.so_far
     assert (len(varied.rows), varied.interrupted, varied.lead.way) == (2, True, "rises")
+
+
+@pytest.mark.parametrize(
+    ("question", "key", "keywords"),
+    [
+        (tide.recurrence, "seed", {"seed": 7}),
+        (tide.recurrence, "seed", {"seeds": 7}),
+        (tide.odds, "seed", {}),
+        (tide.pacing, "calendar.landing", {"landing": 5}),
+    ],
+)
+def test_a_key_that_the_question_would_never_read_is_refused(question, key, keywords):
+    with pytest.raises(tide.QuestionError) as refusal:
+        tide.vary(question, COLONY, {key: "1..3"}, **keywords)
+    assert refusal.value.keyword == "vary"
+
+
+def test_durations_are_compared_in_days_and_not_in_ticks():
+    varied = tide.vary(tide.pacing, COLONY, {"calendar.ticks_per_hour": "50,100"})
+    assert varied.to_dict()["trends"]["most_longest_lull"] == "same"
+
+
+def test_odds_lead_with_a_land_that_leaves_before_it_is_collected():
+    """The land docks once in each round of 12 days, and leaves as a round begins."""
+    text = """
+        tide.pool = ["a", "b", "c", "yule"]
+        change = [{ at = 1036800, pool = ["a", "b", "c"] }]
+    """
+    world, values = tide.loads(text), {"change.1.at": [12 * DAY, 24 * DAY]}
+    varied = tide.vary(tide.odds, world, values, at=8 * DAY + HOUR, collect="yule", seeds=100)
+    never = [row.figures["missed"].value for row in varied.rows]
+    assert (varied.lead.figure.name, never[1]) == ("missed", 0)
+    assert never[0] == pytest.approx(3 / 4, abs=0.15)
+    assert varied.trends[1].figure.is_of_today

@@ -20,7 +20,7 @@ Way = Literal[
 _RULES_OF_TARGETS = {THREAT_COUNT.name, LULL_TOO_LONG.name, *(each.rule for each in TIDE_TARGETS)}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     """One value of each key, with the `result` that its `world` gives.
 
@@ -42,6 +42,20 @@ class Row:
         """The rules that warn of its world, less those that only repeat a missed target."""
         rules = dict.fromkeys(found.rule for found in getattr(self.world, "warnings", ()))
         return [rule for rule in rules if rule not in _RULES_OF_TARGETS]
+
+    def size(self, name: str, value: float | None = None) -> float:
+        """Internal: one of its figures, or another `value` of that kind, as rows are compared.
+
+        A duration is in days, since each row may have a calendar of its own.
+        """
+        figure = self.figures[name]
+        size = (figure.value if value is None else value) or 0
+        return float(size / self.world.units.day if figure.kind == "duration" else size)
+
+    def ends(self, name: str) -> tuple[float, float]:
+        """Internal: the `size` of each end of a figure's interval; with none, its own twice."""
+        low, high = self.figures[name].interval or (None, None)
+        return self.size(name, low), self.size(name, high)
 
     def spelt(self, name: str, value: float | None = None) -> str:
         """Internal: one of its figures as text, or another `value` of that kind."""
@@ -123,7 +137,10 @@ class Varied(Answer):
 
     @property
     def lead(self) -> Trend | None:
-        """The first figure that clearly moves; failing that, the first."""
+        """The first figure that clearly moves; failing that, the first.
+
+        A card world's is always its wins.
+        """
         moving = (trend for trend in self.trends if trend.way not in ("same", "unclear"))
         is_for_cards = bool(self.trends) and self.trends[0].figure.name == "win_rate"
         return next(iter(self.trends) if is_for_cards else moving, next(iter(self.trends), None))
@@ -149,30 +166,26 @@ def trends_of(rows: Sequence[Row]) -> Iterator[Trend]:
             name not in r.figures or r.figures[name].subject != figure.subject for r in answered
         ):
             continue
-        if known := [row for row in answered if row.figures[name].value is not None]:
-            lowest, highest = (end(known, key=lambda row: size(row, name)) for end in (min, max))
+        known = [row for row in answered if row.figures[name].value is not None]
+        if known and not (figure.is_rare and not any(row.size(name) for row in known)):
+            figure = figure._replace(is_of_today=any(r.figures[name].is_of_today for r in known))
+            lowest, highest = (end(known, key=lambda row: row.size(name)) for end in (min, max))
             yield Trend(figure, _way(known, name), lowest, highest)
-
-
-def size(row: Row, name: str) -> float:
-    return row.figures[name].value or 0
 
 
 def clear_moves(rows: Sequence[Row], name: str) -> dict[Way, tuple[Row, Row]]:
     """The largest rise and the largest fall from a row to a later one, of those past doubt."""
     moves: dict[Way, tuple[Row, Row]] = {}
-    pairs = sorted(combinations(rows, 2), key=lambda p: abs(size(p[1], name) - size(p[0], name)))
+    pairs = sorted(combinations(rows, 2), key=lambda p: abs(p[1].size(name) - p[0].size(name)))
     for earlier, later in pairs:
-        (low, high), (later_low, later_high) = (
-            row.figures[name].interval or (size(row, name),) * 2 for row in (earlier, later)
-        )
+        (low, high), (later_low, later_high) = earlier.ends(name), later.ends(name)
         if later_low > high or later_high < low:
             moves["rises" if later_low > high else "falls"] = earlier, later
     return moves
 
 
 def _way(rows: Sequence[Row], name: str) -> Way:
-    if len({size(row, name) for row in rows}) == 1:
+    if len({row.size(name) for row in rows}) == 1:
         return "same"
     ways = list(clear_moves(rows, name))
     return "uneven" if len(ways) > 1 else ways[0] if ways else "unclear"

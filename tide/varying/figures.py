@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from tide.config.targets import TIDE_TARGETS, WORST_CASE
 from tide.config.world import World
-from tide.schedule.epochs import NEVER, periods_in
+from tide.schedule.epochs import NEVER, Period, periods_in
 
 if TYPE_CHECKING:
     from tide import Coverage, Forecast, Odds, Pacing, Recurrence, archive
@@ -19,6 +19,8 @@ class Figure(NamedTuple):
     is what a sentence calls it.
 
     One that `is_sampled` may have a 95% `interval`. `target` is the key that sets a limit on it.
+    One that `is_of_today` leaves out a change that is to come. One that `is_rare` is worth no word
+    while it is 0.
     """
 
     name: str
@@ -29,6 +31,8 @@ class Figure(NamedTuple):
     interval: tuple[float, float] | None = None
     is_sampled: bool = False
     target: str | None = None
+    is_of_today: bool = False
+    is_rare: bool = False
 
 
 def _of_forecast(found: "Forecast") -> Iterator[Figure]:
@@ -65,17 +69,45 @@ def _of_recurrence(waits: "Recurrence") -> Iterator[Figure]:
         target="worst_case",
     )
     median, p95 = (seen.median, seen.p95) if seen else (None, None)
-    yield Figure("median", "Typical", "the typical wait", "duration", median, None, True)
-    yield Figure("p95", "95% within", "the 95% wait", "duration", p95, None, True)
     length = waits.period.tuning.round_length
-    yield Figure("round_length", "Round", "a round", "duration", length, target="round_length")
+    yield from _under(
+        waits.period,
+        Figure("median", "Typical", "the typical wait", "duration", median, None, True),
+        Figure("p95", "95% within", "the 95% wait", "duration", p95, None, True),
+        Figure("round_length", "Round", "a round", "duration", length, target="round_length"),
+    )
+
+
+def _under(period: Period, *figures: Figure) -> Iterator[Figure]:
+    """Figures that hold for one tuning, as if it stayed."""
+    return (figure._replace(is_of_today=period.end != NEVER) for figure in figures)
+
+
+def _chance(name: str, title: str, subject: str, found: "Chance") -> Figure:
+    interval = None if found.measured is None else (found.low, found.high)
+    return Figure(name, title, subject, "share", found.measured, interval, True)
 
 
 def _of_odds(odds: "Odds") -> Iterator[Figure]:
-    def chance(name: str, title: str, subject: str, found: "Chance") -> Figure:
-        interval = None if found.measured is None else (found.low, found.high)
-        return Figure(name, title, subject, "share", found.measured, interval, True)
+    """What is followed through every change comes first."""
+    if odds.collect:
+        missed = odds.leaving.missed if odds.leaving else 0
+        subject = "the chance that a land leaves the pool before it is collected"
+        yield Figure("missed", "Never", subject, "share", missed, None, True, is_rare=True)
+    for name, title, event, part in (
+        ("wait", "Runs with one", "such a wait", odds.wait),
+        ("meeting", "Runs that meet", "a meeting", odds.together),
+        ("set", "Runs with the set", "the full set", odds.collect),
+    ):
+        if part and part.within_contract and not odds.request.is_overview:
+            subject = f"the share of contracts with {event}"
+            if part is odds.wait:
+                subject += f" (over {odds.question.world.units.spell(odds.request.longer_than)})"
+            yield _chance(f"runs_with_{name}", title, subject, part.within_contract)
+    yield from _under(odds.period, *_of_one_tuning(odds))
 
+
+def _of_one_tuning(odds: "Odds") -> Iterator[Figure]:
     def typical(name: str, title: str, subject: str, lengths: "Lengths") -> Figure:
         value, low, high = lengths.median
         interval = None if low is None or high is None else (low, high)
@@ -84,13 +116,13 @@ def _of_odds(odds: "Odds") -> Iterator[Figure]:
     if wait := odds.wait:
         over = odds.question.world.units.spell(wait.longer_than)
         subject = f"the chance of a wait over {over}"
-        yield chance("wait_chance", f"Wait over {over}", subject, wait.chance)
+        yield _chance("wait_chance", f"Wait over {over}", subject, wait.chance)
         yield typical("wait_median", "Typical wait", "the typical wait", wait.lengths)
         longest = wait.worst_case
         yield Figure("worst_case", "Worst case", "the worst case", "duration", longest)
     if pair := odds.together:
         subject = f"the time with both {' and '.join(pair.lands)} in"
-        yield chance("time_share", "Both in", subject, pair.time_share)
+        yield _chance("time_share", "Both in", subject, pair.time_share)
         if not odds.request.is_overview:
             yield typical("apart_median", "Typically apart", "their time apart", pair.apart)
     if lands := odds.collect:
@@ -145,9 +177,9 @@ def _of_games(games: "archive.Forecast") -> Iterator[Figure]:
     yield Figure(
         "median_turns", "Typical turns", "a typical game's turns", "count", turns, None, True
     )
-    yield Figure(
-        "capped", "Capped", "the number of capped games", "count", games.capped, None, True
-    )
+    capped = games.capped
+    subject = "the number of capped games"
+    yield Figure("capped", "Capped", subject, "count", capped, None, True, is_rare=True)
 
 
 # By the name of the question's function. The first figure that moves leads the answer.

@@ -21,6 +21,7 @@ from tide.source.values import quoted
 MOST_ROWS = 400
 
 _NUMBER = re.compile(r"[-+]?([0-9]{1,30}(\.[0-9]{0,15})?|\.[0-9]{1,15})")
+_HEX = re.compile("0[xX][0-9a-fA-F]{1,16}")
 _ONE_UNIT = re.compile("[0-9]+( ?[A-Za-z]+)")
 
 
@@ -54,6 +55,7 @@ def read_key_values(
             continue
         first, _, rest = (part.strip() for part in item.partition(".."))
         last, step = _last_and_step(rest)
+        first, last = (str(int(x, 16)) if _HEX.fullmatch(x) else x for x in (first, last))
         scale = _scale_of(first, last, step, units, usual_step)
         stride = scale.read_step(step) if step else scale.usual_step
         if stride <= 0:

@@ -1,6 +1,6 @@
 """Move a knob and watch: any of the questions, over the values of one key or of two."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,7 +11,7 @@ from typing import Any
 from tide.common.answer import Answer
 from tide.common.errors import QuestionError, ScheduleError, wrong_type
 from tide.common.stopping import LongWork, Progress
-from tide.common.wording import listed
+from tide.common.wording import Keyword, Words, listed
 from tide.config.arguments import reading
 from tide.config.durations import WALL_UNITS
 from tide.config.world import World
@@ -29,6 +29,7 @@ Values = Mapping[str, object]
 Opener = Callable[[Values], Any]
 
 _MOST_KEYS = 2
+_OVERRIDDEN_BY = {"seed": ("seed", "seeds"), "calendar.landing": ("landing",)}
 # A range of these that names no step takes the one that `tune` would.
 _RHYTHM = {likeness(key) for key in ("dock_window", "gap", "cycle")}
 
@@ -68,6 +69,7 @@ def vary(
     as_written = _unless_rejected(open_world, {})
     held = _unless_rejected(open_world, hold) if hold else as_written
     keys, doubts = _read_keys(values, hold, held or as_written)
+    _refuse_overridden(name, keys, keywords)
     today = {key: _todays(open_world, as_written, key, each) for key, each in keys.items()}
     asked = [
         dict(zip(keys, (v.text for v in each), strict=True)) for each in product(*keys.values())
@@ -93,7 +95,7 @@ def vary(
 
 def _reusable(keywords: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords with each stream read, so that every row gets the same seeds and players."""
-    read = with_log_read(keywords)
+    read = with_log_read(keywords, keywords.get("tz"))
     return {key: (*each,) if isinstance(each, Iterator) else each for key, each in read.items()}
 
 
@@ -142,6 +144,18 @@ def _read_keys(
         message = f"That is {rows:,} rows, and the limit is {MOST_ROWS}."
         raise QuestionError(message, "Narrow a range, or give it a larger step.", "vary")
     return keys, doubts
+
+
+def _refuse_overridden(question: str, keys: Iterable[str], keywords: Mapping[str, Any]) -> None:
+    """Refuse a key that the question would never read, since it would seem to do nothing."""
+    for key in map(str.strip, keys):
+        if key == "seed" and question == "odds":
+            message = "Odds are sampled over many seeds, so the world's own does not move them."
+            raise QuestionError(message, "Vary another key.", "vary")
+        for keyword in _OVERRIDDEN_BY.get(key, ()):
+            if keywords.get(keyword) is not None:
+                message = Words(Keyword(keyword), f" would stand in for every value of {key}.")
+                raise QuestionError(message, "Leave it out.", "vary")
 
 
 def _todays(open_world: Opener, as_written: Any, key: str, values: Sequence[Value]) -> str | None:

@@ -66,6 +66,7 @@ class Asking:
         def opened(values: Mapping[str, object]) -> Opened:
             return opener(as_settings(values))
 
+        @cache
         def own_report(row: "Row") -> Report:
             context = Context(opened({**hold, **row.values}), row.result.question)
             return report_of(context, row.result)

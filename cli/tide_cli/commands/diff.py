@@ -61,6 +61,7 @@ def diff(
     ] = "12w",
     seed: options.Seed = None,
     when: WhenOptions,
+    details: options.Details = False,
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
     force: options.ForceOutput = False,
@@ -79,7 +80,9 @@ def diff(
     """
     paths, settings = paths or [], settings or []
     inputs = [*(paths or [DEFAULT_CONFIG]), *audience.paths]
-    output = choose_output(format, output_path, FINDING_FORMATS, inputs=inputs, force=force)
+    output = choose_output(
+        format, output_path, FINDING_FORMATS, inputs=inputs, force=force, details=details
+    )
     one_standard_input(*inputs)
     who = audience.read()
 

@@ -1,8 +1,9 @@
 """`tide forecast`, with what some of its formats need, and the sizes that they refuse."""
 
+import sys
 from dataclasses import replace
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 import typer
 
@@ -10,10 +11,13 @@ import tide
 from tide.common.wording import listed
 from tide.config.arguments import reading
 from tide.config.times import to_datetime
+from tide.config.world import World
 from tide.planning.dockings.forecast import Forecast
+from tide.planning.players.who import with_log_read
 from tide.schedule.epochs import periods_in
 from tide.schedule.stays import slots_in
 from tide.source.values import read_choice
+from tide_cli.commands.asking import Asking
 from tide_cli.errors import CommandError, with_flags
 from tide_cli.inputs import options
 from tide_cli.inputs.audience import AudienceOptions, WhoKeywords
@@ -24,6 +28,7 @@ from tide_cli.output.destination import REPORT_FORMATS, Output, choose_output
 from tide_cli.output.files import is_replaced
 from tide_cli.output.progress import progress_line
 from tide_cli.render.shell import command_line
+from tide_cli.reports.context import Context
 from tide_cli.reports.forecast.report import ForecastReport
 from tide_cli.reports.forecast.words import shortfall
 
@@ -82,7 +87,9 @@ def forecast(
         str | None,
         options.text_option("--by", "GROUP", "For discord: group by day (default) or land."),
     ] = None,
+    vary: options.Vary = None,
     when: WhenOptions,
+    details: options.Details = False,
     format: Annotated[str | None, options.format_option(FORMATS)] = None,
     output_path: options.OutputPath = None,
     force: options.ForceOutput = False,
@@ -95,10 +102,16 @@ def forecast(
       tide forecast tide.toml --land tin-highlands --next 3 --tz Europe/Amsterdam
       tide forecast tide.toml --created 2027-02-03 --seed 7 --land tin-highlands --last 5
       tide forecast tide.toml --for 12w -o tide.html
+      tide forecast tide.toml --vary dock_window=36h..60h:4h -o windows.html
       tide forecast tide.toml --for 1w --public --format discord
     """
     output = choose_output(
-        format, output_path, FORMATS, inputs=[named.path, *audience.paths], force=force
+        format,
+        output_path,
+        FORMATS,
+        inputs=[named.path, *audience.paths],
+        force=force,
+        details=details,
     )
     if remind is not None and output.format != "ics":
         raise CommandError("--remind is for calendar files.", "Add --format ics, or -o tide.ics.")
@@ -107,11 +120,16 @@ def forecast(
     if missed and output.format not in REPORT_FORMATS:
         help = f"Use --format {listed(REPORT_FORMATS, 'or')}."
         raise CommandError(f"--missed marks dockings, which {output.format} cannot.", help)
-    has_log = audience.sessions_path is not None
-    opened, who = named.open(when), audience.read()
+    if vary and (public or output.format not in REPORT_FORMATS):
+        what = "--public hides the tunings" if public else f"{output.format} holds one forecast"
+        raise CommandError(f"--vary compares tunings, and {what}.", "Try each value with --set.")
+    has_log, who = audience.sessions_path is not None, audience.read()
+    opened = None if vary else named.open(when)
     # On a page, a log may stand beside a player with weekly hours. Any other name is an id in it.
-    weekly = who["players"] if isinstance(who["players"], tuple) else opened.world.players
-    has_hours = any(each.name == player for each in weekly)
+    weekly = (
+        who["players"] if isinstance(who["players"], tuple) else opened and opened.world.players
+    )
+    has_hours = any(each.name == player for each in weekly or ())
     is_ticket = has_log and player is not None and not (output.format == "html" and has_hours)
     if has_log and not is_ticket and output.format != "html":
         help = "Add --player ID, or -o tide.html, or use `tide coverage` for the figures alone."
@@ -120,36 +138,30 @@ def forecast(
         tell_warning("--sessions is not used, since a public page holds only the dockings.")
     with reading("by"):
         by_land = by is not None and read_choice(by.lower(), ("day", "land")) == "land"
+    if has_log and output.format == "html" and not public:
+        who = cast(WhoKeywords, with_log_read(who, when.keywords["tz"]))
+    of_log = ("sessions", "columns", "date_order", "bridge") if is_ticket else ()
+    asked: dict[str, Any] = {key: who.get(key) for key in (*of_log, "players", "min_visit")}
+    asked |= {"seed": seed, "at": when.at, "span": span, "until": until, "next": count}
+    asked |= {"last": last, "land": lands, "socket": sockets, "player": player, "missed": missed}
+    asked |= when.keywords
+    if opened is None:
+        _show_each(Asking(named, vary, when, output), asked, who)
+        return
 
     with progress_line("dockings") as progress:
-        found = tide.forecast(
-            opened.world,
-            seed=seed,
-            at=when.at,
-            span=span,
-            until=until,
-            next=count,
-            last=last,
-            missed=missed,
-            sessions=who["sessions"] if is_ticket else None,
-            columns=who["columns"] if is_ticket else None,
-            date_order=who["date_order"] if is_ticket else None,
-            bridge=who["bridge"] if is_ticket else None,
-            land=lands,
-            socket=sockets,
-            player=player,
-            players=who["players"],
-            min_visit=who["min_visit"],
-            public=public,
-            progress=progress,
-            **when.keywords,
-        )
+        found = tide.forecast(opened.world, public=public, progress=progress, **asked)
         lead = None if remind is None else found.question.duration("remind", remind, least=0)
         context = context_of(opened, found.question)
         check_fits(found, output.format, by_land)
         found.beginning()  # so that a slow start shows progress, and fails before any output
 
-    report = ForecastReport(context, replace(found, progress=None), by_land=by_land)
+    # In a pipe or a file the list stays whole, since a program may be reading it.
+    is_on_screen = output.format == "table" and not output.path and sys.stdout.isatty()
+    is_unasked = is_on_screen and not any((span, until, count, last, lands, sockets, player))
+    report = ForecastReport(
+        context, replace(found, progress=None), by_land=by_land, may_shorten=is_unasked
+    )
     if output.format == "ics":
         report = with_calendar(report, output, lead)
     elif output.format in ("html", "svg") and not public:
@@ -175,6 +187,24 @@ _ROUNDS_MEASURED = 1000
 _CARDS_MEASURED = 100_000
 
 
+def _show_each(asking: Asking, asked: dict[str, Any], who: WhoKeywords) -> None:
+    """A forecast for each value. On a web page each is whole, and all share the limit on shapes."""
+    is_page, drawn = asking.output.format == "html", 0
+
+    def forecast(world: World, /, **keywords: Any) -> Forecast:
+        nonlocal drawn
+        found = tide.forecast(world, **keywords)
+        if is_page:
+            drawn += _check_drawable(found, drawn)
+        return found
+
+    def report_of(context: Context, found: Forecast) -> ForecastReport:
+        report = ForecastReport(context, found, players=found.question.players(who["players"]))
+        return with_analysis(report, who, asking.when) if is_page else report
+
+    asking.show("dockings", report_of, forecast, **asked)
+
+
 def check_fits(forecast: Forecast, format: str, by_land: bool) -> None:
     if format in ("html", "svg"):
         _check_drawable(forecast)
@@ -186,8 +216,11 @@ def check_fits(forecast: Forecast, format: str, by_land: bool) -> None:
         _check_length(forecast, MOST_SHAPES, "a list by land")
 
 
-def _check_drawable(forecast: Forecast) -> None:
-    """Refuse a picture with too many shapes. A search is stopped as soon as it has gone too far."""
+def _check_drawable(forecast: Forecast, drawn: int = 0) -> int:
+    """The shapes of a picture, unless they are too many beside those `drawn` on its page already.
+
+    A search is stopped as soon as it has gone too far.
+    """
     world, start = forecast.world, forecast.start
     searched = () if forecast.count is None else (docking.end for docking in forecast)
     for stop in chain([forecast.least_stop], searched):
@@ -195,12 +228,14 @@ def _check_drawable(forecast: Forecast) -> None:
         if game := world.game:
             steps = (game.calendar.ticks_per_month, *(event.every for event in game.events))
             shapes += sum((stop - start) // step for step in steps)
-        if shapes > MOST_SHAPES:
-            held = f"{shapes:,}" if forecast.count is None else f"over {MOST_SHAPES:,}"
+        if drawn + shapes > MOST_SHAPES:
+            held = f"over {MOST_SHAPES:,}" if forecast.count or drawn else f"{shapes:,}"
+            what = "These values hold" if drawn else "That span holds"
             raise CommandError(
-                f"That span holds {held} things to draw, and the limit is {MOST_SHAPES:,}.",
+                f"{what} {held} things to draw, and the limit is {MOST_SHAPES:,}.",
                 f"Ask for less with {_size_flag(forecast)}, or use --format csv.",
             )
+    return shapes
 
 
 def _check_length(forecast: Forecast, most: int, what: str) -> None:

@@ -21,6 +21,7 @@ def rules(
         ),
     ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Explain every rule in full.")] = False,
+    cards: Annotated[bool, typer.Option("--cards", help="List a card world's rules.")] = False,
     to: options.OutputOptions,
 ) -> None:
     """List the lint rules, or explain one.
@@ -32,7 +33,8 @@ def rules(
     """
     output = to.choose()
     if name is None:
-        output.show(RulesReport([*EVERY_RULE.values()], summarise=True, explain=explain))
+        listed = [rule for rule in EVERY_RULE.values() if not cards or rule.name not in RULES]
+        output.show(RulesReport(listed, summarise=True, explain=explain))
         return
     if name not in EVERY_RULE:
         help = suggestion(name, EVERY_RULE, "`tide rules` lists them.")

@@ -25,6 +25,7 @@ def validate(
     save: options.SaveOptions,
     landing: options.Landing = None,
     strict: options.Strict = False,
+    details: options.Details = False,
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
     force: options.ForceOutput = False,
@@ -39,7 +40,9 @@ def validate(
       tide validate worlds/ --strict --format github
     """
     paths = paths or ([] if preset else [DEFAULT_CONFIG])
-    output = choose_output(format, output_path, FINDING_FORMATS, inputs=paths, force=force)
+    output = choose_output(
+        format, output_path, FINDING_FORMATS, inputs=paths, force=force, details=details
+    )
     settings = with_landing(settings, landing)
     checker = Checker(settings, save)
     for path in dict.fromkeys(paths):

@@ -43,6 +43,7 @@ def verify(
         options.text_option("--layers", "NAMES", "Check only these, with commas between."),
     ] = None,
     strict: options.Strict = False,
+    details: options.Details = False,
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
     force: options.ForceOutput = False,
@@ -64,7 +65,7 @@ def verify(
 
     one_standard_input(world, *set(paths))
     output = choose_output(
-        format, output_path, FINDING_FORMATS, inputs=[*paths, world], force=force
+        format, output_path, FINDING_FORMATS, inputs=[*paths, world], force=force, details=details
     )
     config = _config(WorldOptions(world, preset, settings, save.created, save.late), landing)
     sources = list(_sources(paths))

@@ -121,6 +121,7 @@ Lead = Annotated[
 Force = Annotated[bool, Option("--force", help="Replace the file if it exists.")]
 ForceOutput = Annotated[bool, Option("--force", help="Let -o replace a read-only file.")]
 Strict = Annotated[bool, Option("--strict", help="Fail on warnings too.")]
+Details = Annotated[bool, Option("--details", help="Show all of the report, not just one screen.")]
 FormatName = Annotated[str | None, format_option(REPORT_FORMATS)]
 FindingFormat = Annotated[str | None, format_option(FINDING_FORMATS)]
 OutputPath = Annotated[
@@ -161,13 +162,16 @@ class SaveOptions:
 
 @dataclass(frozen=True, slots=True)
 class OutputOptions:
+    details: Details = False
     format: FormatName = None
     output_path: OutputPath = None
     force: ForceOutput = False
 
     def choose(self, *inputs: str | None) -> Output:
         """The output, which will replace none of the command's `inputs`."""
-        return choose_output(self.format, self.output_path, inputs=inputs, force=self.force)
+        return choose_output(
+            self.format, self.output_path, inputs=inputs, force=self.force, details=self.details
+        )
 
 
 @dataclass(frozen=True, slots=True)

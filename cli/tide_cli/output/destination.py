@@ -19,7 +19,7 @@ from tide_cli.errors import CommandError
 from tide_cli.output.console import screen_of, tell, write_out
 from tide_cli.output.files import STANDARD_STREAM, Claim, Content, claim, is_replaced, work_held_in
 from tide_cli.output.parts import STOPPED_EARLY, Part, is_showing_a_part
-from tide_cli.render.blocks import FindingsSource, Report, web_page_of
+from tide_cli.render.blocks import Block, FindingsSource, Report, in_brief, web_page_of
 from tide_cli.render.data import harmless, render_csv, render_json
 from tide_cli.render.markdown import render_markdown
 from tide_cli.render.screen import Screen
@@ -106,12 +106,22 @@ def format_of_ending(ending: str) -> str | None:
     return next(written, ending if ending in _UNWRITTEN_ENDINGS else None)
 
 
+class _Brief(NamedTuple):
+    """A report as text has it without --details."""
+
+    report: Any
+
+    def page(self) -> Iterable[Block]:
+        return in_brief(self.report.page())
+
+
 @dataclass(frozen=True, slots=True)
 class Output:
     """The format of a result, and its file; with none, it goes to standard output."""
 
     format: str
     file: Claim | None = None
+    details: bool = False
 
     @property
     def path(self) -> str | None:
@@ -145,10 +155,14 @@ class Output:
         if format is None or not hasattr(report, format.needs):
             message = f"This report cannot be written as {self.format}."
             raise CommandError(message, "Choose another with --format.")
+        if self.format in ("table", "markdown") and not self.details:
+            report = _Brief(report)
         if not is_showing_a_part():
             self.write(format.render(report, self.screen))
         elif self.path and is_replaced(self.path):
-            Output(self.format if self.format in _TO_READ else "table").show(report)
+            Output(self.format if self.format in _TO_READ else "table", None, self.details).show(
+                report
+            )
             tell(f"{self.path} is left as it was.")
         else:
             self.write(format.render(Part(report), self.screen))
@@ -177,6 +191,7 @@ def choose_output(
     *,
     precious: Callable[[str], str | None] | None = None,
     force: bool | None = None,
+    details: bool = False,
 ) -> Output:
     """The output for --format and -o. The first format is the default; the rest is for `claim`.
 
@@ -190,7 +205,7 @@ def choose_output(
     chosen = _format_of_path(path, formats) if format is None else _format_named(format, formats)
     if chosen == "xlsx" and file is None:
         raise _needs_file(chosen)
-    return Output(chosen, file)
+    return Output(chosen, file, details)
 
 
 def _format_named(format: str, formats: Sequence[str]) -> str:

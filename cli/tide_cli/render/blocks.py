@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
-from tide.common.wording import counted
+from tide.common.wording import counted, listed
 from tide.source import Finding, Rule
 from tide_cli.render.screen import Screen, Style
 
@@ -236,13 +236,63 @@ class Findings:
     findings: Sequence[Finding]
 
 
-Block = Heading | Text | Facts | Code | Table | Figure | Histogram | Curve | Findings | WebOnly
+@dataclass(frozen=True, slots=True)
+class Details:
+    """Blocks that text shows only with --details, and the web page always.
+
+    `what` names them for one who did not ask, who sees the blocks that stand `instead`.
+    """
+
+    what: str
+    blocks: Callable[[], Iterable["Block"]]
+    instead: Sequence["Block"] = ()
+
+
+Block = (
+    Heading
+    | Text
+    | Facts
+    | Code
+    | Table
+    | Figure
+    | Histogram
+    | Curve
+    | Findings
+    | Details
+    | WebOnly
+)
+
+_MOST_BARS_UNASKED = 16
+
+
+def in_brief(page: Iterable[Block]) -> Iterator[Block]:
+    """A page less its details. A line names them all, where the last of them would stand."""
+    blocks, rest = iter(page), []
+    for block in blocks:
+        if isinstance(block, Details):
+            rest = [block, *blocks]
+        else:
+            yield block
+    hidden = [block for block in rest if isinstance(block, Details)]
+    for block in rest:
+        yield from block.instead if isinstance(block, Details) else [block]
+        if block is hidden[-1]:
+            yield Text(f"--details adds {listed(dict.fromkeys(x.what for x in hidden))}.", "dim")
+
+
+def unless_long(histogram: Histogram, *above: Block) -> Iterable[Block]:
+    """A histogram under its heading. One that would fill a screen is a detail."""
+    blocks = (*above, histogram)
+    is_long = len(histogram.bins) > _MOST_BARS_UNASKED
+    return [Details("the histogram", lambda: blocks)] if is_long else blocks
 
 
 def in_text(page: Iterable[Block]) -> Iterator[Block]:
     """The blocks of a page, less those that only the web page shows."""
     for block in page:
-        if not isinstance(block, WebOnly) and getattr(block, "in_text", True):
+        if isinstance(block, Details):
+            yield from in_text(block.blocks())
+        elif not isinstance(block, WebOnly) and getattr(block, "in_text", True):
             yield block
 
 

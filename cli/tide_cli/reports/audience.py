@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from tide.common.wording import counted, percent
 from tide.config.durations import HOUR, WALL_UNITS
 from tide.config.times import time_of_week
-from tide.planning.players.coverage import Coverage
+from tide.planning.coverage import Coverage
 from tide.planning.players.week import busiest_hour
 from tide.source.values import visible
 from tide_cli.render.blocks import (

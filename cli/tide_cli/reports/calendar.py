@@ -4,7 +4,7 @@ from game_calendar import AbsoluteTick, RecurringEvent
 from tide.common.wording import counted, listed
 from tide.config.game_dates import short_game_date, spell_game_date
 from tide.planning.contract.moment import USUAL_SPEEDS, Entry, GameMoment, played
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text, numbers
+from tide_cli.render.blocks import Block, Column, Details, Facts, Heading, Table, Text, numbers
 from tide_cli.reports.common import world_facts
 from tide_cli.reports.context import AnswerReport
 from tide_cli.reports.pacing import speed_name
@@ -51,8 +51,14 @@ class CalendarReport(AnswerReport[GameMoment]):
             facts.append(("Seed", str(context.seed)))
         yield Facts([*facts, ("Landing", self._date(moment.run.epoch_tick))])
         yield Facts(list(self._moment()))
-        if moment.span is not None:
+        if moment.span is None:
+            yield from self._events_and_units()
+        else:
             yield from self._almanac(moment.span)
+            yield Details("the events and play times", self._events_and_units)
+
+    def _events_and_units(self) -> Iterator[Block]:
+        moment = self.result
         if moment.game.events:
             yield from self._events()
         yield Heading(f"Play time, at {moment.game.ticks_per_second:g} ticks a second")

@@ -2,10 +2,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from operator import attrgetter, itemgetter
 
-from tide.common.wording import Words, counted, listed, percent
+from tide.common.wording import Words, counted, first_seeds, listed, percent
 from tide.config.durations import HOUR, WALL_UNITS
 from tide.config.times import time_of_day, time_of_week, to_datetime
-from tide.planning.players.coverage import Coverage
+from tide.planning.coverage import Coverage
 from tide.planning.players.saves import CaughtInSaves
 from tide.planning.players.survey import LivedWait, PlayerCoverage
 from tide.planning.players.week import Lock, find_lock
@@ -14,6 +14,7 @@ from tide_cli.render.blocks import (
     Bars,
     Block,
     Column,
+    Details,
     Facts,
     Figure,
     Heading,
@@ -23,7 +24,7 @@ from tide_cli.render.blocks import (
     numbers,
 )
 from tide_cli.render.figures import draw_week
-from tide_cli.reports.audience import AudienceBlocks, log_facts
+from tide_cli.reports.audience import AudienceBlocks, log_facts, share_cell
 from tide_cli.reports.common import header, rhythm, saves_words
 from tide_cli.reports.context import AnswerReport
 
@@ -64,12 +65,36 @@ class CoverageReport(AnswerReport[Coverage]):
         yield from self.catches()
         if result.by:
             yield from crowd.cohorts()
-        yield Heading(f"When lands are in, by hour in {result.zone}")
-        grid = WeekGrid("Lands in, on average", str(result.zone), result.week)
-        yield Figure(partial(draw_week, result.week), in_markdown=True, charts=[grid])
         yield from self.locks()
+        yield Details("the week's hours", self._week)
         if result.players:
-            yield from self.waits()
+            yield Details("each land's waits", self.waits)
+
+    def _week(self) -> Iterator[Block]:
+        result = self.result
+        grid = WeekGrid("Lands in, on average", str(result.zone), result.week)
+        yield Heading(f"When lands are in, by hour in {result.zone}")
+        hours = [lands for lands in result.week[0] if lands is not None]
+        if hours and all(day == result.week[0] for day in result.week):
+            least, most = (f"{pick(hours):.2g}" for pick in (min, max))
+            lands = least if least == most else f"from {least} to {most}, by the hour"
+            yield Text(f"Every day of the week is alike. The mean number of lands in is {lands}.")
+            yield grid
+        else:
+            yield Figure(partial(draw_week, result.week), in_markdown=True, charts=[grid])
+
+    def _long_waits(self) -> tuple[list[str], str]:
+        """Each player's chance of a wait past the promise, and what that column means."""
+        found = [each for each in self.result.long_waits if each.wait]
+        cells = [share_cell(each.wait.chance.measured) for each in found if each.wait]
+        if not found:
+            return ["-"] * len(self.result.players), ""
+        promise = spell(self.result.periods[0].tuning.longest_wait)
+        today = ", under today's tuning" if len(self.result.periods) > 1 else ""
+        return cells, (
+            f"Long waits is the chance of waiting past the promised {promise} from one catch of a "
+            f"land to the next{today} ({first_seeds(found[0].seeds)})."
+        )
 
     def shared(self) -> Iterator[Block]:
         """The blocks for a page that others will read, which hold no id from a log."""
@@ -113,13 +138,16 @@ class CoverageReport(AnswerReport[Coverage]):
             (title, getattr(mean, name), getattr(worst, name)) for title, name in figures.items()
         ]
         yield Heading(f"Who catches what, with a visit of at least {spell(result.min_visit)}")
-        yield Table(
-            [Column(who.capitalize()), *numbers("Mean share", "Worst save")],
-            [(name, percent(share), percent(least)) for name, share, least in rows],
-        )
-        yield Text(
-            "Add --created TIME for one save's week, cohorts, empty evenings and waits.", "dim"
-        )
+        columns = [Column(who.capitalize()), *numbers("Mean share", "Worst save")]
+        cells = [[name, percent(share), percent(least)] for name, share, least in rows]
+        advice = "Add --created TIME for one save's week, cohorts, empty evenings and waits."
+        if saves.players and not result.replay:
+            long_waits, meaning = self._long_waits()
+            columns += numbers("Long waits")
+            cells = [[*row, chance] for row, chance in zip(cells, long_waits, strict=True)]
+            advice = f"{meaning} {advice}"
+        yield Table(columns, cells)
+        yield Text(advice, "dim")
 
     def _header(self, saves: str | None = None) -> Facts:
         result, context = self.result, self.context
@@ -136,7 +164,8 @@ class CoverageReport(AnswerReport[Coverage]):
     def catches(self) -> Iterator[Block]:
         result = self.result
         yield Heading(f"Who catches what, with a visit of at least {spell(result.min_visit)}")
-        titles = ("Caught", "Share", "Empty evenings", "Saw it leaving")
+        titles = ("Caught", "Share", "Empty evenings", "Saw it leaving", "Long waits")
+        long_waits, meaning = self._long_waits()
         yield Table(
             [Column("Player"), *numbers(*titles)],
             [
@@ -146,8 +175,9 @@ class CoverageReport(AnswerReport[Coverage]):
                     percent(each.caught, each.total),
                     f"{each.empty_evenings} of {each.evenings}",
                     f"{each.violets_seen} of {each.total}",
+                    chance,
                 )
-                for each in result.players
+                for each, chance in zip(result.players, long_waits, strict=True)
             ],
         )
         if result.total and result.players:
@@ -173,7 +203,7 @@ class CoverageReport(AnswerReport[Coverage]):
         yield Facts(facts)
         yield Text(
             "An empty evening is a visit with no land in. To see a land leaving is to be playing "
-            "while the sky turns violet, just before it goes.",
+            f"while the sky is violet. {meaning}".strip(),
             "dim",
         )
 

@@ -22,6 +22,7 @@ from tide_cli.render.blocks import (
     Block,
     Code,
     Column,
+    Details,
     Facts,
     Heading,
     Moment,
@@ -99,9 +100,10 @@ class DiffReport:
 
     def page(self) -> Iterator[Block]:
         yield self.verdict
-        yield from self.details()
+        yield from self.blocks()
 
-    def details(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block]:
+        """What follows the verdict."""
         diff, result = self.diff, self.diff.comparison
         yield from concern_blocks(diff.concerns, diff.accepted)
         if fix := diff.fix:
@@ -125,20 +127,24 @@ class DiffReport:
             yield Heading("The first docking that it rewrites")
             yield self._pair(result.first_altered)
         if diff.impact.cut_short:
-            yield Heading("Dockings cut short")
-            cut, more = at_most(diff.impact.cut_short, "docking")
-            yield Facts([(diff.new.label(d.land), self._place(diff.new, d)) for d in cut])
-            yield from more
+            yield Details("the dockings cut short", self._cut_short)
         if result.first_parting:
             dates = "" if self.context.world.units == diff.new.units else ", by the old calendar"
-            yield Heading(f"Where the schedules part, from now on{dates}")
-            yield self._side_by_side()
+            heading = Heading(f"Where the schedules part, from now on{dates}")
+            yield Details("both schedules", lambda: [heading, self._side_by_side()])
         if isinstance(diff.remedy, NoRemedy):
             yield Text(no_remedy_words(diff.remedy), "strong")
         elif diff.remedy:
             yield Heading("To make the same edit without rewriting the past")
             yield Text(remedy_words(diff, diff.remedy))
             yield Code(diff.remedy.block, "toml")
+
+    def _cut_short(self) -> Iterator[Block]:
+        new = self.diff.new
+        yield Heading("Dockings cut short")
+        cut, more = at_most(self.diff.impact.cut_short, "docking")
+        yield Facts([(new.label(d.land), self._place(new, d)) for d in cut])
+        yield from more
 
     def _timelines(self) -> Iterator[Block]:
         from tide_cli.render.timeline_blocks import Timeline
@@ -270,12 +276,7 @@ def effects(context: Context, diff: Diff) -> Iterator[Block]:
     if diff.pacing and diff.knobs:
         yield from _pacing(diff.pacing)
     if new.tuning and (diff.comparison.first_difference is not None or diff.impact.concerns):
-        yield from _periods(context, new, clock)
-        _, gained = diff.guarantees_lost_and_gained
-        if gained and old.tuning:
-            yield Text(f"Once every change is in force, this holds too: {listed(gained)}.")
-        if diff.impact.crossings:
-            yield from _crossings(diff, clock)
+        yield Details("the waits under each tuning", lambda: _waits(context, diff))
     if diff.debuts:
         yield Heading("New lands first dock")
         debuts, more = at_most(diff.debuts, "land")
@@ -283,6 +284,15 @@ def effects(context: Context, diff: Diff) -> Iterator[Block]:
         yield from more
     if diff.coverage:
         yield from _coverage(context, diff.coverage)
+
+
+def _waits(context: Context, diff: Diff) -> Iterator[Block]:
+    yield from _periods(context, diff.new, diff.new_clock)
+    _, gained = diff.guarantees_lost_and_gained
+    if gained and context.world.tuning:
+        yield Text(f"Once every change is in force, this holds too: {listed(gained)}.")
+    if diff.impact.crossings:
+        yield from _crossings(diff, diff.new_clock)
 
 
 def _coverage(context: Context, change: CoverageChange) -> Iterator[Block]:

@@ -202,7 +202,7 @@ class AgainstReport:
             if len(self.worlds) > 1 or not world.report:
                 yield world.verdict
             if world.report:
-                yield from world.report.details()
+                yield from world.report.blocks()
             elif world.errors:
                 yield Findings(world.errors)
 

@@ -97,11 +97,11 @@ class FindingsReport:
         for file in self.files:
             if file.saves and file.saves.judged.changes:
                 yield from _across_saves(file.path, file.saves)
+        yield Text(self._summary(), "error" if self.status else "good")
         if self.findings:
             yield Findings(self.findings)
         if accepted := [finding for file in self.files for finding in file.accepted]:
             yield Facts([("Accepted", f"{f.path}:{f.line}: {f.message}") for f in accepted])
-        yield Text(self._summary(), "error" if self.status else "good")
 
     def _is_ok(self, file: CheckedFile) -> bool:
         failing = any(self.strict or finding.severity == "error" for finding in file.findings)

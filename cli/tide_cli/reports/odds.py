@@ -44,11 +44,11 @@ class OddsReport(AnswerReport[Odds]):
             return
         yield Text(first.headline(), "strong")
         yield self._header()
-        yield from first.details()
+        yield from first.blocks()
         for part in others:
             yield Heading(part.title)
             yield Text(part.headline(), "strong")
-            yield from part.details()
+            yield from part.blocks()
 
     def _leaving(self, leaving: Leaving) -> str:
         lands, player = some([*map(self.label, leaving.lands)]), self.result.request.player

@@ -29,6 +29,7 @@ from tide_cli.render.blocks import (
     Text,
     at_most,
     numbers,
+    unless_long,
 )
 from tide_cli.reports.bars import bars, round_edges
 from tide_cli.reports.context import Context
@@ -45,7 +46,7 @@ def interval(chance: Chance) -> str:
 
 @dataclass(frozen=True)
 class Part:
-    """One of the four answers. Its `headline` can be quoted, and its `details` follow that."""
+    """One of the four answers. Its `headline` can be quoted, and its `blocks` follow that."""
 
     context: Context
     odds: Odds
@@ -166,7 +167,8 @@ class Part:
         if (beyond := 1 - curve.so_far[-1]) > 0:
             shown.append(Bin("longer", beyond, share(beyond), "100%"))
         spans = zip(shown, pairwise([None, *edges, None]), strict=False)
-        yield Histogram(title, [b._replace(interval=lengths.interval(*span)) for b, span in spans])
+        bins = [b._replace(interval=lengths.interval(*span)) for b, span in spans]
+        yield from unless_long(Histogram(title, bins))
 
     def _cells(self, percentile: Percentile) -> tuple[str, str]:
         if percentile.value is None:
@@ -233,7 +235,7 @@ class WaitPart(Part):
             return f" A wait that spans a change may last up to {self.spell(longest)} dock to dock."
         return ""
 
-    def details(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block]:
         wait = self.wait
         longer = f"Longer than {self.spell(wait.longer_than)}"
         yield from self.chances(
@@ -301,7 +303,7 @@ class PairPart(Part):
             return f"Nothing guarantees a meeting: {self.who} once went {length} without one."
         return f"Nothing guarantees a meeting: they were once apart for {length}."
 
-    def details(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block]:
         pair, (one, other) = self.pair, self._names
         if pair.can_meet:
             yield from self.chances(
@@ -370,7 +372,7 @@ class SetPart(Part):
     def guarantee(self) -> str:
         return self.promise(self.collect.worst_case, "it never takes")
 
-    def details(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block]:
         yield from self.percentiles("Time to collect", self.collect.lengths)
         yield from self.chances([("Complete within the contract", self.collect.within_contract)])
         yield from self.chart("Time", self.collect.lengths)
@@ -408,7 +410,7 @@ class FairnessPart(Part):
     def guarantee(self) -> str:
         return "" if self.fairness.fair else "Every land still docks once in each round."
 
-    def details(self) -> Iterator[Block]:
+    def blocks(self) -> Iterator[Block]:
         fairness, size = self.fairness, len(self.fairness.places)
         if size == 1:
             return

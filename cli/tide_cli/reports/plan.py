@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from tide.common.wording import Keyword, counted, first_seeds, listed, some
 from tide.planning.asking.clocks import TickClock, month_of_landing, save_words
@@ -8,7 +9,7 @@ from tide.planning.plans.refusal import Amendment, Refusal
 from tide.planning.sampling.costs import SAMPLE_SEEDS
 from tide.schedule import Docking
 from tide_cli.errors import with_flags
-from tide_cli.render.blocks import Block, Code, Facts, Heading, Text, at_most
+from tide_cli.render.blocks import Block, Code, Details, Facts, Heading, Text, at_most
 from tide_cli.render.shell import command_line
 from tide_cli.reports.common import header, saves_words, seed_range
 from tide_cli.reports.concerns import accepting
@@ -51,8 +52,25 @@ class PlanReport(AnswerReport[Plans]):
         yield self._header()
         if facts := self._outcome(found.debuts, found.pinned):
             yield Facts(facts)
-        for number, plan in enumerate(found.plans, 1):
-            yield from self._plan(number, plan)
+        if found.plans:
+            yield from self._plan(1, found.plans[0])
+        if others := [plan for plan in found.plans[1:] if not self._earlier_twin(plan)]:
+            yield Details(counted(len(others), "more plan"), self._later_plans)
+        elif found.plans[1:]:
+            yield Details("other times for it", self._later_plans)
+
+    def _later_plans(self) -> Iterator[Block]:
+        for number, plan in enumerate(self.result.plans[1:], 2):
+            if twin := self._earlier_twin(plan):
+                harm = counted(len(plan.concerns), "concern") if plan.concerns else "no concerns"
+                yield Text(f"Plan {number} is plan {twin} at {self.when(plan.at)}, with {harm}.")
+            else:
+                yield from self._plan(number, plan)
+
+    def _earlier_twin(self, plan: Plan) -> int | None:
+        """The number of an earlier plan that is the same block but for its time."""
+        earlier = takewhile(lambda each: each is not plan, self.result.plans)
+        return next((n for n, each in enumerate(earlier, 1) if each.is_like(plan)), None)
 
     def _header(self) -> Facts:
         context, request, tried = self.context, self.result.request, self.result.tried

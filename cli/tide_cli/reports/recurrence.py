@@ -14,6 +14,7 @@ from tide_cli.render.blocks import (
     Block,
     Code,
     Column,
+    Details,
     Heading,
     Histogram,
     Note,
@@ -21,6 +22,7 @@ from tide_cli.render.blocks import (
     Text,
     at_most,
     numbers,
+    unless_long,
 )
 from tide_cli.render.shell import command_line
 from tide_cli.reports.bars import bars, round_edges
@@ -31,6 +33,7 @@ from tide_cli.reports.context import AnswerReport
 _MOST_EXACT_BARS = 32
 _MOST_BARS = 45
 _MOST_LANDS = 40
+_MOST_CHANGES = 2
 _BOUNDS = numbers("At least", "On average", "At most")
 _PERCENTILES = numbers("Shortest", "Median", "95%", "Longest")
 
@@ -53,19 +56,34 @@ class RecurrenceReport(AnswerReport[Recurrence]):
         if len(seeds) == 1 and context.seed is None:
             sampled = f"a sample of one, {seeds[0]}"
         yield header(context, ("Tide", rhythm(context, self.result.period.tuning)), seeds=sampled)
+        result = self.result
+        if result.saves and result.saves.changes:
+            yield from saves_table(context.world, result.saves)
+            yield from worst_save(context.world, result.saves, context.opened.arguments)
+            yield Details("the waits of the launch-day save", self._of_one_tuning)
+        elif ahead := result.crossings_ahead:
+            yield from self._tunings()
+            yield from self._with_examples(ahead[:_MOST_CHANGES])
+            yield Details("the waits under today's tuning", self._of_one_tuning)
+            if others := [each for each in result.crossings if each not in ahead[:_MOST_CHANGES]]:
+                yield Details("the other changes", lambda: self._with_examples(others))
+        else:
+            yield from self._of_one_tuning()
+            if result.crossings:
+                past = self._with_examples(result.crossings)
+                yield Details("past changes", lambda: [*self._tunings(), *past])
+
+    def _of_one_tuning(self) -> Iterator[Block]:
         yield from self._proved()
         yield from self._sampled(self.result.observed)
-        if seeds:
-            yield from self._by_land()
-        if saves := self.result.saves:
-            yield from saves_table(context.world, saves) if saves.changes else ()
-            yield from worst_save(context.world, saves, context.opened.arguments)
-        elif self.result.crossings:
-            yield from self._tunings()
-            for crossing in self.result.crossings:
-                yield from self._across(crossing)
-                if example := crossing.broken or crossing.longest:
-                    yield Code(self._command(example), "sh")
+        if self.result.observed.seeds:
+            yield Details("each land's waits and the longest seen", self._by_land)
+
+    def _with_examples(self, crossings: Sequence[Crossing]) -> Iterator[Block]:
+        for crossing in crossings:
+            yield from self._across(crossing)
+            if example := crossing.broken or crossing.longest:
+                yield Code(self._command(example), "sh")
 
     def overview(self, stop: int) -> Iterator[Block]:
         """The waits for a forecast that ends at `stop`. Each of several tunings is named."""
@@ -161,14 +179,19 @@ class RecurrenceReport(AnswerReport[Recurrence]):
                 "This world is slow to deal, so the sample is smaller than usual. "
                 "Choose its size with --seeds and --rounds."
             )
-        yield Heading("How often each wait comes, dock to dock")
         bins = histogram(waits, observed.period.tuning, self.context.world.units)
-        yield Histogram("Wait", [b._replace(interval=observed.interval(b.size)) for b in bins])
+        yield from unless_long(
+            Histogram("Wait", [b._replace(interval=observed.interval(b.size)) for b in bins]),
+            Heading("How often each wait comes, dock to dock"),
+        )
 
     def _by_land(self) -> Iterator[Block]:
-        observed = self.result.observed
-        yield Heading("Each land, dock to dock")
-        yield Table([Column("Land"), *_PERCENTILES], list(self._land_rows()))
+        observed, lands = self.result.observed, self.result.lands
+        if not self.result.later and len({counts.percentiles() for *_, counts in lands}) == 1:
+            yield Text("Every land has the same shortest, median, 95% and longest wait.")
+        else:
+            yield Heading("Each land, dock to dock")
+            yield Table([Column("Land"), *_PERCENTILES], list(self._land_rows()))
         if observed.longest:
             which = "" if observed.period.end == NEVER else " that ends before the next change"
             yield Text(f"The longest{which}: {self._story(observed.longest)} To see it:")

@@ -2,11 +2,17 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, astuple, dataclass, fields
 
 import tide
+from tide.common.wording import counted
 from tide.config.rules import RULES
 from tide.source import ConfigError, Finding, Rule
-from tide_cli.render.blocks import Block, Code, Column, Heading, Table, Text
+from tide_cli.render.blocks import Block, Code, Column, Details, Facts, Heading, Table, Text
 from tide_cli.render.screen import Screen
 from tide_cli.render.terminal import finding_lines
+
+_SILENCING = Text(
+    "A warning can be silenced for a file, in the ignore list under [lint], or for one line, with "
+    "the comment # tide: ignore[NAME]. An error cannot."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,15 +31,16 @@ class RulesReport:
         yield from map(astuple, self.rules)
 
     def page(self) -> Iterator[Block]:
-        if self.summarise:
-            yield Heading("Lint rules")
-            yield _summary(rule for rule in self.rules if rule.name in RULES)
-            yield Text(
-                "A warning can be silenced for a file, in the ignore list under [lint], or for one "
-                "line, with the comment # tide: ignore[NAME]. An error cannot."
-            )
-            yield Heading("More rules, for a card world")
-            yield _summary(rule for rule in self.rules if rule.name not in RULES)
+        own = [rule for rule in self.rules if rule.name in RULES]
+        cards = [rule for rule in self.rules if rule.name not in RULES]
+        if self.summarise and self.explain:
+            for title, rules in (("Lint rules", own), ("More rules, for a card world", cards)):
+                if rules:
+                    yield Heading(title)
+                    yield _summary(rules)
+            yield _SILENCING
+        elif self.summarise:
+            yield from _names(own, "A config") if own else _names(cards, "A card world")
         if self.explain:
             for rule in self.rules:
                 yield from self._explanation(rule)
@@ -48,6 +55,18 @@ class RulesReport:
             yield Code("\n\n".join("\n".join(finding_lines(f, Screen())) for f in findings), "text")
         if rule.severity == "warning" and not self.summarise:
             yield Text(f"To silence it on a line, add the comment: # tide: ignore[{rule.name}]")
+
+
+def _names(rules: Sequence[Rule], checked: str) -> Iterator[Block]:
+    levels = {
+        level: [r.name for r in rules if r.severity == level] for level in ("error", "warning")
+    }
+    errors, warnings = (counted(len(names), level) for level, names in levels.items())
+    yield Text(f"{checked} is checked for {errors} and {warnings}.", "strong")
+    names = Facts([(f"{level.title()}s", ", ".join(each)) for level, each in levels.items()])
+    yield Details("what each is for", lambda: [_summary(rules)], [names])
+    yield _SILENCING
+    yield Text("`tide rules NAME` explains one, and --cards lists a card world's own.", "dim")
 
 
 def _summary(rules: Iterable[Rule]) -> Table:

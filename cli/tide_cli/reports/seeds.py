@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 
 from tide.common.wording import counted, percent
 from tide.planning.seeds.find import EVERY_SEED, Certainty, FoundSeeds
-from tide_cli.render.blocks import Block, Column, Table, Text, numbers
+from tide_cli.render.blocks import Block, Column, Details, Table, Text, numbers
 from tide_cli.render.data import csv_seed
 from tide_cli.reports.common import header
 from tide_cli.reports.context import AnswerReport
@@ -28,7 +28,9 @@ class SeedsReport(AnswerReport[FoundSeeds]):
         if found.seeds:
             yield Table([Column("Seed")], ((str(seed),) for seed in found.seeds))
         if found.seeds and found.certainty and found.is_recovery:
-            yield Text(_about_recovery(found.certainty), "warning")
+            advice = [Text(_about_recovery(found.certainty), "warning")]
+            what = "advice on finding a game's own seed"
+            yield from advice if found.has_sightings else [Details(what, lambda: advice)]
         if found.hit_limit and found.certainty and found.certainty.fit_most > len(found.seeds):
             yield Text("For more of them, raise --limit, or use --all.", "dim")
         elif not found.seeds:

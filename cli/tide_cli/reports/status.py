@@ -4,9 +4,11 @@ from tide.common.wording import listed, percent, some
 from tide.planning.dockings.status import STATE_KEYS, LandStatus, SocketStatus, Status
 from tide.schedule import DockedSocket
 from tide.schedule.epochs import period_at
-from tide_cli.render.blocks import Block, Column, Heading, Table, Text, at_most, numbers
+from tide_cli.render.blocks import Block, Column, Details, Heading, Table, Text, at_most, numbers
 from tide_cli.reports.common import change_notice, header, socket_name
 from tide_cli.reports.context import AnswerReport
+
+_MOST_ROWS = 20
 
 
 class StatusReport(AnswerReport[Status]):
@@ -32,10 +34,11 @@ class StatusReport(AnswerReport[Status]):
         yield Table(columns, map(self._next_row, self.result.sockets))
         lands, more = at_most([each for each in self.result.lands if each.known], "land", 16)
         if lands:
-            yield Heading("Each land")
             titles = (f"{title}{clock.in_titles}" for title in ("Last left", "Next docks"))
-            yield Table([Column("Land"), *map(Column, titles)], map(self._land_row, lands))
-            yield from more
+            table = Table([Column("Land"), *map(Column, titles)], map(self._land_row, lands))
+            each: list[Block] = [Heading("Each land"), table, *more]
+            is_long = 2 * len(self.result.sockets) + len(lands) > _MOST_ROWS
+            yield from [Details("each land", lambda: each)] if is_long else each
         if period is not context.world.periods[-1]:
             following = period_at(context.world.periods, period.end)
             yield Text(change_notice(context, period, following), "warning")

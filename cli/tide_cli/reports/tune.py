@@ -17,6 +17,7 @@ from tide_cli.render.blocks import (
     Code,
     Column,
     Curve,
+    Details,
     Facts,
     Heading,
     Point,
@@ -65,7 +66,10 @@ class TuneReport(AnswerReport[Tuned]):
         if result.rows:
             yield self._trade_off()
         yield self._table(shown)
-        yield Facts(list(self._meanings()))
+        meanings = list(self._meanings())
+        needed = [pair for pair in meanings if pair[0] in ("Share", "Gain", "No luck")]
+        instead = [Facts(needed)] if needed else []
+        yield Details("what each column means", lambda: [Facts(meanings)], instead)
 
         if more := len(result.rows) - len(shown):
             yield Text(

@@ -14,6 +14,7 @@ from tide_cli.render.blocks import (
     Block,
     Column,
     Curve,
+    Details,
     Facts,
     Moment,
     Point,
@@ -23,6 +24,7 @@ from tide_cli.render.blocks import (
     Table,
     Text,
     numbers,
+    web_page_of,
 )
 from tide_cli.render.data import render_json
 
@@ -48,6 +50,15 @@ class VaryReport:
     def context(self) -> object:
         """What a workbook needs to spell times."""
         return next((getattr(r.result, "question", None) for r in self.varied.answered), None)
+
+    @property
+    def title(self) -> str:
+        return f"Tide by {listed(self.varied.keys)}: {self.described}"
+
+    @property
+    def footnotes(self) -> Iterable[Block]:
+        rows = self.varied.answered[:1]
+        return [note for row in rows for note in getattr(self.report_of(row), "footnotes", ())]
 
     def json(self) -> dict[str, object]:
         def keys(row: Row) -> dict[str, object]:
@@ -95,8 +106,7 @@ class VaryReport:
     def _own_page(self, row: Row | None) -> Iterable[Block]:
         if row is None or row.result is None:
             return [Text(_why_none(row) if row else "The work was stopped before this value.")]
-        report = self.report_of(row)
-        return getattr(report, "web_page", report.page)()
+        return web_page_of(self.report_of(row))
 
     # The answer
 
@@ -106,7 +116,7 @@ class VaryReport:
             found = "has figures to show" if varied.answered else "can be answered"
             return f"No value of {keys} {found}"
         name, low, high = lead.figure.name, lead.lowest, lead.highest
-        subject = lead.figure.subject + " (sampled)" * lead.figure.is_sampled
+        subject = _subject(lead.figure)
         known = [row for row in varied.answered if row.figures[name].value is not None]
         between = f"{low.spelt(name)} (at {_at(low)}) to {high.spelt(name)} (at {_at(high)})"
         tried = f"{counted(len(known), self._noun)} of {keys}"
@@ -174,8 +184,8 @@ class VaryReport:
         return f"met at {some([*spans])}"
 
     def _unmoved(self, lead: Trend | None) -> Iterator[str]:
-        if alike := [t for t in self._alike if t is not lead and t.figure.name != "capped"]:
-            figures = (f"{t.figure.subject} at {t.lowest.spelt(t.figure.name)}" for t in alike)
+        if alike := [t for t in self._alike if t is not lead]:
+            figures = (f"{_subject(t.figure)} at {t.lowest.spelt(t.figure.name)}" for t in alike)
             yield f"it leaves {listed(figures)}"
         if not any(row.is_today for row in self.varied.rows) and not self.varied.interrupted:
             yield f"today's {self._noun} is not among these"
@@ -187,11 +197,16 @@ class VaryReport:
         return [
             trend
             for trend in self.varied.trends
-            if len(rows) > 1 and len(set(self._figures(trend.figure.name, "value"))) == 1
+            if len(rows) > 1 and len({row.spelt(trend.figure.name) for row in rows}) == 1
         ]
 
     def _figures(self, name: str, part: str) -> list[Any]:
         return [getattr(row.figures[name], part) for row in self.varied.answered]
+
+    @property
+    def _today(self) -> str:
+        """With other keys held, the row that has today's value is not today's world."""
+        return "today's value" if self.held else "today"
 
     @property
     def _noun(self) -> str:
@@ -217,7 +232,7 @@ class VaryReport:
             if all(other.get(label) == value for other in each):
                 facts.setdefault(label, value)
             elif label == "Seed" and "seed" not in self.varied.keys:
-                facts[label] = "samples from seed 1, of a size that suits each value; see --seeds"
+                facts[label] = "samples from seed 1, whose size differs by value"
         facts["Held"] = ", ".join(setting.replace("=", " = ", 1) for setting in self.held)
         return Facts([pair for pair in facts.items() if pair[1] and pair[0] not in ("Set", "So")])
 
@@ -248,7 +263,7 @@ class VaryReport:
 
     def _remarks(self, row: Row) -> Iterator[str]:
         if row.is_today:
-            yield "today"
+            yield self._today
         if row.result is None:
             yield f"rejected: {row.rejected}" if row.rejected else "no answer"
         elif self.wanted:
@@ -276,8 +291,11 @@ class VaryReport:
         titles = numbers(*(value.text for value in values))
         corner = " \\ ".join(_short(key, self.varied.keys) for key in (down, across))
         yield Table([Column(corner), *titles], [row[: 1 + len(values)] for row in rows])
-        legend = "Each cell is " + lead.figure.subject + "; * is today, and ! misses a target."
-        yield Text(f"{legend} --format csv has every figure.", "dim")
+        legend = (
+            "Each cell is " + lead.figure.subject + f"; * is {self._today}, and ! misses a target."
+        )
+        yield Text(legend, "dim")
+        yield Details("a row for each pair", lambda: self._table(lead))
 
     def _faults(self) -> Iterator[Text]:
         """Why there is no answer, for the first value that each cause stops."""
@@ -287,13 +305,14 @@ class VaryReport:
 
     def _curve(self, lead: Trend) -> Iterator[Curve]:
         (key, values), *others = self.varied.keys.items()
-        figure, world = lead.figure, lead.lowest.world
+        figure, one = lead.figure, lead.lowest.size(lead.figure.name, 1)
         places = {v.text: float(n if v.size is None else v.size) for n, v in enumerate(values)}
         lines: dict[str, list[Point]] = {}
         for row in self.varied.rows:
             found, text = row.figures.get(figure.name), row.values[key]
             name = " ".join(f"{other} {row.values[other]}" for other, _ in others)
-            y, interval = (found.value, found.interval) if found else (None, None)
+            y = None if found is None or found.value is None else row.size(figure.name)
+            interval = row.ends(figure.name) if found and found.interval else None
             point = Point(text, places[text], y, row.spelt(figure.name), interval, row.is_today)
             lines.setdefault(name or figure.title, []).append(point)
         if figure.kind != "time" and len(values) > 1:
@@ -301,26 +320,36 @@ class VaryReport:
                 key,
                 figure.title,
                 [Series(name, points) for name, points in lines.items()],
-                lambda y: lead.lowest.spelt(figure.name, y).replace(".0%", "%"),
+                lambda y: lead.lowest.spelt(figure.name, y / one).replace(".0%", "%"),
                 target=self.wanted or self._limit_on(figure),
-                y_unit=world.units.day if figure.kind == "duration" else 1,
+                y_unit=0.01 if figure.kind == "share" else 1,
+                marked=self._today,
                 joined=values[0].size is not None,
                 in_text=lead.way != "same" and len(lines) <= _MOST_LINES,
             )
 
     def _limit_on(self, figure: Figure) -> tuple[float | None, float | None] | None:
         """The band that meets the target on a figure, if every row has the same."""
-        limits = {
-            figure.target and getattr(r.world.targets, figure.target) for r in self.varied.answered
-        }
-        limit = limits.pop() if len(limits) == 1 else None
-        return limit if isinstance(limit, tuple | None) else (None, limit)
+
+        def band(row: Row) -> tuple[float | None, float | None] | None:
+            limit = getattr(row.world.targets, figure.target) if figure.target else None
+            return (
+                limit if isinstance(limit, tuple | None) else (None, row.size(figure.name, limit))
+            )
+
+        bands = set(map(band, self.varied.answered))
+        return bands.pop() if len(bands) == 1 else None
 
 
 def _short(key: str, keys: Iterable[str]) -> str:
     """A key's last part, if no other key ends so."""
     ends = [each.rpartition(".")[2] for each in keys]
     return end if ends.count(end := key.rpartition(".")[2]) == 1 else key
+
+
+def _subject(figure: Figure) -> str:
+    caveats = ["sampled"] * figure.is_sampled + ["as if today's tuning stayed"] * figure.is_of_today
+    return f"{figure.subject} ({', '.join(caveats)})" if caveats else figure.subject
 
 
 def _at(row: Row) -> str:

@@ -1,5 +1,6 @@
 """What `tide.plan` answers with: each plan, what it brings about, and the remarks on it."""
 
+import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, SupportsIndex
@@ -73,6 +74,13 @@ class Plan:
     remarks: tuple[str, ...]
     _trial: Trial = field(repr=False, compare=False)
     saves: AcrossSaves | None = None
+
+    def is_like(self, other: "Plan") -> bool:
+        """Internal: whether the two are the same edit but for its time."""
+        own, theirs = (tomllib.loads(each.toml) for each in (self, other))
+        for keys in own, theirs:
+            keys.get("change", [keys])[0].pop("at", None)
+        return (own, self.into, self.later_edits) == (theirs, other.into, other.later_edits)
 
     @property
     def world(self) -> World:

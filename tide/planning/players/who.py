@@ -124,13 +124,13 @@ def logged_player(question: Question, who: Who, name: object) -> LoggedPlayer:
     return LoggedPlayer(wanted, log.play.stretches_of(log.names.index(wanted)))
 
 
-def with_log_read(keywords: Mapping[str, Any]) -> dict[str, Any]:
+def with_log_read(keywords: Mapping[str, Any], tz: object) -> dict[str, Any]:
     """A question's keywords with any log read, so that it can be asked again."""
     asked = dict(keywords)
     if (sessions := asked.get("sessions")) is not None:
         how = {key: asked.pop(key) for key in ("columns", "date_order", "bridge") if key in asked}
-        who = Who(asked.get("players"), sessions, by=asked.get("by"), **how)
-        asked["sessions"] = _read(who, sessions, as_zone(asked.get("tz")), None)
+        who = Who(sessions=sessions, by=asked.get("by"), **how)
+        asked["sessions"] = _read(who, sessions, as_zone(tz), None)
     return asked
 
 

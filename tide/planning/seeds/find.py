@@ -105,6 +105,7 @@ def _share_by_chance(conditions: Sequence[Condition]) -> float:
 
 
 DEFAULT_RANGE = "0..10000000"
+_MOST_WISHES = 3
 DEFAULT_LIMIT = 10
 
 
@@ -126,6 +127,8 @@ class FoundSeeds(Answer):
     is_recovery: bool
     hit_limit: bool
     interrupted: bool
+    # Whether what was given as docked reads as things seen in a game, and not as wishes.
+    has_sightings: bool = False
 
     def __repr__(self) -> str:
         found = f"Found {counted(len(self.seeds), 'seed')} in {self.tried:,} tried"
@@ -269,9 +272,17 @@ def _find(
             certainty=narrowed,
             is_recovery=is_recovery,
             hit_limit=len(seeds) == most,
+            has_sightings=is_recovery and _are_seen(wanted, question.now),
             interrupted=work.was_stopped,
         )
     )
+
+
+def _are_seen(wanted: Sequence[Condition], now: int) -> bool:
+    """Whether the lands are many, or one is placed at its socket or in the past."""
+    seen = [s for each in wanted if isinstance(each, Sightings) for s in each.all_of[:1]]
+    is_past = any(s.stays and all(stay.end <= now for stay in s.stays) for s in seen)
+    return is_past or len(seen) > _MOST_WISHES or any(s.socket is not None for s in seen)
 
 
 def _seeds_to_try(given: str | Iterable[Seed]) -> Sequence[Sequence[int]]:

@@ -85,10 +85,6 @@ def simulate(
             "--expect-wins", "LOW..HIGH", "Exit 1 if the win rate, in percent, is outside this."
         ),
     ] = None,
-    details: Annotated[
-        bool,
-        Option("--details", help="Also show hp by source, turns, hazards and recalls."),
-    ] = False,
     action_cap: ActionCap = limits.DEFAULT_ACTION_CAP,
     jobs: options.Jobs = None,
     to: options.OutputOptions,
@@ -142,7 +138,7 @@ def simulate(
     how: Any = {"mistakes": share, "action_cap": action_cap, "jobs": jobs}
     if vary:
         how |= {"policy": player, "seeds": seeds}
-        _show_curve(opener, paths[0] if paths else None, vary, expected, output, details, how)
+        _show_curve(opener, paths[0] if paths else None, vary, expected, output, how)
         return
     opened = opener.open_each(paths)
     opened += [opener.open_variant(opened[0], each) for each in versus]
@@ -179,7 +175,7 @@ def simulate(
         report = _shown(
             output,
             lambda progress: archive.worth(played[0], player, seeds, progress=progress, **how),
-            lambda result: gated(WorthReport(opened[0], result, details), result.forecast),
+            lambda result: gated(WorthReport(opened[0], result), result.forecast),
         )
     else:
         report = _shown(
@@ -187,7 +183,7 @@ def simulate(
             lambda progress: side_by_side(
                 played, player, seeds, are_variants=are_variants, progress=progress, **how
             ),
-            lambda result: gated(report_on(opened, result, details=details), *result.forecasts),
+            lambda result: gated(report_on(opened, result), *result.forecasts),
         )
     if isinstance(report, GatedReport) and report.failure:
         raise CommandError(
@@ -201,7 +197,6 @@ def _show_curve(
     vary: list[str],
     expected: "ExpectedWins | None",
     output: Output,
-    details: bool,
     how: dict[str, Any],
 ) -> None:
     """Wins against a number. With a range of wins to expect, it fails if no value is inside it."""
@@ -216,7 +211,7 @@ def _show_curve(
 
     def own_report(row: Row) -> Report:
         opened = opener.open_with(path, {**hold, **row.values})
-        report = ForecastReport(opened, row.result, details)
+        report = ForecastReport(opened, row.result)
         return GatedReport(report, expected, [(opened, row.result)]) if expected else report
 
     def report_of(varied: Varied) -> Report:

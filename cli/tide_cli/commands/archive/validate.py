@@ -27,6 +27,7 @@ def validate(
         options.text_option("--assets", "DIR", "Check that each asset key has an image here."),
     ] = None,
     strict: options.Strict = False,
+    details: options.Details = False,
     format: options.FindingFormat = None,
     output_path: options.OutputPath = None,
     force: options.ForceOutput = False,
@@ -47,7 +48,12 @@ def validate(
 
     paths = worlds.worlds_named([*(paths or []), *([world] if world is not None else [])])
     output = choose_output(
-        format, output_path, FINDING_FORMATS, worlds.world_files(choices, *paths), force=force
+        format,
+        output_path,
+        FINDING_FORMATS,
+        worlds.world_files(choices, *paths),
+        force=force,
+        details=details,
     )
     if assets is not None and not os.path.isdir(assets):
         raise CommandError(f"--assets: {assets} is not a folder.", "Name the folder of images.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from tide.archive.forecast.comparison import SideBySide
 from tide.archive.forecast.difference import Difference, Shift, Verdict, direction
@@ -11,6 +12,7 @@ from tide_cli.render.blocks import (
     Bars,
     Block,
     Column,
+    Details,
     Facts,
     Heading,
     Report,
@@ -47,9 +49,9 @@ _WINS_IN_WORDS: dict[Verdict, str] = {
 }
 
 
-def report_on(opened: Sequence[OpenedCards], result: SideBySide, *, details: bool) -> Report:
+def report_on(opened: Sequence[OpenedCards], result: SideBySide) -> Report:
     base, *others = (
-        ForecastReport(world, forecast, details)
+        ForecastReport(world, forecast)
         for world, forecast in zip(opened, result.forecasts, strict=True)
     )
     if result.differences:
@@ -86,11 +88,7 @@ class ComparisonReport:
                 yield old.seed, base.policy, *cells, *name, old.damage, new.damage
 
     def page(self) -> Iterator[Block]:
-        is_one = len(self.variants) == 1
-        if not is_one:
-            yield from self._summary()
-        if is_one or self.base.details:
-            yield from self._each_in_full()
+        return self._each_in_full() if len(self.variants) == 1 else self._summary()
 
     def _summary(self) -> Iterator[Block]:
         base = self.base.forecast
@@ -109,10 +107,15 @@ class ComparisonReport:
             ],
         )
         yield changes_in_wins("Against the base", ((f"Variant {n}", d) for n, _, d in numbered))
-        if not self.base.details:
-            doubts = (text for n, v, d in numbered for text in self._doubts(f"variant {n}", v, d))
-            yield from (Text(doubt, "warning") for doubt in dict.fromkeys(doubts))
-            yield Text("--details shows each variant in full.", "dim")
+        doubts = (text for n, v, d in numbered for text in self._doubts(f"variant {n}", v, d))
+        warnings = [Text(doubt, "warning") for doubt in dict.fromkeys(doubts)]
+        yield Details("each variant in full", self._each_in_full, warnings)
+
+    def _acts_and_hp(self, variant: ForecastReport, name: str) -> Iterator[Block]:
+        yield self.base.acts("Games in the base")
+        yield variant.acts(f"Games in {name}")
+        yield from self.base.hp_sources("Hp a game in the base")
+        yield from variant.hp_sources(f"Hp a game in {name}")
 
     def _each_in_full(self) -> Iterator[Block]:
         base, is_one = self.base, len(self.variants) == 1
@@ -134,11 +137,7 @@ class ComparisonReport:
             )
             yield Text(f"{note}; {_HOW_TO_READ}" if number == 1 else f"{note}.", "dim")
             yield Facts([("Base", base.totals()), ("Variant", variant.totals())])
-            if base.details:
-                yield base.acts("Games in the base")
-                yield variant.acts(f"Games in {name}")
-                yield from base.hp_sources("Hp a game in the base")
-                yield from variant.hp_sources(f"Hp a game in {name}")
+            yield Details("acts and hp by source", partial(self._acts_and_hp, variant, name))
             yield from unusual_games(variant.opened, variant.forecast, f"Unusual games in {name}")
         yield from unusual_games(
             base.opened, base.forecast, "Unusual games in the base", advise=False

@@ -8,7 +8,17 @@ from tide.archive.forecast.summary import PERCENTILES, Forecast
 from tide.archive.limits import DEFAULT_ACTION_CAP
 from tide.archive.world import Trigger
 from tide.common.wording import percent, share
-from tide_cli.render.blocks import Block, Code, Column, Facts, Heading, Table, Text, numbers
+from tide_cli.render.blocks import (
+    Block,
+    Code,
+    Column,
+    Details,
+    Facts,
+    Heading,
+    Table,
+    Text,
+    numbers,
+)
 from tide_cli.render.shell import command_line
 from tide_cli.reports.archive.common import (
     LOSS_CAUSES,
@@ -44,7 +54,6 @@ def game_cells(game: Outcome) -> Sequence[object]:
 class ForecastReport:
     opened: OpenedCards
     forecast: Forecast
-    details: bool = False
 
     title = "Card world simulation"
 
@@ -66,13 +75,13 @@ class ForecastReport:
         yield Facts([*facts, *self._hp_in_brief()])
         yield win_rates("Policy", [(forecast.policy, forecast)])
         yield self.acts("Games")
-        yield from self.hp_sources("Hp a game") if self.details else ()
+        yield Details("hp by source", lambda: self.hp_sources("Hp a game"))
         yield from unusual_games(self.opened, forecast)
         yield from self._cards()
-        if forecast.turns and self.details:
-            yield self._lengths()
-            yield self._hazards()
-            yield from self._recalls()
+        if forecast.turns:
+            yield Details("turns", lambda: [self._lengths()])
+            yield Details("hazards", lambda: [self._hazards()])
+            yield Details("recalls", self._recalls)
 
     def totals(self) -> str:
         forecast = self.forecast

@@ -1,11 +1,11 @@
 """What each reward is worth: against taking nothing, and against the other picks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from tide.archive.forecast.difference import Difference
 from tide.archive.forecast.worth import RewardWorth, Worth
-from tide_cli.render.blocks import Block, Column, Facts, Heading, Table, Text
+from tide_cli.render.blocks import Block, Column, Details, Facts, Heading, Table, Text
 from tide_cli.reports.archive.common import OpenedCards, player_words, terms
 from tide_cli.reports.archive.comparison import (
     CHANGE_COLUMNS,
@@ -23,7 +23,6 @@ _FIGURES = ("value", "low", "high", "verdict")
 class WorthReport:
     opened: OpenedCards
     worth: Worth
-    details: bool = False
 
     title = "Card world rewards"
 
@@ -50,12 +49,12 @@ class WorthReport:
         yield Facts([("World", self.opened.described), *terms(self.worth.forecast)])
         if not (rewards := self._best_first()):
             return
-        yield self._table("Against nothing", [(r, r.against_nothing) for r in rewards])
+        yield self._tables("Against nothing", [(r, r.against_nothing) for r in rewards])
         name_of = self.opened.world.name_of
         if gained := [(name_of(r.card), r.against_nothing) for r in rewards if r.gained]:
             yield changes_in_wins("Against nothing", gained)
         if boons := [(r, r.difference) for r in rewards if r.difference is not r.against_nothing]:
-            yield self._table("Against other picks", boons)
+            yield self._tables("Against other picks", boons)
         yield Text(
             "A change is the games with the reward taken whenever it is offered, less those with "
             "nothing, or the bot's next pick, in its place. It is unclear when its interval "
@@ -76,18 +75,21 @@ class WorthReport:
             return f"Against taking nothing, {player[0].lower()}{player[1:]} {found}."
         return f"{player} shows no clear change in wins for any reward, against taking nothing."
 
-    def _table(self, title: str, rewards: Sequence[tuple[RewardWorth, Difference]]) -> Table:
-        return Table(
-            [Column(title, wrap=True), Column("Measure"), *CHANGE_COLUMNS],
-            [row for reward, difference in rewards for row in self._rows(reward, difference)],
-        )
+    def _tables(self, title: str, rewards: Sequence[tuple[RewardWorth, Difference]]) -> Details:
+        def table(wanted: Container[str]) -> list[Table]:
+            rows = [row for each in rewards for row in self._rows(*each, wanted)]
+            return [Table([Column(title, wrap=True), Column("Measure"), *CHANGE_COLUMNS], rows)]
 
-    def _rows(self, reward: RewardWorth, difference: Difference) -> Iterator[Sequence[str]]:
+        return Details("turns and damage", lambda: table(MEASURES), table(["wins"]))
+
+    def _rows(
+        self, reward: RewardWorth, difference: Difference, wanted: Container[str]
+    ) -> Iterator[Sequence[str]]:
         name = self.opened.world.name_of(reward.card)
         if not reward.gained:
             yield name, "", "", "", "never gained"
             return
         for measure, shift, verdict, scale in measures(difference):
-            if measure == "wins" or self.details:
+            if measure in wanted:
                 yield name, MEASURES[measure], *change_cells(shift, verdict, scale)
                 name = ""

@@ -8,9 +8,9 @@ from tide.common.stopping import Progress
 from tide.config.players import Player
 from tide.config.times import MONTHS, to_datetime
 from tide.planning.asking.clocks import TickClock, WallClock
+from tide.planning.coverage import Coverage
 from tide.planning.dockings.deck import dealt_round
 from tide.planning.dockings.forecast import Forecast
-from tide.planning.players.coverage import Coverage
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Docking
 from tide.schedule.stays import stay_of

@@ -11,26 +11,29 @@ from tide.planning.dockings.forecast import Forecast, Seen
 from tide.schedule import Docking
 from tide.schedule.epochs import NEVER
 from tide.schedule.stays import stay_of
-from tide_cli.render.blocks import Block, Figure, Moment, Text
+from tide_cli.render.blocks import Block, Details, Figure, Moment, Text
 from tide_cli.render.chart import draw_chart
 from tide_cli.render.data import csv_seed
 from tide_cli.reports.common import socket_name
 from tide_cli.reports.context import Context
 from tide_cli.reports.forecast import words
 from tide_cli.reports.forecast.picture import picture_of
-from tide_cli.reports.forecast.table import terminal_table
+from tide_cli.reports.forecast.table import first_rows, terminal_table
 
 if TYPE_CHECKING:
-    from tide.planning.players.coverage import Coverage
+    from tide.planning.coverage import Coverage
     from tide.planning.waits.recurrence import Recurrence
     from tide_cli.reports.forecast.calendar_file import CalendarOptions
+
+_MOST_UNASKED = 12
 
 
 @dataclass(frozen=True, slots=True)
 class ForecastReport:
     """A forecast in every format.
 
-    `command` is how it was asked for. It and the fields after it serve some formats only.
+    `command` is how it was asked for. It and the fields after it serve some formats only. A list
+    that nobody asked for by its length is one that a terminal `may_shorten`.
     """
 
     context: Context
@@ -41,6 +44,7 @@ class ForecastReport:
     coverage: "Coverage | None" = None
     calendar: "CalendarOptions | None" = None
     by_land: bool = False
+    may_shorten: bool = False
 
     def json(self) -> Iterator[tuple[str, object]]:
         if not self.forecast.public:
@@ -48,11 +52,9 @@ class ForecastReport:
         yield from self.forecast.json_items()
 
     def csv(self) -> Iterator[Sequence[object]]:
-
         return csv_rows(self.forecast)
 
     def sheet(self) -> Iterator[Sequence[object]]:
-
         return sheet_rows(self.forecast)
 
     def page(self) -> Iterator[Block]:
@@ -65,7 +67,13 @@ class ForecastReport:
             return
         picture = picture_of(context, replace(known, progress=None))
         yield Figure(partial(draw_chart, picture, goes_on=goes_on))
-        yield terminal_table(context, forecast, NEVER if goes_on else forecast.stop)
+        table = terminal_table(context, forecast, NEVER if goes_on else forecast.stop)
+        if self.may_shorten and (count := sum(1 for _ in forecast)) > _MOST_UNASKED:
+            yield Details(
+                f"the rest of the {count:,} dockings", lambda: [table], [first_rows(table)]
+            )
+        else:
+            yield table
         yield from (Text(note, "dim") for note in words.cut_notes(forecast))
         if shortfall := words.shortfall(context, forecast):
             yield Text(shortfall)

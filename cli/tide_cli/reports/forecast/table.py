@@ -18,6 +18,7 @@ from tide_cli.reports.common import change_notice, round_name, socket_name
 from tide_cli.reports.context import Context
 
 # Within this long, a date needs no year.
+_FIRST_ROWS = 6
 _UNDER_A_YEAR = 330 * DAY
 
 _SEEN = {
@@ -157,6 +158,19 @@ def terminal_table(context: Context, forecast: Forecast, stop: int) -> Table:
     whole = DockingTable(context, forecast, clock, clock.cell)
     narrower = (each.table() for each in _narrower(whole, needs_year=stop - start > _UNDER_A_YEAR))
     return replace(whole.table(), narrower=narrower)
+
+
+def first_rows(table: Table) -> Table:
+    """A table's first few dockings, with every warning of a change, at any width."""
+
+    def rows() -> Iterator[Sequence[str] | Note]:
+        left = _FIRST_ROWS
+        for row in table.rows:
+            if left > 0 or (isinstance(row, Note) and not row.divides):
+                yield row
+            left -= not isinstance(row, Note)
+
+    return Table(table.columns, rows(), map(first_rows, table.narrower))
 
 
 def _narrower(whole: DockingTable, needs_year: bool) -> Iterator[DockingTable]:

@@ -1,9 +1,10 @@
 """Who catches what: players' real hours against the dockings of a span."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import tzinfo
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import repeat
 from typing import Any, Unpack
 
@@ -34,10 +35,14 @@ from tide.planning.players.who import (
     audience_of,
     longest_window,
 )
-from tide.schedule import QuestionError, Time
+from tide.planning.waits.odds.answer import Odds
+from tide.planning.waits.odds.odds import FEWEST_SEEDS, odds
+from tide.schedule import QuestionError, ScheduleError, Time
 from tide.schedule.epochs import Period, periods_in
 
 _SAMPLE_SEED = 1
+# So many seeds times lands give a player's chance to within a point.
+_CARDS_FOR_ODDS = 300
 
 _HOW_TO_GIVE_PLAYERS = Words(
     'Add [[player]] tables, each with a name, a timezone and plays = ["Mon-Thu 19:00-22:00"], ',
@@ -115,6 +120,22 @@ class Coverage(Answer):
     def saves(self) -> CaughtInSaves | None:
         """With [saves], the means over creation times. All else is the launch-day save's."""
         return caught_in_saves(self.question.world, self._survey.audience)
+
+    @cached_property
+    def long_waits(self) -> tuple[Odds, ...]:
+        """For each of a few players with weekly hours, the odds of a wait past the promise.
+
+        That is the promise of the tuning in force, and they are what `tide.odds` gives for a small
+        sample of seeds.
+        """
+        question, weekly = self.question, self._survey.audience.weekly
+        tuning = self.periods[0].tuning
+        seeds = max(_CARDS_FOR_ODDS // len(tuning.pool), FEWEST_SEEDS)
+        ask = partial(odds, question.world, at=self.start, wait=tuning.longest_wait, seeds=seeds)
+        players = () if self.is_crowd or self.replay else weekly or ()
+        with suppress(ScheduleError):  # odds follow a player further than any span, so may refuse
+            return tuple(ask(player=player, min_visit=self.min_visit) for player in players)
+        return ()
 
     @cached_property
     def group(self) -> Group:
