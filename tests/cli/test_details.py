@@ -148,3 +148,9 @@ def test_coverage_gives_a_players_chance_of_waiting_past_the_promise(run, write)
     text = '[[player]]\nname = "sam"\ntimezone = "UTC"\nplays = ["Mon,Thu 12:00-13:00"]'
     shown = run("coverage", "--preset", "mvp", "--at", "2027-01-01", "--players", write(text))
     assert re.search(rf"^sam .* {chance:.0%}$", shown.out, re.M)
+
+
+def test_a_tide_too_fast_to_follow_for_weeks_has_no_odds_and_keeps_its_coverage():
+    fast = MVP.with_values(dock_window="2s", gap="2s")
+    caught = tide.coverage(fast, players=EXAMPLES / "players.toml", at=NEW_YEAR, span="1h")
+    assert (caught.total, caught.long_waits) == (900, ())

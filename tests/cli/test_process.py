@@ -87,7 +87,7 @@ def test_help_has_an_example(run, command):
 
 
 def test_the_version(run):
-    assert run("--version").out == "tide 1.1.0\n"
+    assert run("--version").out == "tide 1.2.0\n"
 
 
 @pytest.mark.parametrize("format", ["table", "json", "csv"])

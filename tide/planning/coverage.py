@@ -12,6 +12,7 @@ from tide.common.answer import Answer, briefly
 from tide.common.stopping import LongWork, Progress
 from tide.common.wording import Keyword, Words, counted, percent
 from tide.config.arguments import Duration
+from tide.config.durations import WEEK
 from tide.config.world import World
 from tide.planning.asking.question import Players, Question, Seed, When, ask
 from tide.planning.dockings.hours import USUAL_VISIT, Stretch
@@ -37,12 +38,13 @@ from tide.planning.players.who import (
 )
 from tide.planning.waits.odds.answer import Odds
 from tide.planning.waits.odds.odds import FEWEST_SEEDS, odds
+from tide.planning.waits.odds.sample import weeks_to_follow
 from tide.schedule import QuestionError, ScheduleError, Time
 from tide.schedule.epochs import Period, periods_in
 
 _SAMPLE_SEED = 1
-# So many seeds times lands give a player's chance to within a point.
-_CARDS_FOR_ODDS = 300
+# Enough for a player's chance to within a point.
+_DOCKINGS_FOR_ODDS, _MOST_SEEDS_FOR_ODDS = 150_000, 100
 
 _HOW_TO_GIVE_PLAYERS = Words(
     'Add [[player]] tables, each with a name, a timezone and plays = ["Mon-Thu 19:00-22:00"], ',
@@ -126,15 +128,17 @@ class Coverage(Answer):
         """For each of a few players with weekly hours, the odds of a wait past the promise.
 
         That is the promise of the tuning in force, and they are what `tide.odds` gives for a small
-        sample of seeds.
+        sample of seeds. There are none for a tide too fast to follow for weeks.
         """
         question, weekly = self.question, self._survey.audience.weekly
         tuning = self.periods[0].tuning
-        seeds = max(_CARDS_FOR_ODDS // len(tuning.pool), FEWEST_SEEDS)
+        in_budget = _DOCKINGS_FOR_ODDS * tuning.slot // (weeks_to_follow(tuning) * WEEK)
+        if self.is_crowd or self.replay or not in_budget:
+            return ()
+        seeds = min(max(in_budget, FEWEST_SEEDS), _MOST_SEEDS_FOR_ODDS)
         ask = partial(odds, question.world, at=self.start, wait=tuning.longest_wait, seeds=seeds)
-        players = () if self.is_crowd or self.replay else weekly or ()
         with suppress(ScheduleError):  # odds follow a player further than any span, so may refuse
-            return tuple(ask(player=player, min_visit=self.min_visit) for player in players)
+            return tuple(ask(player=player, min_visit=self.min_visit) for player in weekly)
         return ()
 
     @cached_property

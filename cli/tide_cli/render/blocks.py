@@ -262,8 +262,6 @@ Block = (
     | WebOnly
 )
 
-_MOST_BARS_UNASKED = 16
-
 
 def in_brief(page: Iterable[Block]) -> Iterator[Block]:
     """A page less its details. A line names them all, where the last of them would stand."""
@@ -278,13 +276,6 @@ def in_brief(page: Iterable[Block]) -> Iterator[Block]:
         yield from block.instead if isinstance(block, Details) else [block]
         if block is hidden[-1]:
             yield Text(f"--details adds {listed(dict.fromkeys(x.what for x in hidden))}.", "dim")
-
-
-def unless_long(histogram: Histogram, *above: Block) -> Iterable[Block]:
-    """A histogram under its heading. One that would fill a screen is a detail."""
-    blocks = (*above, histogram)
-    is_long = len(histogram.bins) > _MOST_BARS_UNASKED
-    return [Details("the histogram", lambda: blocks)] if is_long else blocks
 
 
 def in_text(page: Iterable[Block]) -> Iterator[Block]:

@@ -29,7 +29,6 @@ from tide_cli.render.blocks import (
     Text,
     at_most,
     numbers,
-    unless_long,
 )
 from tide_cli.reports.bars import bars, round_edges
 from tide_cli.reports.context import Context
@@ -167,8 +166,7 @@ class Part:
         if (beyond := 1 - curve.so_far[-1]) > 0:
             shown.append(Bin("longer", beyond, share(beyond), "100%"))
         spans = zip(shown, pairwise([None, *edges, None]), strict=False)
-        bins = [b._replace(interval=lengths.interval(*span)) for b, span in spans]
-        yield from unless_long(Histogram(title, bins))
+        yield Histogram(title, [b._replace(interval=lengths.interval(*span)) for b, span in spans])
 
     def _cells(self, percentile: Percentile) -> tuple[str, str]:
         if percentile.value is None:

@@ -22,7 +22,6 @@ from tide_cli.render.blocks import (
     Text,
     at_most,
     numbers,
-    unless_long,
 )
 from tide_cli.render.shell import command_line
 from tide_cli.reports.bars import bars, round_edges
@@ -32,6 +31,7 @@ from tide_cli.reports.context import AnswerReport
 
 _MOST_EXACT_BARS = 32
 _MOST_BARS = 45
+_MOST_BARS_UNASKED = 13
 _MOST_LANDS = 40
 _MOST_CHANGES = 2
 _BOUNDS = numbers("At least", "On average", "At most")
@@ -180,10 +180,12 @@ class RecurrenceReport(AnswerReport[Recurrence]):
                 "Choose its size with --seeds and --rounds."
             )
         bins = histogram(waits, observed.period.tuning, self.context.world.units)
-        yield from unless_long(
-            Histogram("Wait", [b._replace(interval=observed.interval(b.size)) for b in bins]),
+        chart: list[Block] = [
             Heading("How often each wait comes, dock to dock"),
-        )
+            Histogram("Wait", [b._replace(interval=observed.interval(b.size)) for b in bins]),
+        ]
+        is_long = len(bins) > _MOST_BARS_UNASKED
+        yield from [Details("the histogram", lambda: chart)] if is_long else chart
 
     def _by_land(self) -> Iterator[Block]:
         observed, lands = self.result.observed, self.result.lands
