@@ -88,9 +88,8 @@ class CoverageReport(AnswerReport[Coverage]):
         found = [each for each in self.result.long_waits if each.wait]
         cells = [share_cell(each.wait.chance.measured) for each in found if each.wait]
         if not found:
-            return ["-"] * len(
-                self.result.players
-            ), "For long waits, try `tide odds --player NAME`."
+            advice = "For long waits, try `tide odds --player NAME`."
+            return ["-"] * len(self.result.players), advice
         promise = spell(self.result.periods[0].tuning.longest_wait)
         today = ", under today's tuning" if len(self.result.periods) > 1 else ""
         return cells, (
