@@ -224,3 +224,13 @@ def test_escapes_are_spelt_out_on_a_terminal_and_kept_in_a_pipe(run, write, monk
     shown += [run("validate", path, "--format", format).out for format in ("csv", "json")]
     for text in shown:
         assert ("a\\u001b[2J\\u009b" in text, text.replace("\n", "").isprintable()) == (True, True)
+
+
+def test_the_file_on_standard_input_is_an_input(write, tmp_path):
+    log = "player,start,minutes\na,2027-01-14 19:00,90\n"
+    path = tmp_path / write(log, "s.csv")
+    call = [sys.executable, "-m", "tide_cli", "coverage", "--preset", "mvp", "--sessions", "-"]
+    with path.open() as given:
+        done = subprocess.run([*call, "-o", path], stdin=given, capture_output=True, text=True)
+    assert (done.returncode, path.read_text()) == (2, log)
+    assert "would replace an input" in " ".join(done.stderr.split())

@@ -128,7 +128,15 @@ def claim(
 
 
 def same_file(one: str, other: str) -> bool:
-    return os.path.isfile(one) and os.path.isfile(other) and os.path.samefile(one, other)
+    """Whether two paths lead to one regular file, where "-" is the one on standard input."""
+    try:
+        first, second = (
+            os.fstat(sys.stdin.fileno()) if path == STANDARD_STREAM and sys.stdin else os.stat(path)
+            for path in (one, other)
+        )
+    except (OSError, ValueError):
+        return False
+    return stat.S_ISREG(first.st_mode) and os.path.samestat(first, second)
 
 
 def with_line_ends_of(source: str, text: str) -> str:
