@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.repositories import BROKEN, LIVE, OTHER, SLOWER, commit, git, new_repository
+from tests.repositories import BROKEN, LIVE, OTHER, SLOWER, commit, enter_hook, git, new_repository
 from tests.worlds import EXAMPLES, ROOT
 
 pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
@@ -245,3 +245,91 @@ def test_the_feed_recipe_pushes_to_another_repository_with_its_own_key(branch, r
         subprocess.run(["sh", "-ec", publish], check=True, capture_output=True)
     assert "BEGIN:VEVENT" in git("-C", "public", "show", "main:tide.ics")
     assert git("-C", "public", "rev-list", "--count", "main") == "2"
+
+
+NAMED = f'name = "Live"\n{LIVE}'
+
+
+@pytest.mark.parametrize(
+    ("was", "now"),
+    [
+        (LIVE, BROKEN),
+        (NAMED, NAMED.replace("42", "43")),
+        (LIVE.removeprefix("seed = 42"), BROKEN.removeprefix("seed = 42")),
+    ],
+)
+def test_a_kept_copy_hides_no_edit(branch, against, write, was, now):
+    branch({"worlds/live.toml": was})
+    git("mv", "worlds/live.toml", "backup.toml")
+    write(now, "worlds/prod.toml")
+    write(OTHER, "worlds/other.toml")
+    commit()
+    result = against("worlds", "--check", "--format", "json")
+    assert [status for *_, status in statuses(result)] == ["unchanged", "new", "edited"]
+    assert result.status == 1
+
+
+def test_a_rename_that_is_undone_is_no_tie(branch, against, write):
+    branch()
+    git("mv", "tide.toml", "next.toml")
+    commit()
+    write(LIVE, "tide.toml")
+    write(OTHER, "next.toml")
+    commit()
+    assert against(".", "--strict").out.startswith("Passed: 1 world added, 1 world unchanged.")
+    write(BROKEN, "next.toml")
+    assert against(".", "--check").status == 1
+
+
+def test_a_file_name_alone_is_no_tie(branch, against, write):
+    branch({"s0/tide.toml": NAMED})
+    os.remove("s0/tide.toml")
+    write(OTHER, "s2/tide.toml")
+    result = against(".", "--check", "--format", "json")
+    assert (result.status, [each[2] for each in statuses(result)]) == (0, ["deleted", "new"])
+
+
+@pytest.mark.parametrize("on_disk", [LIVE, SLOWER])
+def test_an_edit_that_only_head_still_has_is_judged(branch, against, write, monkeypatch, on_disk):
+    branch()
+    write(BROKEN, "tide.toml")
+    commit()
+    write(on_disk, "tide.toml")
+    result = against("--check")
+    assert (result.status, "HEAD still has this edit" in result.words) == (1, True)
+    git("add", "-A")
+    enter_hook(monkeypatch)
+    assert against("--check").status == 0
+
+
+def test_heads_version_is_shown_only_if_it_is_worse(branch, against, write):
+    branch()
+    write(SLOWER, "tide.toml")
+    commit()
+    write(f"# a note\n{SLOWER}", "tide.toml")
+    assert [world["at_head"] for world in against("--format", "json").json["worlds"]] == [False]
+    write(LIVE + "sockets = 7\n", "tide.toml")
+    commit()
+    write(LIVE, "tide.toml")
+    assert (against().status, against("--check").status) == (0, 1)
+
+
+def test_a_name_for_two_commits_is_refused(branch, against, write):
+    branch()
+    git("tag", "main")
+    assert against().status == 0
+    write(BROKEN, "tide.toml")
+    commit()
+    git("tag", "-f", "main")
+    for ref in ("main", "main~0"):
+        result = against(ref=ref)
+        assert (result.status, "refs/heads/main and refs/tags/main" in result.words) == (2, True)
+    assert against("--check", ref="refs/heads/main").status == 1
+
+
+def test_a_linked_worktree_inside_is_passed_over(branch, against, write):
+    branch()
+    git("worktree", "add", "-q", "linked")
+    write(BROKEN, "linked/tide.toml")
+    assert against(".", "--strict").out.startswith("No difference: 1 world unchanged.")
+    assert against("linked", "--check").status == 1

@@ -25,7 +25,7 @@ from tide_cli.output.files import STANDARD_STREAM
 from tide_cli.output.progress import progress_line
 from tide_cli.reports.context import Opened
 from tide_cli.reports.diff import DiffReport
-from tide_cli.reports.diff_against import AgainstReport, NotChecked, WorldEdit
+from tide_cli.reports.diff_against import AgainstReport, NotChecked, WorldEdit, with_head
 
 _WAYS = (
     "Write `tide diff OLD NEW`, `tide diff WORLD --set KEY=VALUE`, or `tide diff --against main`."
@@ -119,7 +119,7 @@ def diff(
         base = find_merge_base(against, near=paths[0])
         judge = partial(_judge, ref=against, settings=settings, compare=compare)
         account = find_versions(base, paths)
-        worlds = [judge(versions) for versions in account.worlds]
+        worlds = with_head([*map(judge, account.worlds)], map(judge, account.at_head))
         if not any(world.report for world in worlds):
             # A mistyped option must not pass until the day that a world is first edited.
             for opened in [world.opened for world in worlds if world.opened][:1]:
@@ -134,7 +134,9 @@ def diff(
         for gap in report.unreadable:
             tell_error(CommandError(f"{gap.path} is not checked. {gap.reason}", gap.help))
         raise typer.Exit(WRONG_CALL)
-    is_rejected = isinstance(report, AgainstReport) and report.with_status("rejected")
+    is_rejected = isinstance(report, AgainstReport) and any(
+        check or strict or not world.at_head for world in report.with_status("rejected")
+    )
     if is_rejected or ((check or strict) and report.breaking) or (strict and report.concerns):
         raise typer.Exit(FOUND_SOMETHING)
 
@@ -167,8 +169,9 @@ def _judge(
 ) -> WorldEdit:
     if isinstance(versions, NotChecked):
         return WorldEdit(versions.path, None, "unchecked", gap=versions)
-    old, new, is_staged = versions
-    edit = partial(WorldEdit, versions.path, old.path if old else None, is_staged=is_staged)
+    old, new, is_staged, at_head = versions
+    old_path = old.path if old else None
+    edit = partial(WorldEdit, versions.path, old_path, is_staged=is_staged, at_head=at_head)
     if new is None:
         return edit("deleted")
     try:
@@ -178,7 +181,8 @@ def _judge(
     edit = partial(edit, opened=after)
     if old is not None and old.text == after.world.text:
         return edit("unchanged")
-    tell_warnings(after.world.warnings)
+    if not at_head:
+        tell_warnings(after.world.warnings)
     if old is None:
         return edit("new")
     try:

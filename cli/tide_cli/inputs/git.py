@@ -1,12 +1,14 @@
 """Run git: find a repository and its merge base, and ask what it holds, ignores and renames."""
 
 import os
+import re
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from tide.common.wording import listed
 from tide.source.values import quoted
 from tide_cli.errors import CommandError
 
@@ -53,6 +55,10 @@ class Repository:
     def is_committing(self) -> bool:
         """Whether this runs in a hook, to which git has handed the index of a commit to be."""
         return "GIT_INDEX_FILE" in self.variables
+
+    @property
+    def is_merging(self) -> bool:
+        return os.path.exists(os.path.join(self.git_dir, "MERGE_HEAD"))
 
     def git(
         self,
@@ -106,6 +112,18 @@ class Repository:
             return None
         found = self.line("rev-parse", "--verify", "--quiet", f"{ref}^{{commit}}", may_say_no=True)
         return found or None
+
+    def refs_named(self, name: str) -> list[str]:
+        """The full name of each branch and tag that goes by a short one."""
+        full = [f"refs/{kind}/{name}" for kind in ("heads", "remotes", "tags")]
+        found = self.line("for-each-ref", "--format=%(refname)", *full).splitlines()
+        return [ref for ref in full if ref in found]
+
+    def worktrees(self) -> list[str]:
+        """The repository's working folders that lie inside this one."""
+        lines = self.line("worktree", "list", "--porcelain").splitlines()
+        folders = (x.removeprefix("worktree ") for x in lines if x.startswith("worktree "))
+        return [self.name_of(folder) for folder in folders if is_within(folder, self.root)]
 
     def tree(self, commit: str) -> dict[str, Tracked]:
         rows = (row.split("\t", 1) for row in self.words("ls-tree", "-r", "-z", commit))
@@ -200,9 +218,9 @@ def find_merge_base(ref: str, near: str) -> MergeBase:
     theirs = repository.commit_named(ref)
     if theirs is None:
         raise _no_such_ref(repository, ref)
+    _check_one_meaning(repository, ref)
     # A merge that is being committed has already brought the other side's edits to the disk.
-    is_merging = os.path.exists(os.path.join(repository.git_dir, "MERGE_HEAD"))
-    ours = ["HEAD", "MERGE_HEAD"] if is_merging else ["HEAD"]
+    ours = ["HEAD", "MERGE_HEAD"] if repository.is_merging else ["HEAD"]
     if commit := repository.line("merge-base", theirs, *ours, may_say_no=True):
         return MergeBase(repository, ref, commit)
     if _is_shallow(repository):
@@ -246,6 +264,17 @@ def _named_by_variables() -> Repository:
     found = _located(os.curdir, variables)
     places = {"GIT_DIR": found.git_dir, "GIT_WORK_TREE": found.root}
     return replace(found, variables=variables | places)
+
+
+def _check_one_meaning(repository: Repository, ref: str) -> None:
+    """Refuse a name that stands for two commits, where git would take the tag's."""
+    name = re.split("[~^]", ref)[0]
+    refs = repository.refs_named(name)
+    if len(refs) > 1 and len(set(map(repository.commit_named, refs))) > 1:
+        raise CommandError(
+            f"--against: {quoted(name)} names {listed(refs)}, which are different commits.",
+            f"Write the one you mean in full, as in {refs[0]}{ref.removeprefix(name)}.",
+        )
 
 
 def _no_such_ref(repository: Repository, ref: str) -> CommandError:

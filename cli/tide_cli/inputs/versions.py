@@ -21,12 +21,13 @@ _FETCH = "Run `git submodule update --init --recursive`, and fetch its whole his
 class Versions(NamedTuple):
     """One world, before and after. A new world has no `old`, and a deleted one no `new`.
 
-    `new` is on disk, unless it `is_staged`.
+    `new` is on disk, unless it `is_staged` or is `at_head`.
     """
 
     old: Document | None
     new: Document | None
     is_staged: bool = False
+    at_head: bool = False
 
     @property
     def path(self) -> str:
@@ -38,9 +39,13 @@ class Versions(NamedTuple):
 
 
 class Account(NamedTuple):
-    """All that could be a world under some paths, and the `copies` of tide that are passed over."""
+    """All that could be a world under some paths, and the `copies` of tide that are passed over.
+
+    `at_head` are the committed edits that the working folder has since changed or undone.
+    """
 
     worlds: list[Versions | NotChecked]
+    at_head: list[Versions | NotChecked]
     copies: list[str]
 
 
@@ -59,8 +64,40 @@ def find_versions(base: MergeBase, paths: Sequence[str]) -> Account:
         worlds = _with_staged(worlds, staged.under(paths), [*map(staged.shown, within)])
     return Account(
         sorted(worlds, key=lambda world: world.path),
+        _at_head(base, then, working, paths),
         sorted(map(comparison.shown, comparison.copies)),
     )
+
+
+def _at_head(
+    base: MergeBase, then: Snapshot, working: Snapshot, paths: Sequence[str]
+) -> list[Versions | NotChecked]:
+    """The edits that a push would send, and that the disk does not show."""
+    repository = base.repository
+    if repository.is_committing or repository.is_merging:  # HEAD is about to be replaced
+        return []
+    if (commit := repository.commit_named("HEAD")) == base.commit:
+        return []
+    head = working.stored(commit)
+
+    def differs(name: str) -> bool:
+        ours, on_disk = head.find(name), working.find(name)
+        return (ours and ours.object) != (on_disk and (on_disk.object or "edited"))
+
+    edits = filter(_is_edit, _Comparison(base, then, head, is_staged=True).under(paths))
+    return [
+        edit._replace(is_staged=False, at_head=True)
+        if isinstance(edit, Versions)
+        else edit._replace(reason=f"At HEAD: {edit.reason}", is_error=False)
+        for edit in edits
+        if differs(repository.name_of(edit.path))
+    ]
+
+
+def _is_edit(world: Versions | NotChecked) -> bool:
+    if isinstance(world, NotChecked):
+        return True
+    return world.old is not None and (world.new is None or world.new.text != world.old.text)
 
 
 def _with_staged(
@@ -71,20 +108,15 @@ def _with_staged(
     def key(world: Versions | NotChecked) -> object:
         return world.texts if isinstance(world, Versions) else world.path
 
-    def is_edit(world: Versions | NotChecked) -> bool:
-        if isinstance(world, NotChecked):
-            return True
-        return world.old is not None and (world.new is None or world.new.text != world.old.text)
-
     seen = set(map(key, on_disk))
     folders = tuple(os.path.join(os.path.abspath(folder), "") for folder in within)
     more = [
         world
-        for world in filter(is_edit, staged)
+        for world in filter(_is_edit, staged)
         if key(world) not in seen and f"{os.path.abspath(world.path)}{os.sep}".startswith(folders)
     ]
     paths = {world.path for world in more}
-    return [*(world for world in on_disk if is_edit(world) or world.path not in paths), *more]
+    return [*(world for world in on_disk if _is_edit(world) or world.path not in paths), *more]
 
 
 class _Comparison:
@@ -149,7 +181,10 @@ class _Comparison:
             listing = list_folder(path, ".toml")
             for error in listing.errors.values():
                 raise error
-            names |= set(map(self._base.repository.name_of, listing.files))
+            if strays := set(map(self._base.repository.name_of, listing.files)) - names:
+                inner = (x for x in self._base.repository.worktrees() if x not in (".", top))
+                elsewhere = tuple(f"{folder}/" for folder in inner)
+                names |= {name for name in strays if not name.startswith(elsewhere)}
         minor = set()
         for name in sorted(names):
             inside, (was, now) = posixpath.relpath(name, top), self._sides(name)

@@ -1,7 +1,7 @@
 """`diff --against`: one verdict for every world that a branch touches."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -60,6 +60,7 @@ class WorldEdit:
     opened: Opened | None = None
     gap: NotChecked | None = None
     is_staged: bool = False
+    at_head: bool = False
 
     @property
     def breaking(self) -> bool:
@@ -80,6 +81,8 @@ class WorldEdit:
     @property
     def name(self) -> str:
         name = f"{self.path} (renamed from {self.old_path})" if self.is_renamed else self.path
+        if self.at_head:
+            return f"{name}, as HEAD has it and not as it is on disk"
         return f"{name}, as git has it and not as it is on disk" if self.is_staged else name
 
     @property
@@ -93,7 +96,9 @@ class WorldEdit:
     def verdict(self) -> Text:
         if self.gap:
             return Text(f"Not checked. {self.gap.reason} {self.gap.help}", "warning")
-        return self.report.verdict if self.report else Text(_NOTES[self.status])
+        told = self.report.verdict if self.report else Text(_NOTES[self.status])
+        still = " HEAD still has this edit, though the working folder does not."
+        return Text(told.text + still, told.style) if self.at_head else told
 
     @property
     def findings(self) -> Sequence[Finding]:
@@ -112,6 +117,7 @@ class WorldEdit:
             "old_path": self.old_path,
             "status": self.status,
             "staged": self.is_staged,
+            "at_head": self.at_head,
             "verdict": self.verdict.text,
             "breaking": self.breaking,
             "concerns": [concern.json_keys() for concern in self.concerns],
@@ -119,6 +125,21 @@ class WorldEdit:
             "errors": [str(error) for error in self.errors],
             **(self.report.json() if self.report else {}),
         }
+
+
+def with_head(worlds: Sequence[WorldEdit], at_head: Iterable[WorldEdit]) -> list[WorldEdit]:
+    """The worlds, and HEAD's version of any that is worse there."""
+
+    def harm(world: WorldEdit) -> int:
+        return 2 if world.breaking or world.errors else int(bool(world.concerns))
+
+    worse = [
+        edit
+        for edit in at_head
+        if harm(edit) > max((harm(x) for x in worlds if x.path == edit.path), default=0)
+    ]
+    paths = {edit.path for edit in worse}
+    return [*(x for x in worlds if x.status != "unchanged" or x.path not in paths), *worse]
 
 
 @dataclass(frozen=True, slots=True)
