@@ -78,6 +78,89 @@ def test_ids_that_end_in_zeros_by_chance_are_no_sign_of_rounding():
     assert "rounded" in tide.read_sessions(LOGS / "rounded-ids.csv").warnings[0]
 
 
+def as_javascript(id):
+    return repr(float(id)).partition("e")[0].replace(".", "").ljust(17, "0")
+
+
+@pytest.mark.parametrize("spell", ["{:.0f}".format, "{:.1f}".format, as_javascript])
+def test_ids_that_went_through_a_float_are_told(spell):
+    ids = [76_561_198_000_000_000 + n for n in random.Random(2).sample(range(10**9), 4)]
+    log = read(HEADER + "".join(f"{spell(id)},{EVENING},{EVENING + 60}\n" for id in ids))
+    assert "rounded" in log.warnings[0]
+
+
+def advice_in(words):
+    return re.search('columns="(.*?)"', str(words))[1]
+
+
+def visits(*stories):
+    """The two evenings, each with a story's events spread evenly from its start to its end."""
+    rows = []
+    for (start, end), story in zip(EVENINGS, (stories[0], stories[-1]), strict=True):
+        names = story.split()
+        times = np.linspace(start, end, len(names), dtype=int)
+        rows += (f"a,{time},{name}\n" for time, name in zip(times, names, strict=True))
+    return "user,time,event\n" + "".join(reversed(rows))
+
+
+@pytest.mark.parametrize(
+    "stories",
+    [
+        ["session_start leave join session_end"],
+        ["session_start start end quit start session_end"],
+        ["session_start login session_end"],
+        ["session_start leave session_end"],
+        ["boot chat_session_start chat_session_end shutdown"],
+        ["hello join leave bye"],
+        ["login leave join logout", "login leave join disconnect"],
+    ],
+)
+def test_events_from_inside_the_game_are_told_with_the_pair_that_works(stories):
+    log = read(content := visits(*stories))
+    assert played(log) != {"a": EVENINGS}
+    mended = read(content, columns=advice_in(log.warnings[-1]))
+    assert (played(mended), len(mended.warnings)) == ({"a": EVENINGS}, 1)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        visits("login logout", "login disconnect"),
+        visits("login logout") + "".join(f"a,{end + 2},disconnect\n" for _, end in EVENINGS),
+        visits("af_app_opened tutorial_start tutorial_end af_app_closed"),
+    ],
+)
+def test_events_that_cut_no_visit_are_ordinary(content):
+    log = read(content)
+    assert (played(log), "columns=" in str(log.warnings)) == ({"a": EVENINGS}, False)
+
+
+@pytest.mark.parametrize(
+    "header", ["user,note,last_seen,secs", "user,event,received_at,length_s", "user,event,ts,x_s"]
+)
+def test_one_time_and_a_length_are_offered_as_an_end_and_a_duration(header):
+    content = f"{header}\n" + "".join(f"a,app_close,{end},{end - s}\n" for s, end in EVENINGS)
+    with pytest.raises(QuestionError) as refusal:
+        read(content)
+    columns = advice_in(refusal.value).replace("NAME", "x_s")
+    assert played(read(content, columns=columns)) == {"a": EVENINGS}
+
+
+@pytest.mark.parametrize(
+    ("names", "advice"),
+    [
+        ("CEST EST", "no time zone goes by all those names"),
+        ("CST", 'tz="America/Chicago"`. CST can also mean Asia/Shanghai.'),
+        ("IST", "can also mean Europe/Dublin or Asia/Jerusalem"),
+        ("IST IDT", 'tz="Asia/Jerusalem"`.$'),
+    ],
+)
+def test_a_zone_is_offered_only_if_it_has_every_name(names, advice):
+    rows = "".join(f"a,2026-07-01 12:00 {name},60\n" for name in names.split())
+    with pytest.raises(QuestionError, match=advice):
+        read("player,start,seconds\n" + rows)
+
+
 @pytest.mark.parametrize(
     ("written", "zone", "utc"),
     [
@@ -110,7 +193,7 @@ def test_a_name_out_of_season_or_of_another_zone_is_told():
     log = read("player,start,seconds\n" + rows, tz="Europe/Berlin")
     assert log.play.start.tolist() == [at("2026-07-01T11:00")]
     left_out, mend, season = log.warnings
-    assert ("line 3" in left_out, "Asia/Tokyo" in mend, "CET (line 2)" in season) == (True,) * 3
+    assert ("line 3" in left_out, "an offset" in mend, "CET (line 2)" in season) == (True,) * 3
 
 
 @pytest.mark.parametrize(

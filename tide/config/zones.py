@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import UTC, timedelta, timezone, tzinfo
 
+from tide.common.wording import listed
 from tide.source import BadValue
 from tide.source.values import closest, likeness, quoted
 
@@ -19,7 +20,7 @@ _WINTER_ONLY = {
     "est": ("America/New_York", "America/Panama"),
     "mst": ("America/Denver", "America/Phoenix"),
 }
-# An abbreviation can stand for several zones, so the likeliest is only offered.
+# An abbreviation can stand for several zones, so these are only offered.
 _ABBREVIATIONS = {
     **dict.fromkeys(("pt", "pst", "pdt"), "America/Los_Angeles"),
     **dict.fromkeys(("mt", "mdt"), "America/Denver"),
@@ -35,6 +36,11 @@ _ABBREVIATIONS = {
     "msk": "Europe/Moscow",
     "ist": "Asia/Kolkata",
     "jst": "Asia/Tokyo",
+}
+_OTHER_MEANINGS = {
+    "cst": ("Asia/Shanghai",),
+    "ist": ("Europe/Dublin", "Asia/Jerusalem"),
+    "pst": ("Asia/Manila",),
 }
 _EXAMPLES = 'Use a name such as "Europe/Amsterdam", or a fixed offset such as "UTC+2".'
 
@@ -64,15 +70,16 @@ def read_zone(value: object) -> tzinfo:
     zones = {_letters(zone): zone for zone in zoneinfo.available_timezones() - {"localtime"}}
     if letters in zones:
         return zoneinfo.ZoneInfo(zones[letters])
-    guess = _ABBREVIATIONS.get(letters) or _nearest_city(value, sorted(zones.values()))
-    help = f'Did you mean "{guess}"?' if guess else _EXAMPLES
+    guesses = zones_meant_by(value) or [_nearest_city(value, sorted(zones.values())) or ""]
+    help = f"Did you mean {listed(map(quoted, guesses), 'or')}?" if all(guesses) else _EXAMPLES
     raise BadValue(f"{quoted(value)} is not a time zone.", help)
 
 
-def likeliest_zone(abbreviation: str) -> str | None:
-    """The name of the zone that is most often meant by an abbreviation such as "CEST"."""
+def zones_meant_by(abbreviation: str) -> list[str]:
+    """The names of the zones that an abbreviation such as "CST" often means, likeliest first."""
     letters = _letters(abbreviation)
-    return _WINTER_ONLY[letters][0] if letters in _WINTER_ONLY else _ABBREVIATIONS.get(letters)
+    first = _WINTER_ONLY[letters][0] if letters in _WINTER_ONLY else _ABBREVIATIONS.get(letters)
+    return [first, *_OTHER_MEANINGS.get(letters, ())] if first else []
 
 
 def zone_doubt(value: object) -> str | None:

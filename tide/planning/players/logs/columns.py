@@ -178,13 +178,18 @@ class Layout:
 
     def keyword_with(self, **parts: str) -> Keyword:
         """The `columns` that was given, with more parts."""
-        given = {role: name for role, name in self.asked.items() if role != "cohort"}
+        given = dict(self.asked)
         if parts.keys() & UNITS:
             given.pop("duration", None)
-        return Keyword("columns", f'"{",".join(map("=".join, (given | parts).items()))}"')
+        return _keyword(given | parts)
 
     def title_of(self, role: str) -> str:
         return "+".join(self.titles[number] for number in self.roles[role])
+
+
+def _keyword(parts: Mapping[str, str]) -> Keyword:
+    named = ",".join(f"{role}={name}" for role, name in parts.items() if role != "cohort")
+    return Keyword("columns", f'"{named}"')
 
 
 def _events_in(asked: Mapping[str, str]) -> dict[str, str]:
@@ -293,12 +298,26 @@ class _Header:
                 ".",
             )
             return BadValue("The log has no header.", help)
-        missing = listed(self._missing(self._roles(asked)), "or")
-        message = f"This does not look like a log of play: no column gives {missing}. {found}"
+        missing = self._missing(roles := self._roles(asked))
+        lacks = listed(missing, "or")
+        message = f"This does not look like a log of play: no column gives {lacks}. {found}"
+        taken = {number for numbers in roles.values() for number in numbers}
+        times = [n for n in range(len(self.titles)) if n not in taken and self._fits("time", n)]
+        if "the start" in missing and "duration" in roles and len(times) == 1:
+            given = dict(asked) if "player" in roles else {**asked, "player": "NAME"}
+            title = self.titles[times[0]]
+            help = Words(
+                f"If {quoted(title)} is when play ended, give ",
+                _keyword(given | {"end": title}),
+                "; if it is when play began, ",
+                _keyword(given | {"start": title}),
+                ".",
+            )
+            return BadValue(message, help)
         help = Words(
             "If it is one, name them with ",
             _EXAMPLE,
-            "; or, if each row is an event, with ",
+            ", where duration can replace start or end; or, if each row is an event, with ",
             _EXAMPLE_OF_EVENTS,
             ".",
         )

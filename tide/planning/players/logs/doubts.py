@@ -1,16 +1,22 @@
 """Warnings about a log that can be read, but may not mean what it seems to. None holds an id."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, tzinfo
+from decimal import Decimal
+from itertools import islice
+from zoneinfo import ZoneInfo, available_timezones
 
 from tide.common.statistics import poisson_interval
-from tide.common.wording import Keyword, Words, counted, listed
+from tide.common.wording import Keyword, Words, counted, listed, some
 from tide.config.durations import DAY, MINUTE, WALL_UNITS
-from tide.config.zones import likeliest_zone
+from tide.config.zones import zones_meant_by
 from tide.planning.players.logs.columns import Layout, words_of
-from tide.planning.players.logs.times import EMPTY
+from tide.planning.players.logs.events import LOGOUT, SIDES, likely_kind_of
+from tide.planning.players.logs.times import EMPTY, from_named_zone
 from tide.planning.players.play import Integers, Play
 from tide.source.values import quoted
 
@@ -26,6 +32,7 @@ LINES_OF_A_FRAME = "A frame's lines count as in a CSV file: the row at place 0 i
 _TELLING_PAUSES = {MINUTE: 0.1, 2 * MINUTE: 0.2, 5 * MINUTE: 0.3}
 # A spreadsheet keeps 15 digits of a number, and makes zeros of the rest.
 _PAST_15_DIGITS = re.compile(r"\x000*[1-9][0-9]{14}([0-9]+)(?:\.0+)?(?=\x00)")
+_LONG_NUMBER = re.compile(r"\x00-?([0-9]{16,40})(\.0+)?(?=\x00)")
 _ENOUGH_TO_TELL = 10
 _STAND_INS = ("na", "nan", "none", "unknown", "anonymous", "guest")
 _ZONE_WORDS = re.compile(r"local|[pmce][sd]?t|(ce|ee|we|ae|b|i|j|k)st|[cew]et|aedt|pacific|eastern")
@@ -37,6 +44,8 @@ def about_ids(
     """Warnings about ids. Row `rows[n]`, which is on line `lines[rows[n]]`, is of `player[n]`."""
     together = "\0".join(names) + "\0"
     sign = "end in zeros after 15 digits" if _end_in_zeros(together) else None
+    if not sign and _are_floats(together):
+        sign = "have only the 16 or so digits that a float keeps"
     if "+" in together and any(map(ROUNDED.fullmatch, names)):
         sign = "look like 7.65612E+16"
     if sign:
@@ -71,6 +80,20 @@ def _end_in_zeros(together: str) -> bool:
     rounded = sum(not tail.strip("0") for tail in tails)
     by_chance = sum(10.0 ** -len(tail) for tail in tails)
     return 0 < rounded == len(tails) or poisson_interval(rounded)[0] > 3 * by_chance
+
+
+def _are_floats(together: str) -> bool:
+    """Whether the ids that are too long for a float are all floats, and hardly by chance.
+
+    A float is written in full, or as JavaScript does: its shortest digits, and then zeros.
+    """
+    found = _LONG_NUMBER.findall("\0" + together.replace(",", ""))
+    long = [(number, point) for digits, point in found if (number := int(digits)) > 2**53]
+    in_full = all(float(number) == number for number, _ in long)
+    if not (in_full or all(Decimal(repr(float(number))) == number for number, _ in long)):
+        return False
+    by_chance = math.prod(1 / math.ulp(number) for number, _ in long)
+    return by_chance < 0.01 or any(point for _, point in long)
 
 
 def about_columns(layout: Layout, *, rows: int, players: int, visits: int) -> Iterator[str]:
@@ -155,15 +178,55 @@ def other_events(layout: Layout, pair: Mapping[str, str]) -> str:
     )
 
 
-def zone_to_give(name: str, zone: tzinfo) -> str:
-    """The mend for times that are written with a name that `zone` does not go by."""
-    shown = name.title() if "/" in name else name.upper()
-    likeliest = shown if "/" in name else likeliest_zone(name)
+def mixed_events(
+    layout: Layout, taken: Mapping[str, Sequence[str]], pair: Mapping[str, str]
+) -> str:
+    logins, logouts = (some([*map(quoted, taken[side])], 6) for side in SIDES)
     return Words(
-        f"The log has times in {shown}, which is not a name that {zone} goes by. Give a zone that "
+        f"Play is taken to begin at {logins}, and to end at {logouts}. An event from inside the "
+        "game, such as joining a party, would cut visits short. By their order, the events to "
+        "name seem to be ",
+        layout.keyword_with(**pair),
+        ". Naming the login and the logout ends this warning.",
+    )
+
+
+def one_event(layout: Layout, event: str) -> str:
+    """The mend for a log whose rows all have the same event."""
+    side = "end" if likely_kind_of(event) == LOGOUT else "start"
+    player = {role: name for role, name in layout.asked.items() if role == "player"}
+    parts = {side: layout.title_of("time"), "duration": "NAME"}
+    return Words(
+        f"Its only event is {quoted(event)}, and play needs a start and an end. Export both "
+        "events. Or, if a column has the length of that same visit, name it, as in ",
+        replace(layout, asked=player).keyword_with(**parts),
+        ".",
+    )
+
+
+def zone_to_give(names: Sequence[str], zone: tzinfo, time: Integers) -> str:
+    """The mend for times with zones' names, one of which `zone` does not go by at `time`."""
+
+    def fits(other: str) -> bool:
+        return all(from_named_zone(time, name, ZoneInfo(other))[0] > EMPTY for name in names)
+
+    shown = listed(name.title() if "/" in name else name.upper() for name in names)
+    usual = dict.fromkeys(other for name in names for other in zones_meant_by(name))
+    offers = [*filter(fits, usual)] or [
+        *islice(filter(fits, sorted(x for x in available_timezones() if "/" in x)), 1)
+    ]
+    those = "all those names" if names[1:] else "that name"
+    if not offers:
+        return (
+            f"The log has times in {shown}, and no time zone goes by {those}. Put an offset in "
+            "place of each name, written as in +02:00, or export the times in UTC."
+        )
+    others = f" {shown} can also mean {listed(offers[1:], 'or')}." if offers[1:] else ""
+    return Words(
+        f"The log has times in {shown}, and {zone} does not go by {those}. Give a zone that "
         "does, as in ",
-        Keyword("tz", f'"{likeliest or "AREA/CITY"}"'),
-        f". If none does, put its offset in place of {shown}, written as in +02:00.",
+        Keyword("tz", f'"{offers[0]}"'),
+        f".{others}",
     )
 
 

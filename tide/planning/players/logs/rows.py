@@ -15,7 +15,8 @@ from tide.config.times import spell_time
 from tide.planning.players.logs import doubts, events
 from tide.planning.players.logs.cells import LogText, Numbering, Rows
 from tide.planning.players.logs.columns import Layout
-from tide.planning.players.logs.events import LOGIN, LOGOUT, OTHER
+from tide.planning.players.logs.events import LOGIN, LOGOUT, OTHER, SIDES
+from tide.planning.players.logs.nesting import Happenings
 from tide.planning.players.logs.times import (
     EMPTY,
     UNREADABLE,
@@ -166,19 +167,42 @@ class RowReader:
         return UsableRows(rows, start, end, rows)
 
     def _from_events(self) -> UsableRows:
-        kind = np.array(self._kinds_of_events(), np.int8)[self.take("event")]
+        names = [self.name_in(text) for text in self.numberings["event"].texts]
+        kinds, event = np.array(self._kinds_of_events(names)), self.take("event")
+        kind, has_player = kinds.astype(np.int8)[event], self._usable.copy()
         self._skip("an event that is no login or logout", kind == OTHER)
         time, _ = self._moments("time")
         rows = np.flatnonzero(self._usable)
         pairs = pair_up(self.player[rows], time[rows], kind[rows] == LOGIN)
         logins, logouts = rows[pairs[0]], rows[pairs[1]]
+        if len(logins) and len(names) > 2:
+            seen = has_player & (time > EMPTY)
+            self._doubt_events(names, Happenings(self.player[seen], time[seen], event[seen], kinds))
         self._usable[logins] = self._usable[logouts] = False
         self._skip("a login but no logout", kind == LOGIN)
         self._skip("a logout but no login", kind == LOGOUT)
         return UsableRows(logins, time[logins], time[logouts], logouts)
 
-    def _kinds_of_events(self) -> list[int]:
-        names = [self.name_in(text) for text in self.numberings["event"].texts]
+    def _doubt_events(self, names: list[str], happenings: Happenings) -> None:
+        """Warn if events from inside the game may be taken for logins or logouts."""
+        named = self._layout.named_events
+        taken = {
+            side: [name for name, k in zip(names, happenings.kinds, strict=True) if k == kind]
+            for side, kind in SIDES.items()
+        }
+        outer = None if named else happenings.around()
+        is_mixed = "login" not in named and happenings.mixes_logins()
+        if not outer and (is_mixed or ("logout" not in named and len(taken["logout"]) > 1)):
+            outer = happenings.outermost()
+            if not is_mixed and len(outer[1]) == len(taken["logout"]):
+                return
+        if outer:
+            sides = zip(SIDES, outer, strict=True)
+            pair = {side: "+".join(names[n] for n in numbers) for side, numbers in sides} | named
+            if doubts.other_events(self._layout, pair) not in self.doubts:
+                self.doubts.append(doubts.mixed_events(self._layout, taken, pair))
+
+    def _kinds_of_events(self, names: list[str]) -> list[int]:
         self.events = self._layout.named_events
         kinds = events.kinds_of(names, self.events)
         pair = {} if self.events else events.vendors_pair(names)
@@ -188,6 +212,8 @@ class RowReader:
         elif pair:
             self.events = pair
             kinds = events.kinds_of(names, pair)
+        elif len(names) == 1:
+            self.mend = doubts.one_event(self._layout, names[0])
         else:
             self.mend = events.how_to_name(names)
         return kinds
@@ -199,8 +225,9 @@ class RowReader:
         for name, number in self._zone_names.items():
             rows = np.flatnonzero((numbers == number) & (written > EMPTY))
             times[rows] = moved = from_named_zone(written[rows], name, self._zone)
-            if (is_unknown := moved == UNREADABLE).any():
-                self.mend = self.mend or doubts.zone_to_give(name, self._zone)
+            if (is_unknown := moved == UNREADABLE).any() and not self.mend:
+                time = written[rows[is_unknown][:1]]
+                self.mend = doubts.zone_to_give([*self._zone_names], self._zone, time)
             rows, moved = rows[~is_unknown], moved[~is_unknown]
             first, second = (to_utc(written[rows], rows >= 0, self._zone, fold) for fold in (0, 1))
             if role == self._times[0] and len(odd := rows[(moved != first) & (moved != second)]):
