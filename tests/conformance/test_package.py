@@ -1,6 +1,7 @@
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -134,6 +135,18 @@ def test_the_readmes_csharp_compiles_for_each_kind_of_world(run, write, tmp_path
     build(tmp_path, *(tmp_path / source for source in (*sources, *port)))
 
 
+@pytest.mark.parametrize("build", COMPILERS)
+def test_the_readmes_csharp_compiles_whatever_the_class_is_called(run, write, tmp_path, build):
+    sources = [write("class Program { static void Main() {} }", "Program.cs")]
+    for name, world in {"Tide": MVP, "Random": SAVES}.items():
+        named = "--format", "csharp", "--class-name", name
+        assert run("export", write(world), *named, "--package", name).status == 0
+        lines = lines_to_call(name).replace("Shore", f"{name}Shore")
+        sources += write(lines, f"{name}.cs"), f"{name}/Runtime/{name}.cs"
+    port = (path for path in Path("Tide/Runtime").glob("*.cs") if path.name != "Tide.cs")
+    assert build(tmp_path, *(tmp_path / source for source in (*sources, *port)))
+
+
 @pytest.mark.parametrize("godot", GODOTS)
 def test_the_readmes_gdscript_runs_for_each_kind_of_world(run, write, tmp_path, godot):
     calls = [
@@ -173,10 +186,30 @@ def test_a_stale_world_fails_the_check_and_its_command_updates_only_that(export,
     stale = export("--seed", "5", "--check", "tide")
     assert (stale.status, f"stale: {WORLD} is not" in stale.err) == (1, True)
     assert files_in("tide") == before
-    assert "Updated 1 file" in run(*stale.err.partition("Run tide ")[2].split()).err
+    assert "Updated 2 files" in run(*stale.err.partition("Run tide ")[2].split()).err
     changed = [name for name, text in files_in("tide").items() if text != before[name]]
-    assert sorted(changed) == [".tide-package.json", WORLD]
+    assert sorted(changed) == [".tide-package.json", "README.md", WORLD]
     assert export("--seed", "5", "--check", "tide").status == 0
+
+
+@pytest.mark.parametrize(
+    ("world", "format", "folder", "option"),
+    [
+        (COLONY, "gdscript", "addons/tide", ("--landing", "late winter")),
+        (SAVES, "csharp", "DIR", ("--created", "2027-02-03")),
+    ],
+)
+def test_a_package_knows_the_options_that_wrote_it(run, write, world, format, folder, option):
+    path = write(world, "tide.toml")
+    assert run("export", path, *option, "--format", format, "--package", folder).status == 0
+    written = files_in(folder)
+    line = re.search(r"`tide (export .*--check .*?)`", written["README.md"].decode())[1]
+    assert run(*shlex.split(line)).status == 0
+    bare = run("export", path, "--check", folder)
+    assert (bare.status, f"It was written with {option[0]}" in bare.words) == (1, True)
+    refreshed = run(*shlex.split(bare.err.partition("Run tide ")[2]))
+    assert (refreshed.status, files_in(folder)) == (0, written)
+    assert f"no longer has {option[0]}" in run("export", path, "--package", folder).words
 
 
 def test_an_older_port_is_stale_and_is_updated_with_no_force(export, write):

@@ -94,7 +94,8 @@ def export(
     exported = export_of(landed(opened.world, landing), seed=seed)
     if class_name is not None and (packaged or opened.world.saves):
         _check_class_name(class_name, SAVES_NAMES)
-    again = ["tide", "export", *opened.arguments, *_flags({"--seed": seed, "--landing": landing})]
+    arguments = [*opened.arguments, *_flags({"--seed": seed, "--landing": landing})]
+    again = ["tide", "export", *arguments]
     again_named = [*again, *_flags({"--class-name": class_name})]
     report = ExportReport(
         exported, packaged.class_name if packaged else class_name or DEFAULT_CLASS
@@ -107,7 +108,8 @@ def export(
         up_to_date = f"{input_name(check)} is up to date with {opened.described}."
         write_out([output.screen.safe(up_to_date), "\n"])
     elif packaged:
-        tell(packaged.write(report, opened, force))
+        after_the_world = arguments[2 if opened.is_preset else 1 :]
+        tell(packaged.write(report, opened, after_the_world, force))
     else:
         output.show(report)
         if output.path:

@@ -52,9 +52,11 @@ class Package:
             raise CommandError(message, f"Name another folder for --format {format}.")
         return cls(folder, record.port, class_name or record.class_name, record)
 
-    def write(self, report: ExportReport, opened: Opened, force: bool) -> str:
+    def write(
+        self, report: ExportReport, opened: Opened, options: Sequence[str], force: bool
+    ) -> str:
         """Bring the folder up to date, and say what was done. A refusal leaves it untouched."""
-        files = report.package(self.format)
+        files = report.package(self.format, command_line(options))
         drift = drift_of(self.folder, files, self.record)
         if drift.edited and not force:
             raise CommandError(
@@ -64,7 +66,7 @@ class Package:
                 else "Keep your own code in other files, or add --force to lose those edits.",
             )
         texts = {path: files[path] for path in drift.outdated}
-        if (record := Record.of(self.format, self.class_name, files)) != self.record:
+        if (record := Record.of(self.format, self.class_name, options, files)) != self.record:
             texts[RECORD] = record.text()  # last, so that it never vouches for a file not written
         claims = {}
         for path in (*drift.retired, *texts):
@@ -88,11 +90,15 @@ class Package:
         if not claims:
             return f"{self.folder} is up to date with {opened.described}."
         changed = counted(len(drift.outdated) + len(drift.retired), "file")
-        return f"Updated {changed} in {self.folder}, the {what}, {fingerprint}."
+        done = f"Updated {changed} in {self.folder}, the {what}, {fingerprint}."
+        if left_out := self._left_out(options):
+            return f"{done} It no longer has {command_line(left_out)}."
+        return done
 
-    def check(self, report: ExportReport, opened: Opened, again: Sequence[object]) -> None:
+    def check(self, report: ExportReport, opened: Opened, again: Sequence[str]) -> None:
         """Raise if writing it would change a file. `again` is the command, less its folder."""
-        drift = drift_of(self.folder, report.package(self.format), self.record)
+        options = command_line(self.record.options if self.record else ())
+        drift = drift_of(self.folder, report.package(self.format, options), self.record)
         world = LAYOUTS[self.format].world.format(class_name=self.class_name)
         others = [p for p in (*drift.outdated, *drift.retired) if p not in (world, *drift.edited)]
         faults = []
@@ -103,12 +109,21 @@ class Package:
         if drift.edited:
             faults.append(self._not_ours(drift.edited))
         if faults:
-            command = command_line([*again, "--package", self.folder])
+            left_out = self._left_out(again)
+            command = command_line([*again, *left_out, "--package", self.folder])
             help = (
                 f"To lose those edits, run {command} --force" if drift.edited else f"Run {command}"
             )
             message = f"{self.folder} is stale: {'; '.join(faults)}."
+            if left_out:
+                message += f" It was written with {command_line(left_out)}, so check it with that."
             raise CommandError(message, help, FOUND_SOMETHING)
+
+    def _left_out(self, given: Sequence[str]) -> list[str]:
+        """The options that it was written with, whose flags are not given now."""
+        options = self.record.options if self.record else ()
+        pairs = zip(options[::2], options[1::2], strict=False)
+        return [word for pair in pairs if pair[0] not in given for word in pair]
 
     def _not_ours(self, paths: Sequence[str]) -> str:
         """Every one is named, since --force would replace them all."""

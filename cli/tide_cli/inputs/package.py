@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -22,16 +22,22 @@ _FORMAT = 1
 
 
 class Record(NamedTuple):
-    """What a package was written as, and a digest of each file, by which an edit shows."""
+    """What a package was written as, and a digest of each file, by which an edit shows.
+
+    `options` are the flags that made its world differ from the config's, each before its value.
+    """
 
     port: str
     class_name: str
+    options: tuple[str, ...]
     files: Mapping[str, str]
 
     @classmethod
-    def of(cls, port: str, class_name: str, files: Mapping[str, str]) -> Self:
+    def of(
+        cls, port: str, class_name: str, options: Sequence[str], files: Mapping[str, str]
+    ) -> Self:
         digests = {path: _digest(text) for path, text in files.items() if not _is_meta(path)}
-        return cls(port, class_name, digests)
+        return cls(port, class_name, tuple(options), digests)
 
     def text(self) -> str:
         return "".join(render_json(self._asdict()))
@@ -44,11 +50,11 @@ def read_record(folder: str) -> Record | None:
     data = JsonDocument(read_input(path), path, SIZE_LIMIT).data or {}
     if type(version := data.get("format")) is int and version > 0:
         read_format(version, _FORMAT)
-    match data:
-        case {"port": str(port), "class_name": str(name), "files": dict(files)} if (
+    match data, data.get("options", []):
+        case {"port": str(port), "class_name": str(name), "files": dict(files)}, [*options] if (
             port in LAYOUTS and is_class_name(name) and all(map(_stays_inside, files))
         ):
-            return Record(port, name, files)
+            return Record(port, name, tuple(map(str, options)), files)
     raise BadValue("The file is damaged.", "Restore it, or delete it and export the package again.")
 
 

@@ -36,12 +36,14 @@ class ExportReport:
     def code(self, format: str) -> str:
         return "".join(self.csharp() if format == "csharp" else self.gdscript())
 
-    def package(self, format: str) -> dict[str, str]:
+    def package(self, format: str, options: str) -> dict[str, str]:
         """The text of each file of the package, by its path."""
         from tide.conformance.layers import layers_of
 
         about = {"saves": None, **self.export.values(), "layers": layers_of(self.export.world)}
-        return render_package(format, self.code(format), self.class_name, about)
+        return render_package(
+            format, self.code(format), self.class_name, about | {"options": options}
+        )
 
     def stale_lines(self, saved: str, format: str) -> list[str]:
         """The first line of saved code that differs. Editors may change the indents."""
