@@ -295,6 +295,9 @@ def test_an_edit_that_only_head_still_has_is_judged(branch, against, write, monk
     write(BROKEN, "tide.toml")
     commit()
     write(on_disk, "tide.toml")
+    by_hand = against("--check")
+    assert (by_hand.status, "HEAD is worse in tide.toml" in by_hand.err) == (0, True)
+    monkeypatch.setenv("GIT_EXEC_PATH", git("--exec-path").strip())
     result = against("--check")
     assert (result.status, "HEAD still has this edit" in result.words) == (1, True)
     git("add", "-A")
@@ -302,8 +305,9 @@ def test_an_edit_that_only_head_still_has_is_judged(branch, against, write, monk
     assert against("--check").status == 0
 
 
-def test_heads_version_is_shown_only_if_it_is_worse(branch, against, write):
+def test_heads_version_is_shown_only_if_it_is_worse(branch, against, write, monkeypatch):
     branch()
+    monkeypatch.setenv("GIT_EXEC_PATH", git("--exec-path").strip())
     write(SLOWER, "tide.toml")
     commit()
     write(f"# a note\n{SLOWER}", "tide.toml")
@@ -311,7 +315,7 @@ def test_heads_version_is_shown_only_if_it_is_worse(branch, against, write):
     write(LIVE + "sockets = 7\n", "tide.toml")
     commit()
     write(LIVE, "tide.toml")
-    assert (against().status, against("--check").status) == (0, 1)
+    assert against().status == 1
 
 
 def test_a_name_for_two_commits_is_refused(branch, against, write):

@@ -149,9 +149,11 @@ def test_a_forecasts_figures_are_those_of_the_plain_reference(number):
     listed = [d for d in case._replace(seed=7).play(stop).dockings if d["end"] > start]
     listed = [d for d in listed if d["start"] < stop]
     seconds_in = sum(any(d["start"] <= t < d["end"] for d in listed) for t in range(start, stop))
+    stays = sum(min(d["end"], stop) - max(d["start"], start) for d in listed)
     assert varied.to_dict()["vary"][0]["figures"] == {
         "dockings": len(listed),
         "time_in": seconds_in / (stop - start),
+        "lands_in": round(stays / (stop - start), 2),
         "lands": len({d["land"] for d in listed}),
         "next_start": min(d["start"] for d in listed if d["start"] >= start),
     }

@@ -64,7 +64,9 @@ class Row:
             return "-"
         match figure.kind:
             case "duration":
-                return str(self.world.units.spell(round(value)))
+                units, (low, high) = self.world.units, figure.interval or (0, 0)
+                step = units.hour if low < high and value >= units.day else 1
+                return str(units.spell(round(value / step) * step))
             case "time":
                 return str(self.result.question.clock.full(round(value)))
         return share(value) if figure.kind == "share" else f"{value:,.10g}"

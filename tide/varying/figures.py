@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tide import Coverage, Forecast, Odds, Pacing, Recurrence, archive
     from tide.planning.waits.odds.answer import Chance, Lengths
 
-Kind = Literal["count", "duration", "share", "time"]
+Kind = Literal["count", "mean", "duration", "share", "time"]
 
 
 class Figure(NamedTuple):
@@ -36,7 +36,7 @@ class Figure(NamedTuple):
 
 
 def _of_forecast(found: "Forecast") -> Iterator[Figure]:
-    count = time_in = 0
+    count = time_in = all_stays = 0
     lands, next_start, last_start = set(), None, None
     reach, stop = found.start, found.stop
     for docking in found:
@@ -44,6 +44,7 @@ def _of_forecast(found: "Forecast") -> Iterator[Figure]:
         lands.add(docking.land)
         end = min(docking.end, stop)
         time_in += max(end - max(docking.start, reach), 0)
+        all_stays += end - max(docking.start, found.start)
         reach = max(reach, end)
         if docking.start >= found.question.now:
             last_start = docking.start
@@ -51,9 +52,11 @@ def _of_forecast(found: "Forecast") -> Iterator[Figure]:
     if found.count is not None:
         until_last = None if last_start is None else last_start - found.start
         yield Figure("until_last", "Last in", "the time until the last", "duration", until_last)
-    yield Figure("dockings", "Dockings", "the number of dockings", "count", count)
-    share = time_in / (stop - found.start) if stop > found.start else None
+    length = stop - found.start
+    share, mean = (time_in / length, round(all_stays / length, 2)) if length > 0 else (None, None)
     yield Figure("time_in", "A land is in", "the time with a land in", "share", share)
+    yield Figure("lands_in", "Lands in", "the mean number of lands in", "mean", mean)
+    yield Figure("dockings", "Dockings", "the number of dockings", "count", count)
     yield Figure("lands", "Lands", "the number of lands seen", "count", len(lands))
     yield Figure("next_start", "Next docks", "the next docking", "time", next_start)
 

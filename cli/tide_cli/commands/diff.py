@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 import tide
+from tide.common.wording import some
 from tide.config.rules import RULES
 from tide.config.world import read_world
 from tide.planning.asking.clocks import run_day_in
@@ -19,7 +20,7 @@ from tide_cli.inputs.git import find_merge_base
 from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, context_of, in_save, with_settings
 from tide_cli.inputs.options import WhenOptions
 from tide_cli.inputs.versions import Versions, find_versions
-from tide_cli.output.console import tell, tell_error, tell_warnings
+from tide_cli.output.console import tell, tell_error, tell_warning, tell_warnings
 from tide_cli.output.destination import FINDING_FORMATS, REPORT_FORMATS, choose_output
 from tide_cli.output.files import STANDARD_STREAM
 from tide_cli.output.progress import progress_line
@@ -119,7 +120,12 @@ def diff(
         base = find_merge_base(against, near=paths[0])
         judge = partial(_judge, ref=against, settings=settings, compare=compare)
         account = find_versions(base, paths)
-        worlds = with_head([*map(judge, account.worlds)], map(judge, account.at_head))
+        worlds = [*map(judge, account.worlds)]
+        pushed = with_head(worlds, map(judge, account.at_head))
+        if base.repository.is_in_hook:
+            worlds = pushed
+        elif worse := [world.path for world in pushed if not any(world is x for x in worlds)]:
+            tell_warning(f"HEAD is worse in {some(worse)} than the working folder. Commit first.")
         if not any(world.report for world in worlds):
             # A mistyped option must not pass until the day that a world is first edited.
             for opened in [world.opened for world in worlds if world.opened][:1]:
@@ -134,9 +140,7 @@ def diff(
         for gap in report.unreadable:
             tell_error(CommandError(f"{gap.path} is not checked. {gap.reason}", gap.help))
         raise typer.Exit(WRONG_CALL)
-    is_rejected = isinstance(report, AgainstReport) and any(
-        check or strict or not world.at_head for world in report.with_status("rejected")
-    )
+    is_rejected = isinstance(report, AgainstReport) and report.with_status("rejected")
     if is_rejected or ((check or strict) and report.breaking) or (strict and report.concerns):
         raise typer.Exit(FOUND_SOMETHING)
 

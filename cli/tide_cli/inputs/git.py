@@ -57,6 +57,11 @@ class Repository:
         return "GIT_INDEX_FILE" in self.variables
 
     @property
+    def is_in_hook(self) -> bool:
+        """Whether git started this, as it does before a push."""
+        return "GIT_EXEC_PATH" in os.environ
+
+    @property
     def is_merging(self) -> bool:
         return os.path.exists(os.path.join(self.git_dir, "MERGE_HEAD"))
 

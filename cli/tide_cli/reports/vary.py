@@ -53,7 +53,7 @@ class VaryReport:
 
     @property
     def title(self) -> str:
-        return f"Tide by {listed(self.varied.keys)}: {self.described}"
+        return f"Tide, by {listed(_short(key, self.varied.keys) for key in self.varied.keys)}"
 
     @property
     def footnotes(self) -> Iterable[Block]:
@@ -315,12 +315,17 @@ class VaryReport:
             interval = row.ends(figure.name) if found and found.interval else None
             point = Point(text, places[text], y, row.spelt(figure.name), interval, row.is_today)
             lines.setdefault(name or figure.title, []).append(point)
+
+        def tick(y: float) -> str:
+            value = round(y) if figure.kind == "count" else y / one
+            return lead.lowest.spelt(figure.name, value).replace(".0%", "%")
+
         if figure.kind != "time" and len(values) > 1:
             yield Curve(
                 key,
                 figure.title,
                 [Series(name, points) for name, points in lines.items()],
-                lambda y: lead.lowest.spelt(figure.name, y / one).replace(".0%", "%"),
+                tick,
                 target=self.wanted or self._limit_on(figure),
                 y_unit=0.01 if figure.kind == "share" else 1,
                 marked=self._today,
