@@ -3,6 +3,7 @@ import io
 import json
 import os
 import sys
+from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,21 @@ settings.register_profile(
 settings.load_profile("seeded")
 # Tests start many processes, and each would compile the whole product again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Of a test's numbered random cases, the first sixth are quick, and the rest `thorough`."""
+    cases = defaultdict(list)
+    for item in items:
+        if "number" in getattr(getattr(item, "callspec", None), "params", ()):
+            cases[item.function].append(item)
+    for numbered in cases.values():
+        numbers = sorted({item.callspec.params["number"] for item in numbered})
+        quick = numbers[: max(len(numbers) // 6, 4)]
+        for item in numbered:
+            if item.callspec.params["number"] not in quick:
+                item.add_marker("thorough")
 
 
 def pytest_collection_finish():

@@ -216,6 +216,7 @@ def test_several_variants_share_one_table(run):
     assert (out.count("95% interval"), out.count("Wins in 100")) == (1, 2)
 
 
+@pytest.mark.thorough
 def test_each_rung_of_a_ladder_is_compared_as_its_bot_alone_would_be(run):
     arguments = *FEW, "--games", 3, "--vs", "Med Kit.effect.amount=0"
     [ladder] = run(*arguments, "--ladder", "--format", "json").json["comparisons"]

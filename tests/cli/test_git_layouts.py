@@ -255,10 +255,10 @@ def test_a_failure_of_git_is_never_an_answer(branch, against, run):
     assert (checked.status, "No file in . is taken as ignored" in checked.err) == (0, True)
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_no_breaking_edit_passes_in_silence(branch, against, monkeypatch, seed):
+@pytest.mark.parametrize("number", range(20))
+def test_no_breaking_edit_passes_in_silence(branch, against, monkeypatch, number):
     """Each edit alters dockings that have begun, or else only adds a comment."""
-    dice = random.Random(seed)
+    dice = random.Random(number)
 
     def maybe(chance=0.4):
         return dice.random() < chance

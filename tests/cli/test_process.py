@@ -35,6 +35,7 @@ def test_everyday_commands_load_nothing_heavy(tmp_path, call):
 
 
 @pytest.mark.parametrize("format", ["table", "json", "csv", "markdown", "html", "svg", "ics"])
+@pytest.mark.thorough
 def test_a_reader_that_leaves_early_causes_no_noise(tmp_path, format):
     command = [*TIDE, "forecast", "--seed", "1", "--for", "3y", "--format", format]
     with subprocess.Popen(
@@ -74,6 +75,7 @@ def test_zones_work_with_no_system_database(tmp_path, zone):
     ("typed", "offered"),
     [("fore", "forecast"), ("forecast --preset co", "colony"), ("status --format m", "markdown")],
 )
+@pytest.mark.thorough
 def test_shell_completion(tmp_path, typed, offered):
     words = {"COMP_WORDS": f"tide {typed}", "COMP_CWORD": str(len(typed.split()))}
     assert spawn(
@@ -91,6 +93,7 @@ def test_the_version(run):
 
 
 @pytest.mark.parametrize("format", ["table", "json", "csv"])
+@pytest.mark.thorough
 def test_memory_does_not_grow_with_the_span(run, format):
     def peak(span):
         tracemalloc.start()

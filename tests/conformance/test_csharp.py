@@ -52,6 +52,7 @@ def test_ac2_the_port_passes_verify(vectors, answer, verify, world):
     assert result.status == 0, result.out
 
 
+@pytest.mark.thorough
 def test_the_port_passes_the_suites_saves(saves_files, answer, verify):
     for name, file in saves_files.items():
         result = verify(answer(file))

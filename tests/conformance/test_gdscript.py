@@ -28,6 +28,7 @@ def test_the_port_passes_verify(vectors, write, godot, run, world):
     assert result.status == 0, result.words
 
 
+@pytest.mark.thorough
 def test_the_port_passes_the_suites_saves(saves_files, write, godot, run):
     for name, file in saves_files.items():
         godot(RUNNER, f"--vectors={write(json.dumps(file), 'in.json')}", f"--answers={name}.json")

@@ -77,6 +77,7 @@ def groups(run, write):
 
 
 @pytest.mark.parametrize("build", COMPILERS)
+@pytest.mark.thorough
 def test_the_installed_csharp_package_deals_each_saves_forecast(installed, groups, tmp_path, build):
     (saves, expected), package = groups, installed / "Packages/tide"
     (tmp_path / "Shore.cs").write_text(lines_to_call(package))

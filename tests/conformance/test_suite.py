@@ -51,6 +51,7 @@ def bench_of(file):
     return Bench(questions_in(file.to_dict()))
 
 
+@pytest.mark.thorough
 def test_the_plain_port_passes_and_the_sample_of_misreadings_does_not(files):
     benches = {name: bench_of(file) for name, file in files.items()}
     for name, bench in benches.items():

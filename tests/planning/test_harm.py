@@ -109,6 +109,7 @@ def told(concerns):
     return [(concern.kind, concern.message) for concern in concerns]
 
 
+@pytest.mark.thorough
 def test_the_edits_have_every_kind_of_case():
     harms = [harm_of(number, edit_of(number).old.seed) for number in EDITS]
     assert min(sum(bool(harm[part]) for harm in harms) for part in (0, 1)) >= 8
