@@ -69,6 +69,7 @@ def test_the_same_block_at_another_time_is_not_a_second_plan(run):
     shown = run(*call, "--details").out
     assert shown.count("[[change]]") == len(blocks) < len(plans)
     assert "Plan 2 is plan 1 at" in shown
+    assert "Plan 2 is plan 1 at" in run(*call, "--top", 2).out
 
 
 def test_lands_that_all_wait_alike_are_a_sentence(run):

@@ -153,9 +153,11 @@ def _of_coverage(caught: "Coverage") -> Iterator[Figure]:
         return
     empty = caught.visits.empty_share
     yield Figure("empty_share", "Empty visits", "the share of empty visits", "share", empty)
-    late, subject = caught.lived_wait.past_promise_share, "the share of waits past the promise"
-    is_sampled = caught.question.seed is None
-    yield Figure("past_promise_share", "Past promise", subject, "share", late, None, is_sampled)
+    if caught.is_crowd:
+        late = caught.lived_wait.past_promise_share
+        subject = "the share of lived waits past the promise"
+        is_sampled = caught.question.seed is None
+        yield Figure("past_promise_share", "Past promise", subject, "share", late, None, is_sampled)
 
 
 def _of_pacing(paced: "Pacing") -> Iterator[Figure]:
@@ -165,11 +167,13 @@ def _of_pacing(paced: "Pacing") -> Iterator[Figure]:
         return Figure(f"most_{name}", title, subject, kind, value, target=target)
 
     fewest = paced.extremes("threats")[0].value
-    yield most("threats", "Most threats", "the most threats in a contract", "count")
-    yield Figure("least_threats", "Fewest", "the fewest threats in a contract", "count", fewest)
+    yield most("threats", "Most threats", "the busiest contract's count of threats", "count")
+    yield Figure(
+        "least_threats", "Fewest", "the quietest contract's count of threats", "count", fewest
+    )
     yield most("longest_lull", "Longest lull", "the longest lull", "duration")
     yield most("first_threat", "First by", "the latest first threat", "duration")
-    yield most("overlaps", "Overlaps", "the most overlaps", "count")
+    yield most("overlaps", "Overlaps", "the highest count of overlapping events", "count")
 
 
 def _of_games(games: "archive.Forecast") -> Iterator[Figure]:

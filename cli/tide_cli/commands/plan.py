@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -20,6 +21,8 @@ from tide_cli.output.progress import work_and_show
 from tide_cli.render.shell import command_line
 from tide_cli.reports.context import Opened
 from tide_cli.reports.plan import PlanReport
+
+_USUAL_PLANS = 3
 
 
 def plan(
@@ -64,7 +67,7 @@ def plan(
     top: Annotated[
         int,
         options.number_option("--top", "K", "How many plans to find.", least=1, most=MOST_PLANS),
-    ] = 3,
+    ] = _USUAL_PLANS,
     saving: options.WriteOptions,
     save: options.SaveOptions,
     seed: options.Seed = None,
@@ -83,6 +86,8 @@ def plan(
     """
     output = to.choose(path)
     file, pick = saving.claim(output, path), as_count("pick", saving.pick or 1, most=MOST_PLANS)
+    if pick > 1 or top != _USUAL_PLANS:  # plans that were asked for are no detail
+        output = replace(output, details=True)
     of_world = [setting for setting in settings or () if _edits_world(setting)]
     knobs = read_settings([setting for setting in settings or () if setting not in of_world])
     saving.refuse_beside(save)

@@ -67,7 +67,9 @@ class CoverageReport(AnswerReport[Coverage]):
             yield from crowd.cohorts()
         yield from self.locks()
         yield Details("the week's hours", self._week)
-        if result.players:
+        if result.players and self.context.seed is None:
+            yield Text("The catches hold for every seed. Add --seed for each land's waits.", "dim")
+        elif result.players:
             yield Details("each land's waits", self.waits)
 
     def _week(self) -> Iterator[Block]:
@@ -229,9 +231,6 @@ class CoverageReport(AnswerReport[Coverage]):
         return f" In {self.result.zone}, until its clocks change, that is {docks}, and {leaves}."
 
     def waits(self) -> Iterator[Block]:
-        if self.context.seed is None:
-            yield Text("The figures above hold for every seed. Add --seed for each land's waits.")
-            return
         round_length = max(period.tuning.round_length for period in self.result.periods)
         yield Heading("The waits that they live through, from one catch to the next")
         yield Text(
