@@ -72,6 +72,7 @@ def test_the_plain_port_passes_and_the_sample_of_misreadings_does_not(files):
     assert "-> int64((absolute - event.offset))" in survivor  # which always fits in 64 bits
 
 
+@pytest.mark.thorough
 def test_a_port_with_no_saves_meets_them_in_no_other_file(files):
     others = {name: file for name, file in files.items() if not name.startswith("saves-")}
     assert len(others) == 44

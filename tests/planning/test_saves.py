@@ -87,6 +87,7 @@ def test_no_save_passes_a_proved_bound_whenever_each_update_arrives(number):
             last[d["land"]] = d
 
 
+@pytest.mark.thorough
 def test_the_cases_have_both_proofs_and_harm():
     kinds = {each[:2] for n in CASES for each in release_of(n)[2].release.limits()}
     assert kinds == set(product((False, True), repeat=2))
