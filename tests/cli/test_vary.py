@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import openpyxl
 import pytest
@@ -120,3 +121,13 @@ def test_a_row_with_other_keys_held_is_not_called_today(run):
     assert [line[:3] for line in shown.out.splitlines() if line.endswith("today's value")] == [
         "44h"
     ]
+
+
+def test_a_warning_that_only_some_values_draw_is_never_hidden(run):
+    call = ("recurrence", EXAMPLES / "upgrade.toml", *AT, "--rounds", 2)
+    dates = ("--vary", "change.1.at=2027-03-01,2027-03-02")
+    assert re.search(
+        r"2027-03-01 .* change-cuts-docking\n2027-03-02 +15d\n", run(*call, *dates).out
+    )
+    grid = run(*call, *dates, "--vary", "preload_lead=1m,2m")
+    assert "Some pairs draw a warning: change-cuts-docking." in grid.out

@@ -291,10 +291,11 @@ class VaryReport:
         titles = numbers(*(value.text for value in values))
         corner = " \\ ".join(_short(key, self.varied.keys) for key in (down, across))
         yield Table([Column(corner), *titles], [row[: 1 + len(values)] for row in rows])
-        legend = (
-            "Each cell is " + lead.figure.subject + f"; * is {self._today}, and ! misses a target."
-        )
-        yield Text(legend, "dim")
+        marks = f"* is {self._today}, and ! misses a target"
+        yield Text(f"Each cell is {lead.figure.subject}; {marks}.", "dim")
+        rules = dict.fromkeys(rule for row in self.varied.rows for rule in row.warnings)
+        if warned := [rule for rule in rules if rule not in self.varied.shared_warnings]:
+            yield Text(f"Some pairs draw a warning: {listed(warned)}.", "warning")
         yield Details("a row for each pair", lambda: self._table(lead))
 
     def _faults(self) -> Iterator[Text]:
