@@ -236,3 +236,27 @@ def test_odds_lead_with_a_land_that_leaves_before_it_is_collected():
     assert (varied.lead.figure.name, never[1]) == ("missed", 0)
     assert never[0] == pytest.approx(3 / 4, abs=0.15)
     assert varied.trends[1].figure.is_of_today
+
+
+def test_four_hundred_rows_are_allowed():
+    def forecast(world):
+        raise KeyboardInterrupt
+
+    with pytest.raises(tide.Interrupted):
+        tide.vary(forecast, MVP, {"gap": "28h..47h:1h", "sockets": "1..20"})
+
+
+def test_a_pacing_target_is_missed_if_any_landing_misses_it():
+    """Sixty days hold 3 or 4 eclipses that are 16 days apart, and the target is 4 to 6."""
+    rows = tide.vary(tide.pacing, COLONY, {EVERY: "15d,16d"}).to_dict()["vary"]
+    counts = [(row["figures"]["least_threats"], row["figures"]["most_threats"]) for row in rows]
+    assert counts == [(4, 4), (3, 4)]
+    assert [row["targets"]["threats"] for row in rows] == [True, False]
+
+
+def test_a_logs_figures_are_its_regulars_percentiles():
+    log = {"sessions": EXAMPLES / "sessions.csv"}
+    (row,) = tide.vary(tide.coverage, MVP, {"gap": "28h"}, **log).rows
+    shares = sorted(each.caught / each.total for each in row.result.players if each.regular)
+    assert len(shares) == 32
+    assert [row.figures[name].value for name in ("p10_share", "median_share")] == shares[3:16:12]
