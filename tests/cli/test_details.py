@@ -7,7 +7,7 @@ import pytest
 
 import tide
 from tests import reference
-from tests.worlds import DAY, EXAMPLES, HOUR, MVP, NEW_YEAR
+from tests.worlds import DAY, EXAMPLES, HOUR, MVP, NEW_YEAR, config, lands
 
 AT = ("--at", "2027-02-01")
 PLAYERS = ("--players", EXAMPLES / "players.toml")
@@ -69,7 +69,7 @@ def test_the_same_block_at_another_time_is_not_a_second_plan(run):
     shown = run(*call, "--details").out
     assert shown.count("[[change]]") == len(blocks) < len(plans)
     assert "Plan 2 is plan 1 at" in shown
-    assert "Plan 2 is plan 1 at" in run(*call, "--top", 2).out
+    assert "Plan 2 is plan 1 at" in run(*call, "--top", 3).out
 
 
 def test_lands_that_all_wait_alike_are_a_sentence(run):
@@ -140,3 +140,17 @@ def test_a_tide_too_fast_to_follow_for_weeks_has_no_odds_and_keeps_its_coverage(
     fast = MVP.with_values(dock_window="2s", gap="2s")
     caught = tide.coverage(fast, players=EXAMPLES / "players.toml", at=NEW_YEAR, span="1h")
     assert (caught.total, caught.long_waits) == (900, ())
+
+
+def test_a_change_that_can_break_the_promise_is_never_a_detail(run, write):
+    tints = [{"at": NEW_YEAR + n * 20 * DAY, "arrival_window_frac": n / 10} for n in (2, 3)]
+    more = {"at": NEW_YEAR + 90 * DAY, "pool": lands(9)}
+    shown = run("recurrence", write(config(3, [*tints, more])), *AT, "--seeds", 20, "--rounds", 2)
+    assert "The promise of 15d is broken" in shown.words
+
+
+def test_many_warnings_take_a_line_each_and_errors_stay_whole(run, write):
+    files = [write('tide.pool = ["a", "b"]', f"{n}.toml") for n in range(4)]
+    shown = run("validate", *files, write("tide.pool = 1", "bad.toml")).out
+    assert (shown.count("fixed-rotation"), shown.count("  why: ")) == (4, 1)
+    assert run("validate", *files, "--details").out.count("  why: ") == 4

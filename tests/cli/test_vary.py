@@ -118,9 +118,7 @@ def test_a_page_has_a_slider_and_each_values_whole_forecast(run, tmp_path):
 
 def test_a_row_with_other_keys_held_is_not_called_today(run):
     shown = run(*WAITS, "--vary", "dock_window=40h,44h", "--set", "cycle=96h")
-    assert [line[:3] for line in shown.out.splitlines() if line.endswith("today's value")] == [
-        "44h"
-    ]
+    assert [line[:3] for line in shown.out.splitlines() if "  today's value" in line] == ["44h"]
 
 
 def test_a_warning_that_only_some_values_draw_is_never_hidden(run):
@@ -131,3 +129,10 @@ def test_a_warning_that_only_some_values_draw_is_never_hidden(run):
     )
     grid = run(*call, *dates, "--vary", "preload_lead=1m,2m")
     assert "Some pairs draw a warning: change-cuts-docking." in grid.out
+
+
+def test_every_miss_is_marked_and_every_rejected_value_counted(run):
+    shown = run(*WAITS, "--set", "targets.worst_case=5d", "--vary", "gap=0h,20h,28h")
+    assert shown.out.count("off target") == 2
+    grid = run(*WAITS, "--vary", "gap=20h,28h", "--vary", "sockets=1,7")
+    assert grid.out.startswith("Over 2 of the 4 pairs")

@@ -328,3 +328,17 @@ def test_the_linters_date_for_a_late_save_says_what_to_take_off():
     hasty = SHIPPED.with_values({"change.1.starts": None})
     (cut,) = hasty.for_save(created="2027-02-03", late="30h").warnings
     assert "take 30h off for the config" in cut.help
+
+
+def test_an_edit_says_when_it_leaves_out_the_harm_that_a_change_did_already():
+    text = """
+        saves = { own_origin = true }
+        tide.pool = ["a", "b", "c"]
+        change = [{ at = 2027-05-01T00:00:00Z, sockets = 2 }]
+    """
+    old = tide.loads(text)
+    found = tide.diff(old, old.with_values({"change.1.pool": "a,b,c,d"}), at="2027-01-01")
+    (change,) = found.saves.changes
+    assert (change.was_scheduled, change.cut_share) == (True, 0)
+    assert "new" in found.saves.words
+    assert not tide.recurrence(old, at="2027-01-01", seeds=1).saves.counts_only_new_harm

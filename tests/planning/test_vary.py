@@ -260,3 +260,21 @@ def test_a_logs_figures_are_its_regulars_percentiles():
     shares = sorted(each.caught / each.total for each in row.result.players if each.regular)
     assert len(shares) == 32
     assert [row.figures[name].value for name in ("p10_share", "median_share")] == shares[3:16:12]
+
+
+def test_a_time_on_a_game_clock_is_compared_by_run_day():
+    varied = tide.vary(tide.forecast, COLONY, {"calendar.landing": "1..3"}, seed=1)
+    assert varied.to_dict()["trends"]["next_start"] == "same"
+
+
+def test_a_forecast_leads_with_what_was_asked():
+    """Seed 42 has the tin highlands dock on 2 and 8 January. The weekender is on at weekends."""
+
+    def lead(at, **asked):
+        varied = tide.vary(tide.forecast, MVP, {"gap": "28h"}, seed=42, at=at, **asked)
+        return varied.lead.figure.name, varied.lead.figure.value
+
+    assert lead("2027-01-03", land="tin-highlands", next=1) == ("wait", 5 * DAY)
+    assert lead("2027-01-06", land="tin-highlands", last=1) == ("since_last", 4 * DAY)
+    weekender = {"players": PLAYERS["players"], "player": "weekender", "missed": True}
+    assert lead("2027-01-02", span="5d", **weekender) == ("missed", 1)

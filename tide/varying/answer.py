@@ -46,10 +46,12 @@ class Row:
     def size(self, name: str, value: float | None = None) -> float:
         """Internal: one of its figures, or another `value` of that kind, as rows are compared.
 
-        A duration is in days, since each row may have a calendar of its own.
+        Durations and run times are in days, since each row may have its own calendar and landing.
         """
         figure = self.figures[name]
         size = (figure.value if value is None else value) or 0
+        if figure.kind == "time" and self.world.game:
+            return float((size - self.result.question.clock.beginning) / self.world.units.day)
         return float(size / self.world.units.day if figure.kind == "duration" else size)
 
     def ends(self, name: str) -> tuple[float, float]:

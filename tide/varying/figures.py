@@ -36,29 +36,49 @@ class Figure(NamedTuple):
 
 
 def _of_forecast(found: "Forecast") -> Iterator[Figure]:
-    count = time_in = all_stays = 0
+    """What was asked for comes first: a player's catches, the next dockings, or the last."""
+    count = caught = missed = time_in = all_stays = 0
     lands, next_start, last_start = set(), None, None
-    reach, stop = found.start, found.stop
+    reach, stop, now = found.start, found.stop, found.question.now
     for docking in found:
         count += 1
         lands.add(docking.land)
         end = min(docking.end, stop)
         time_in += max(end - max(docking.start, reach), 0)
         all_stays += end - max(docking.start, found.start)
-        reach = max(reach, end)
-        if docking.start >= found.question.now:
-            last_start = docking.start
-            next_start = last_start if next_start is None else next_start
+        reach, last_start = max(reach, end), docking.start
+        if next_start is None and docking.start >= now:
+            next_start = docking.start
+        if found.marks:
+            was_caught = found.seen(docking).caught
+            caught, missed = caught + (was_caught is True), missed + (was_caught is False)
+    if found.marks:
+        yield Figure("missed", "Missed", "the number of dockings missed", "count", missed)
+        yield Figure("caught", "Caught", "the number of dockings caught", "count", caught)
+    if found.look_back:
+        since = None if last_start is None else now - last_start
+        yield Figure("since_last", "Since", "the time since the latest docking", "duration", since)
+        yield Figure("last_start", "Last docked", "the latest docking", "time", last_start)
+        return
+    next_docking = Figure("next_start", "Next docks", "the next docking", "time", next_start)
     if found.count is not None:
-        until_last = None if last_start is None else last_start - found.start
-        yield Figure("until_last", "Last in", "the time until the last", "duration", until_last)
+        wait = last_start - now if last_start is not None and count == found.count else None
+        what = "the next docking" if found.count == 1 else f"the next {found.count:,} dockings"
+        yield Figure("wait", "Wait", f"the wait for {what}", "duration", wait)
+        yield next_docking
+        return
     length = stop - found.start
     share, mean = (time_in / length, round(all_stays / length, 2)) if length > 0 else (None, None)
-    yield Figure("time_in", "A land is in", "the time with a land in", "share", share)
-    yield Figure("lands_in", "Lands in", "the mean number of lands in", "mean", mean)
-    yield Figure("dockings", "Dockings", "the number of dockings", "count", count)
+    presence = [
+        Figure("time_in", "A land is in", "the time with a land in", "share", share),
+        Figure("lands_in", "Lands in", "the mean number of lands in", "mean", mean),
+    ]
+    if found.filter.is_open:
+        yield from presence
+    subject = f"the number of dockings{'' if found.filter.is_open else ' that match'}"
+    yield Figure("dockings", "Dockings", subject, "count", count)
     yield Figure("lands", "Lands", "the number of lands seen", "count", len(lands))
-    yield Figure("next_start", "Next docks", "the next docking", "time", next_start)
+    yield next_docking
 
 
 def _of_recurrence(waits: "Recurrence") -> Iterator[Figure]:

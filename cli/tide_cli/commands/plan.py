@@ -65,9 +65,11 @@ def plan(
         bool, Option("--keep-order", help="Never reorder the pool; new lands go last.")
     ] = False,
     top: Annotated[
-        int,
-        options.number_option("--top", "K", "How many plans to find.", least=1, most=MOST_PLANS),
-    ] = _USUAL_PLANS,
+        int | None,
+        options.number_option(
+            "--top", "K", "How many plans to find and show.", least=1, most=MOST_PLANS
+        ),
+    ] = None,
     saving: options.WriteOptions,
     save: options.SaveOptions,
     seed: options.Seed = None,
@@ -86,7 +88,7 @@ def plan(
     """
     output = to.choose(path)
     file, pick = saving.claim(output, path), as_count("pick", saving.pick or 1, most=MOST_PLANS)
-    if pick > 1 or top != _USUAL_PLANS:  # plans that were asked for are no detail
+    if pick > 1 or top:  # plans that were asked for are no detail
         output = replace(output, details=True)
     of_world = [setting for setting in settings or () if _edits_world(setting)]
     knobs = read_settings([setting for setting in settings or () if setting not in of_world])
@@ -109,7 +111,7 @@ def plan(
             by=by,
             lead=lead,
             keep_order=keep_order,
-            top=max(top, pick),
+            top=max(top or _USUAL_PLANS, pick),
             seed=seed,
             at=when.at,
             progress=progress,

@@ -57,6 +57,8 @@ def saves_table(world: World, saves: AcrossSaves) -> Iterator[Block]:
     ]
     yield Heading("Across all saves")
     yield Table([Column("Change"), *titles], rows)
+    if saves.counts_only_new_harm:
+        yield Text("These count only harm that the edit adds. `tide validate` has it all.", "dim")
     yield from more
 
 

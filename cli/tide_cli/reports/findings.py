@@ -8,7 +8,7 @@ from tide.common.wording import counted, listed
 from tide.config.world import World
 from tide.source import Finding, Rule
 from tide_cli.errors import FOUND_SOMETHING, WRONG_CALL, CommandError
-from tide_cli.render.blocks import Block, Facts, Findings, Text
+from tide_cli.render.blocks import Block, Details, Facts, Findings, Text
 
 if TYPE_CHECKING:
     from tide.planning.waits.saves import AcrossSaves
@@ -25,6 +25,8 @@ _FIELDS = (
     "why",
     "help",
 )
+
+_MOST_WARNINGS_IN_FULL = 3
 
 
 class SavesChecked(NamedTuple):
@@ -98,8 +100,20 @@ class FindingsReport:
             if file.saves and file.saves.judged.changes:
                 yield from _across_saves(file.path, file.saves)
         yield Text(self._summary(), "error" if self.status else "good")
-        if self.findings:
-            yield Findings(self.findings)
+        findings = self.findings
+        errors = [finding for finding in findings if finding.severity == "error"]
+        if len(findings) - len(errors) > _MOST_WARNINGS_IN_FULL:
+            lines = [
+                (f"{f.path}:{f.line}", f"{f.rule}: {f.message}")
+                for f in findings
+                if f not in errors
+            ]
+            brief: list[Block] = [Findings(errors)] if errors else []
+            yield Details(
+                "each warning's cause and fix", lambda: [Findings(findings)], [*brief, Facts(lines)]
+            )
+        elif findings:
+            yield Findings(findings)
         if accepted := [finding for file in self.files for finding in file.accepted]:
             yield Facts([("Accepted", f"{f.path}:{f.line}: {f.message}") for f in accepted])
 

@@ -169,7 +169,9 @@ class PlanReport(AnswerReport[Plans]):
         facts += (("Note", line) for line in _few(remarks, "note"))
         facts.append(("Edit", _edit(plan)))
         yield Facts(facts)
-        later = (f"\n# In change {edit.change + 1}:\n{edit.toml}" for edit in plan.later_edits)
+        later = (
+            f"\n# In today's change {edit.change + 1}:\n{edit.toml}" for edit in plan.later_edits
+        )
         yield Code(plan.toml + "".join(later), "toml")
         if plan.saves and number == 1 and not plan.saves.is_harmless:
             yield Text("Save it with --write FILE, and `tide validate FILE` shows the worst save.")
@@ -214,7 +216,8 @@ class PlanReport(AnswerReport[Plans]):
         crossing, spell = plan.crossing, self.spell
         if plan.saves:
             most = plan.saves.at_most
-            return None if most is None else f"at most {spell(most)} across it, in any save"
+            what = "it" if len(plan.saves.changes) == 1 else "it or a change that it affects"
+            return None if most is None else f"at most {spell(most)} across {what}, in any save"
         if crossing.at_most is None:
             return None
         promise = f"players were promised {spell(crossing.promise)}"
@@ -237,11 +240,15 @@ def _edit(plan: Plan) -> str:
     if plan.into is not None:
         where = f"set these keys in change {plan.into + 1}, which has the same time"
     elif plan.before is not None:
-        where = f"add this before change {plan.before + 1}"
+        where = f"add this before today's change {plan.before + 1}"
     if numbers := [str(edit.change + 1) for edit in plan.later_edits]:
         noun = "change" if len(numbers) == 1 else "changes"
-        where += f", and retype the pool of {noun} {listed(numbers)}"
-    return f"{where}; it reorders {counted(plan.moved, 'land')}" if plan.moved else where
+        where += f", and retype the pool of today's {noun} {listed(numbers)}"
+    if plan.moved:
+        where += f"; it reorders {counted(plan.moved, 'land')}"
+    if plan.before is not None and plan.into is None and (plan.concerns or plan.accepted):
+        where += f". Concerns and accept lines count it as change {plan.before + 1}"
+    return where
 
 
 def _option(amendment: Amendment) -> str:

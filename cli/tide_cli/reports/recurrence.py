@@ -63,9 +63,10 @@ class RecurrenceReport(AnswerReport[Recurrence]):
             yield Details("the waits of the launch-day save", self._of_one_tuning)
         elif ahead := result.crossings_ahead:
             yield from self._tunings()
-            yield from self._with_examples(ahead[:_MOST_CHANGES])
+            shown = [each for each in ahead if each.can_break] or ahead[:_MOST_CHANGES]
+            yield from self._with_examples(shown)
             yield Details("the waits under today's tuning", self._of_one_tuning)
-            if others := [each for each in result.crossings if each not in ahead[:_MOST_CHANGES]]:
+            if others := [each for each in result.crossings if each not in shown]:
                 yield Details("the other changes", lambda: self._with_examples(others))
         else:
             yield from self._of_one_tuning()

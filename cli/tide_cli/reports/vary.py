@@ -119,12 +119,13 @@ class VaryReport:
         subject = _subject(lead.figure)
         known = [row for row in varied.answered if row.figures[name].value is not None]
         between = f"{low.spelt(name)} (at {_at(low)}) to {high.spelt(name)} (at {_at(high)})"
-        tried = f"{counted(len(known), self._noun)} of {keys}"
+        some_of = f"{len(known):,} of the " * (len(known) < len(varied.rows))
+        tried = f"{some_of}{counted(len(varied.rows), self._noun)} of {keys}"
         match lead.way:
             case _ if len(known) == 1:
                 return f"With {keys} at {_at(low)}, {subject} is {low.spelt(name)}"
             case "same":
-                return f"At all {tried}, {subject} is {low.spelt(name)}"
+                return f"At {'' if some_of else 'all '}{tried}, {subject} is {low.spelt(name)}"
             case "untested":
                 return f"The bot never played or met that card, so {keys} is untested"
             case "unclear":
@@ -268,22 +269,17 @@ class VaryReport:
             yield f"rejected: {row.rejected}" if row.rejected else "no answer"
         elif self.wanted:
             yield from () if _missed(row) else ["as expected"]
-        elif any(key in self._sometimes_met for key in _missed(row)):
+        elif _missed(row):
             yield "off target"
         yield from (rule for rule in row.warnings if rule not in self.varied.shared_warnings)
 
-    @property
-    def _sometimes_met(self) -> set[str]:
-        return {key for row in self.varied.rows for key, is_met in row.targets.items() if is_met}
-
     def _grid(self, lead: Trend) -> Iterator[Block]:
         (down, _), (across, values) = self.varied.keys.items()
-        flipping = self._sometimes_met
 
         def cell(row: Row) -> str:
             if row.result is None:
                 return row.rejected or "no answer"
-            marks = "!" * any(key in flipping for key in _missed(row)) + "*" * row.is_today
+            marks = "!" * bool(_missed(row)) + "*" * row.is_today
             return f"{marks} {row.spelt(lead.figure.name)}".strip()
 
         lines = groupby(self.varied.rows, lambda row: row.values[down])

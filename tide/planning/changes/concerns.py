@@ -301,6 +301,7 @@ def in_saves(world: World, judged: ChangeInSaves, clock: Clock) -> Iterator[Conc
     """The concerns about a change that may harm some saves."""
     change = f"change {judged.change + 1}, dated {clock.full(world.changes[judged.change].at)}"
     sample, spell = f"a sample of {judged.sampled:,}", world.units.spell
+    new = " That leaves out any harm that it did before this edit." * judged.was_scheduled
     unseen = f"in some saves, though in none of {sample}"
     if judged.limits.may_break:
         most = spell(judged.limits.at_most or 0)
@@ -312,7 +313,7 @@ def in_saves(world: World, judged: ChangeInSaves, clock: Clock) -> Iterator[Conc
             )
         yield Concern(
             "promise",
-            f"Across {change}, {harm}.",
+            f"Across {change}, {harm}.{new}",
             excess=judged.worst.over if judged.worst else 0,
             share=share,
             keys=(*RHYTHM, "starts", "at"),
@@ -325,7 +326,11 @@ def in_saves(world: World, judged: ChangeInSaves, clock: Clock) -> Iterator[Conc
             harm = f"is sent away unwarned in {percent(share)} of saves ({how})"
         keys = ("sockets", "gap", "dock_window", "starts", "at")
         yield Concern(
-            "cut", f"With {change}, a land {harm}.", share=share, keys=keys, change=judged.change
+            "cut",
+            f"With {change}, a land {harm}.{new}",
+            share=share,
+            keys=keys,
+            change=judged.change,
         )
 
 

@@ -5,7 +5,7 @@ measured on a sample, in which each save has its own seed, creation time and del
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -54,7 +54,8 @@ class SaveSeen(NamedTuple):
 class ChangeInSaves:
     """The shares of saves that the change at place `change` harms, out of those `sampled`.
 
-    A share of 0 is proved only where the `limits` rule that harm out.
+    A share of 0 is proved only where the `limits` rule that harm out. If it `was_scheduled` before
+    the edit that is judged, only the harm that the edit adds is counted.
     """
 
     change: int
@@ -66,6 +67,7 @@ class ChangeInSaves:
     harmed_share: float
     longest: int
     worst: SaveSeen | None
+    was_scheduled: bool = False
 
     @property
     def is_harmless(self) -> bool:
@@ -84,6 +86,7 @@ class ChangeInSaves:
             "longest": self.longest or None,
             "in_force_by": self.limits.in_force_by,
             "worst": self.worst,
+            "was_scheduled": self.was_scheduled,
         }
 
 
@@ -112,6 +115,10 @@ class AcrossSaves:
         return max(filter(None, (change.limits.at_most for change in self.changes)), default=None)
 
     @property
+    def counts_only_new_harm(self) -> bool:
+        return any(change.was_scheduled for change in self.changes)
+
+    @property
     def words(self) -> str:
         """The share that is harmed, or the proof that none is, as a clause."""
         worst = self.most_harmful
@@ -120,12 +127,14 @@ class AcrossSaves:
         change = f"change {worst.change + 1}"
         if self.is_harmless:
             which = f"{change} is" if len(self.changes) == 1 else f"{len(self.changes)} changes are"
-            return f"{which} proved to harm no save, whatever its seed, creation time and delay"
+            does = "do no save any new harm" if self.counts_only_new_harm else "harm no save"
+            return f"{which} proved to {does}, whatever its seed, creation time and delay"
+        harms = "newly harms" if worst.was_scheduled else "harms"
         if not worst.harmed_share:
-            return f"{change} harms none of {worst.sampled:,} sampled saves, but may harm others"
+            return f"{change} {harms} none of {worst.sampled:,} sampled saves, but may harm others"
         is_exact = worst.is_cut_share_exact and (worst.cut_share == 1 or not worst.limits.may_break)
         share = percent(worst.harmed_share)
-        told = f"{change} harms {share} of saves" + (
+        told = f"{change} {harms} {share} of saves" + (
             "" if is_exact else f" (a sample of {worst.sampled:,})"
         )
         if others := sum(not each.is_harmless for each in self.changes) - 1:
@@ -210,9 +219,9 @@ def _judge(world: World, limits: dict[int, Limits], old: World | None, now: int)
             _look(world.in_save(save), place, seed, old and old.in_save(save), now)
             for seed, save in enumerate(saves, 1)
         ]
-        judged.append(
-            _add_up(place, proved, seen, _exact_cut_share(world, place, proved, old, now))
-        )
+        found = _add_up(place, proved, seen, _exact_cut_share(world, place, proved, old, now))
+        was_scheduled = old and any(each.at == world.changes[place].at for each in old.changes)
+        judged.append(replace(found, was_scheduled=bool(was_scheduled)))
     return AcrossSaves(tuple(judged))
 
 
