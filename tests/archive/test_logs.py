@@ -9,7 +9,7 @@ from tide import archive
 from tide.archive.events import PlayerDiscardRecalled
 from tide.archive.logs.fingerprint import fingerprint
 from tide.archive.logs.log import Log, log_text, read_log
-from tide.archive.logs.replay import Diverged, Miscounted, Mismatch, replay
+from tide.archive.logs.replay import Diverged, Miscounted, StateMismatch, replay
 from tide.archive.reading.loading import check_bytes
 from tide.archive.records import state_data
 from tide.source import ConfigError
@@ -56,12 +56,12 @@ def test_a_replay_stops_at_the_first_state_that_differs():
     hp = data["states"][4]["hp"]
     data["states"][4]["hp"] = data["states"][9]["hp"] = 77
     game = replay(archive.preset(), read(data))
-    assert (game.fault, len(game.moves)) == (Diverged(5, (Mismatch("hp", 77, hp),)), 5)
+    assert (game.fault, len(game.moves)) == (Diverged(5, (StateMismatch("hp", 77, hp),)), 5)
 
 
 def test_the_opening_state_is_compared_too():
     game = replay(archive.preset(), read({"seed": 1, "actions": [], "initial": {"energy": 0}}))
-    assert game.fault == Diverged(0, (Mismatch("energy", 0, 1),))
+    assert game.fault == Diverged(0, (StateMismatch("energy", 0, 1),))
 
 
 def test_states_and_actions_must_be_as_many():

@@ -120,7 +120,7 @@ EXACT_IN_A_DOUBLE = 1 << 53
 _WHOLE = re.compile(r"([+-]?[0-9]{1,400})|0[xX]([0-9a-fA-F]{1,400})")
 
 
-class Difference(NamedTuple):
+class WrongPart(NamedTuple):
     """One place where an answer is wrong.
 
     `field` is a path into the answer, such as sockets[2].land; "" is the whole of it.
@@ -131,7 +131,7 @@ class Difference(NamedTuple):
     found: Json
 
 
-def differences(expected: Json, found: Json, field: str = "") -> Iterator[Difference]:
+def differences(expected: Json, found: Json, field: str = "") -> Iterator[WrongPart]:
     """A key that is left out counts as null, and a key of the engine's own is passed over."""
     if isinstance(expected, dict) and isinstance(found, dict):
         for key, inner in expected.items():
@@ -140,7 +140,7 @@ def differences(expected: Json, found: Json, field: str = "") -> Iterator[Differ
         for place, pair in enumerate(zip(expected, found, strict=True)):
             yield from differences(pair[0], pair[1], f"{field}[{place}]")
     elif not _same(expected, found):
-        yield Difference(field, expected, found)
+        yield WrongPart(field, expected, found)
 
 
 def agrees(expected: Json, found: Json) -> bool:

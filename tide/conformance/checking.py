@@ -13,7 +13,7 @@ from tide.config.world import World
 from tide.conformance.answers import (
     EXACT_IN_A_DOUBLE,
     Answers,
-    Difference,
+    WrongPart,
     agrees,
     differences,
     real_number,
@@ -46,7 +46,7 @@ _WRONG_ANSWERS_TRIED = 4
 class Answered(NamedTuple):
     case: Case
     found: Json
-    differences: tuple[Difference, ...]
+    differences: tuple[WrongPart, ...]
 
 
 def likely_causes(world: World, answered: Sequence[Answered]) -> tuple[Cause, ...]:
@@ -88,7 +88,7 @@ def _gives(port: Port, answer: Answered) -> bool:
         return False  # a port with this mistake would have crashed here
 
 
-def _is_rounded(fault: Difference) -> bool:
+def _is_rounded(fault: WrongPart) -> bool:
     expected, found = fault.expected, real_number(fault.found)
     if not isinstance(expected, int) or found is None or abs(expected) < EXACT_IN_A_DOUBLE:
         return False
@@ -100,13 +100,13 @@ def _is_rounded(fault: Difference) -> bool:
     )
 
 
-def _is_too_wide(fault: Difference) -> bool:
+def _is_too_wide(fault: WrongPart) -> bool:
     """Whether no 64-bit integer, signed or not, could have held an answer."""
     found = whole_number(fault.found) or real_number(fault.found) or 0
     return isinstance(fault.expected, Bits) and (found > 1 << 64 or found < -(1 << 63))
 
 
-def _is_close(fault: Difference) -> bool:
+def _is_close(fault: WrongPart) -> bool:
     found = real_number(fault.found)
     return (
         type(fault.expected) is float and found is not None and abs(found - fault.expected) < 1e-4
@@ -138,7 +138,7 @@ class Wrong:
     case: Case
     expected: Json
     found: Json
-    differences: tuple[Difference, ...]
+    differences: tuple[WrongPart, ...]
 
 
 @dataclass(frozen=True, slots=True)

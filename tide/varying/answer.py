@@ -10,7 +10,7 @@ from tide.common.answer import Answer, briefly
 from tide.common.wording import share
 from tide.config.checks.pacing import LULL_TOO_LONG, THREAT_COUNT
 from tide.config.targets import TIDE_TARGETS
-from tide.varying.figures import Figure
+from tide.varying.figures import Headline
 from tide.varying.values import Value
 
 Way = Literal[
@@ -34,7 +34,7 @@ class Row:
     error: str | None = None
     world: Any = field(default=None, repr=False)
     result: Any = field(default=None, repr=False)
-    figures: Mapping[str, Figure] = field(default_factory=dict, repr=False)
+    figures: Mapping[str, Headline] = field(default_factory=dict, repr=False)
     targets: Mapping[str, bool] = field(default_factory=dict)
 
     @property
@@ -97,7 +97,7 @@ class Trend(NamedTuple):
     was never played, and "unchecked" if the work was stopped before that could be told.
     """
 
-    figure: Figure
+    figure: Headline
     way: Way
     lowest: Row
     highest: Row

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Kind = Literal["count", "mean", "duration", "share", "time"]
 
 
-class Figure(NamedTuple):
+class Headline(NamedTuple):
     """One figure of an answer, or None where it has none. `title` heads its column, and `subject`
     is what a sentence calls it.
 
@@ -35,7 +35,7 @@ class Figure(NamedTuple):
     is_rare: bool = False
 
 
-def _of_forecast(found: "Forecast") -> Iterator[Figure]:
+def _of_forecast(found: "Forecast") -> Iterator[Headline]:
     """What was asked for comes first: a player's catches, the next dockings, or the last."""
     count = caught = missed = time_in = all_stays = 0
     lands, next_start, last_start = set(), None, None
@@ -53,37 +53,39 @@ def _of_forecast(found: "Forecast") -> Iterator[Figure]:
             was_caught = found.seen(docking).caught
             caught, missed = caught + (was_caught is True), missed + (was_caught is False)
     if found.marks:
-        yield Figure("missed", "Missed", "the number of dockings missed", "count", missed)
-        yield Figure("caught", "Caught", "the number of dockings caught", "count", caught)
+        yield Headline("missed", "Missed", "the number of dockings missed", "count", missed)
+        yield Headline("caught", "Caught", "the number of dockings caught", "count", caught)
     if found.look_back:
         since = None if last_start is None else now - last_start
-        yield Figure("since_last", "Since", "the time since the latest docking", "duration", since)
-        yield Figure("last_start", "Last docked", "the latest docking", "time", last_start)
+        yield Headline(
+            "since_last", "Since", "the time since the latest docking", "duration", since
+        )
+        yield Headline("last_start", "Last docked", "the latest docking", "time", last_start)
         return
-    next_docking = Figure("next_start", "Next docks", "the next docking", "time", next_start)
+    next_docking = Headline("next_start", "Next docks", "the next docking", "time", next_start)
     if found.count is not None:
         wait = last_start - now if last_start is not None and count == found.count else None
         what = "the next docking" if found.count == 1 else f"the next {found.count:,} dockings"
-        yield Figure("wait", "Wait", f"the wait for {what}", "duration", wait)
+        yield Headline("wait", "Wait", f"the wait for {what}", "duration", wait)
         yield next_docking
         return
     length = stop - found.start
     share, mean = (time_in / length, round(all_stays / length, 2)) if length > 0 else (None, None)
     presence = [
-        Figure("time_in", "A land is in", "the time with a land in", "share", share),
-        Figure("lands_in", "Lands in", "the mean number of lands in", "mean", mean),
+        Headline("time_in", "A land is in", "the time with a land in", "share", share),
+        Headline("lands_in", "Lands in", "the mean number of lands in", "mean", mean),
     ]
     if found.filter.is_open:
         yield from presence
     subject = f"the number of dockings{'' if found.filter.is_open else ' that match'}"
-    yield Figure("dockings", "Dockings", subject, "count", count)
-    yield Figure("lands", "Lands", "the number of lands seen", "count", len(lands))
+    yield Headline("dockings", "Dockings", subject, "count", count)
+    yield Headline("lands", "Lands", "the number of lands seen", "count", len(lands))
     yield next_docking
 
 
-def _of_recurrence(waits: "Recurrence") -> Iterator[Figure]:
+def _of_recurrence(waits: "Recurrence") -> Iterator[Headline]:
     longest, seen = waits.longest_ahead, waits.observed.overall.percentiles()
-    yield Figure(
+    yield Headline(
         "longest_ahead",
         "Longest wait",
         "the proved longest wait",
@@ -95,28 +97,28 @@ def _of_recurrence(waits: "Recurrence") -> Iterator[Figure]:
     length = waits.period.tuning.round_length
     yield from _under(
         waits.period,
-        Figure("median", "Typical", "the typical wait", "duration", median, None, True),
-        Figure("p95", "95% within", "the 95% wait", "duration", p95, None, True),
-        Figure("round_length", "Round", "a round", "duration", length, target="round_length"),
+        Headline("median", "Typical", "the typical wait", "duration", median, None, True),
+        Headline("p95", "95% within", "the 95% wait", "duration", p95, None, True),
+        Headline("round_length", "Round", "a round", "duration", length, target="round_length"),
     )
 
 
-def _under(period: Period, *figures: Figure) -> Iterator[Figure]:
+def _under(period: Period, *figures: Headline) -> Iterator[Headline]:
     """Figures that hold for one tuning, as if it stayed."""
     return (figure._replace(is_of_today=period.end != NEVER) for figure in figures)
 
 
-def _chance(name: str, title: str, subject: str, found: "Chance") -> Figure:
+def _chance(name: str, title: str, subject: str, found: "Chance") -> Headline:
     interval = None if found.measured is None else (found.low, found.high)
-    return Figure(name, title, subject, "share", found.measured, interval, True)
+    return Headline(name, title, subject, "share", found.measured, interval, True)
 
 
-def _of_odds(odds: "Odds") -> Iterator[Figure]:
+def _of_odds(odds: "Odds") -> Iterator[Headline]:
     """What is followed through every change comes first."""
     if odds.collect:
         missed = odds.leaving.missed if odds.leaving else 0
         subject = "the chance that a land leaves the pool before it is collected"
-        yield Figure("missed", "Never", subject, "share", missed, None, True, is_rare=True)
+        yield Headline("missed", "Never", subject, "share", missed, None, True, is_rare=True)
     for name, title, event, part in (
         ("wait", "Runs with one", "such a wait", odds.wait),
         ("meeting", "Runs that meet", "a meeting", odds.together),
@@ -130,11 +132,11 @@ def _of_odds(odds: "Odds") -> Iterator[Figure]:
     yield from _under(odds.period, *_of_one_tuning(odds))
 
 
-def _of_one_tuning(odds: "Odds") -> Iterator[Figure]:
-    def typical(name: str, title: str, subject: str, lengths: "Lengths") -> Figure:
+def _of_one_tuning(odds: "Odds") -> Iterator[Headline]:
+    def typical(name: str, title: str, subject: str, lengths: "Lengths") -> Headline:
         value, low, high = lengths.median
         interval = None if low is None or high is None else (low, high)
-        return Figure(name, title, subject, "duration", value, interval, True)
+        return Headline(name, title, subject, "duration", value, interval, True)
 
     if wait := odds.wait:
         over = odds.question.world.units.spell(wait.longer_than)
@@ -142,7 +144,7 @@ def _of_one_tuning(odds: "Odds") -> Iterator[Figure]:
         yield _chance("wait_chance", f"Wait over {over}", subject, wait.chance)
         yield typical("wait_median", "Typical wait", "the typical wait", wait.lengths)
         longest = wait.worst_case
-        yield Figure("worst_case", "Worst case", "the worst case", "duration", longest)
+        yield Headline("worst_case", "Worst case", "the worst case", "duration", longest)
     if pair := odds.together:
         subject = f"the time with both {' and '.join(pair.lands)} in"
         yield _chance("time_share", "Both in", subject, pair.time_share)
@@ -153,10 +155,10 @@ def _of_one_tuning(odds: "Odds") -> Iterator[Figure]:
         yield typical("collect_median", "Full set", subject, lands.lengths)
     if fairness := odds.fairness:
         subject, uneven = "the number of uneven places", len(fairness.uneven)
-        yield Figure("uneven", "Uneven places", subject, "count", uneven, None, True)
+        yield Headline("uneven", "Uneven places", subject, "count", uneven, None, True)
 
 
-def _of_coverage(caught: "Coverage") -> Iterator[Figure]:
+def _of_coverage(caught: "Coverage") -> Iterator[Headline]:
     shares = caught.saves.share if caught.saves else caught.audience.share
     crowd = (
         ("median", "Median", "the median regular's"),
@@ -168,27 +170,29 @@ def _of_coverage(caught: "Coverage") -> Iterator[Figure]:
     )
     for name, title, whose in crowd if caught.is_crowd else group:
         subject, share = f"{whose} share of the dockings", shares and getattr(shares, name)
-        yield Figure(f"{name}_share", title, subject, "share", share, None, bool(caught.saves))
+        yield Headline(f"{name}_share", title, subject, "share", share, None, bool(caught.saves))
     if caught.saves:  # the rest would be of one save only
         return
     empty = caught.visits.empty_share
-    yield Figure("empty_share", "Empty visits", "the share of empty visits", "share", empty)
+    yield Headline("empty_share", "Empty visits", "the share of empty visits", "share", empty)
     if caught.is_crowd:
         late = caught.lived_wait.past_promise_share
         subject = "the share of lived waits past the promise"
         is_sampled = caught.question.seed is None
-        yield Figure("past_promise_share", "Past promise", subject, "share", late, None, is_sampled)
+        yield Headline(
+            "past_promise_share", "Past promise", subject, "share", late, None, is_sampled
+        )
 
 
-def _of_pacing(paced: "Pacing") -> Iterator[Figure]:
-    def most(name: str, title: str, subject: str, kind: Kind) -> Figure:
+def _of_pacing(paced: "Pacing") -> Iterator[Headline]:
+    def most(name: str, title: str, subject: str, kind: Kind) -> Headline:
         target = name if name in ("threats", "longest_lull") else None
         value = paced.extremes(name)[1].value
-        return Figure(f"most_{name}", title, subject, kind, value, target=target)
+        return Headline(f"most_{name}", title, subject, kind, value, target=target)
 
     fewest = paced.extremes("threats")[0].value
     yield most("threats", "Most threats", "the busiest contract's count of threats", "count")
-    yield Figure(
+    yield Headline(
         "least_threats", "Fewest", "the quietest contract's count of threats", "count", fewest
     )
     yield most("longest_lull", "Longest lull", "the longest lull", "duration")
@@ -196,21 +200,21 @@ def _of_pacing(paced: "Pacing") -> Iterator[Figure]:
     yield most("overlaps", "Overlaps", "the highest count of overlapping events", "count")
 
 
-def _of_games(games: "archive.Forecast") -> Iterator[Figure]:
+def _of_games(games: "archive.Forecast") -> Iterator[Headline]:
     rate, low, high = games.win_rate
     subject = f"the {games.policy} policy's win rate"
-    yield Figure("win_rate", "Wins", subject, "share", rate, (low, high), True)
+    yield Headline("win_rate", "Wins", subject, "share", rate, (low, high), True)
     turns = games.turns and games.turns.percentiles[50]
-    yield Figure(
+    yield Headline(
         "median_turns", "Typical turns", "a typical game's turns", "count", turns, None, True
     )
     capped = games.capped
     subject = "the number of capped games"
-    yield Figure("capped", "Capped", subject, "count", capped, None, True, is_rare=True)
+    yield Headline("capped", "Capped", subject, "count", capped, None, True, is_rare=True)
 
 
 # By the name of the question's function. The first figure that moves leads the answer.
-FIGURES_OF: dict[str, Callable[[Any], Iterator[Figure]]] = {
+FIGURES_OF: dict[str, Callable[[Any], Iterator[Headline]]] = {
     "forecast": _of_forecast,
     "recurrence": _of_recurrence,
     "odds": _of_odds,

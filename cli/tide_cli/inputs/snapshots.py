@@ -30,7 +30,7 @@ class Store(NamedTuple):
     commit: str | None = None
 
 
-class Entry(NamedTuple):
+class GitEntry(NamedTuple):
     """A file, a link, or a submodule that could not be opened.
 
     It is read from its `file` on disk, or else from its `store`. Its `object` is None unless git
@@ -73,7 +73,7 @@ class Snapshot:
 
     def __init__(self, root: str, ignores_case: bool) -> None:
         self.root = root
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, GitEntry] = {}
         self.stores: list[Store] = []
         self.stale: list[str] = []
         self._ignores_case = ignores_case
@@ -96,10 +96,10 @@ class Snapshot:
         snapshot._add_stored(Store(top.repository, "", files, commit), self)
         return snapshot
 
-    def find(self, name: str) -> Entry | None:
+    def find(self, name: str) -> GitEntry | None:
         """What a name leads to. Inside a submodule that is not open, that is the submodule."""
         real = self._resolved(name)
-        return Entry(name, OUTSIDE) if real is None else self.entries.get(real)
+        return GitEntry(name, OUTSIDE) if real is None else self.entries.get(real)
 
     def is_folder(self, name: str) -> bool:
         return self._resolved(name) in self._folders
@@ -127,7 +127,7 @@ class Snapshot:
         self.stores.append(store)
         for path, tracked in (dict.fromkeys(untracked, Tracked("", "")) | {**store.files}).items():
             name, file = prefix + path, os.path.join(repository.root, path)
-            entry = Entry(name, tracked.mode, tracked.object, store)
+            entry = GitEntry(name, tracked.mode, tracked.object, store)
             if tracked.mode == SUBMODULE:
                 self._add_submodule(entry, file)
             elif tracked.mode and not (path in edited or tracked.is_sparse or tracked.is_assumed):
@@ -136,12 +136,12 @@ class Snapshot:
                     self._targets[tracked.object] = os.readlink(file)
             elif _is_there(file):
                 mode = LINK if os.path.islink(file) else _FILE
-                self.entries[name] = Entry(name, mode, file=file)
+                self.entries[name] = GitEntry(name, mode, file=file)
                 self.stale += [name] if tracked.is_sparse or tracked.is_assumed else []
             elif tracked.is_sparse:
                 self.entries[name] = entry
 
-    def _add_submodule(self, entry: Entry, folder: str) -> None:
+    def _add_submodule(self, entry: GitEntry, folder: str) -> None:
         with suppress(GitError):
             if os.path.lexists(os.path.join(folder, ".git")):
                 inner = repository_of(folder)
@@ -155,7 +155,7 @@ class Snapshot:
     def _add_stored(self, store: Store, working: "Snapshot") -> None:
         self.stores.append(store)
         for path, tracked in store.files.items():
-            entry = Entry(store.prefix + path, tracked.mode, tracked.object, store)
+            entry = GitEntry(store.prefix + path, tracked.mode, tracked.object, store)
             if tracked.mode == SUBMODULE and (inner := working._opened(store, path)):
                 self._add_stored(inner, working)
             else:
@@ -197,7 +197,7 @@ class Snapshot:
                 ahead[:0] = target.replace(os.sep, "/").split("/")
         return here
 
-    def _target(self, link: Entry) -> str:
+    def _target(self, link: GitEntry) -> str:
         if not (link.object and link.store):
             return os.readlink(os.path.join(self.root, link.name))
         if link.object not in self._targets:
@@ -205,7 +205,7 @@ class Snapshot:
         return self._targets[link.object]
 
     @cached_property
-    def _leads(self) -> list[Entry]:
+    def _leads(self) -> list[GitEntry]:
         """The entries that may be worlds, or lead to some."""
         entries = self.entries.values()
         return [each for each in entries if each.mode in (LINK, SUBMODULE) or is_toml(each.name)]

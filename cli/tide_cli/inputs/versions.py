@@ -12,7 +12,7 @@ from tide_cli.errors import CommandError
 from tide_cli.inputs.folders import copy_of_tide, list_folder
 from tide_cli.inputs.git import SUBMODULE, MergeBase
 from tide_cli.inputs.renames import pair_names
-from tide_cli.inputs.snapshots import OUTSIDE, STRAY, Entry, Snapshot, folded, is_toml
+from tide_cli.inputs.snapshots import OUTSIDE, STRAY, GitEntry, Snapshot, folded, is_toml
 from tide_cli.reports.diff_against import NotChecked
 
 _FETCH = "Run `git submodule update --init --recursive`, and fetch its whole history."
@@ -231,12 +231,12 @@ class _Comparison:
         changed = filter(self._is_changed, names - wanted - reached)
         return {name for name in changed if not self._copy_of_tide(name)}, renames
 
-    def _sides(self, name: str) -> tuple[Entry | None, Entry | None]:
+    def _sides(self, name: str) -> tuple[GitEntry | None, GitEntry | None]:
         was, now = self._then.find(name), self._now.find(name)
         if now is None or now.mode == OUTSIDE:
             file = os.path.join(self._now.root, name)
             is_on_disk = not self._is_staged and os.path.lexists(file) and not os.path.isdir(file)
-            now = Entry(name, STRAY, file=file) if is_on_disk else None
+            now = GitEntry(name, STRAY, file=file) if is_on_disk else None
             was = None if was and was.mode == OUTSIDE and self._is_staged else was
         elif was is None:  # a new link may lead to a world that has a past
             was = self._then.find(now.name)
@@ -284,7 +284,7 @@ class _Comparison:
         return Versions(old, new)
 
     def _unopened(
-        self, submodule: Entry, was: Entry | None, now: Entry | None, is_world: bool
+        self, submodule: GitEntry, was: GitEntry | None, now: GitEntry | None, is_world: bool
     ) -> NotChecked:
         happened = "is new" if was is None else "is removed" if now is None else "has changed"
         lacking = "its files" if submodule is now else f"its commit at {self._base.ref}"

@@ -18,7 +18,7 @@ from tide.source.values import quoted, read_choice
 from tide_cli.errors import CommandError
 from tide_cli.output.console import screen_of, tell, write_out
 from tide_cli.output.files import STANDARD_STREAM, Claim, Content, claim, is_replaced, work_held_in
-from tide_cli.output.parts import STOPPED_EARLY, Part, is_showing_a_part
+from tide_cli.output.parts import STOPPED_EARLY, StoppedReport, is_showing_a_part
 from tide_cli.render.blocks import Block, FindingsSource, Report, in_brief, web_page_of
 from tide_cli.render.data import harmless, render_csv, render_json
 from tide_cli.render.markdown import render_markdown
@@ -165,7 +165,7 @@ class Output:
             )
             tell(f"{self.path} is left as it was.")
         else:
-            self.write(format.render(Part(report), self.screen))
+            self.write(format.render(StoppedReport(report), self.screen))
 
     def _print(self, content: Content) -> None:
         if isinstance(content, bytes):

@@ -26,7 +26,7 @@ def is_showing_a_part() -> bool:
     return _is_part.get()
 
 
-class Part:
+class StoppedReport:
     """A report, with a line, a key or a column that says it is not whole."""
 
     def __init__(self, report: Any) -> None:

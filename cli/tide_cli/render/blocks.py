@@ -58,7 +58,7 @@ def numbers(*titles: str) -> list[Column]:
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class TableNote:
     """A remark across a table, between two rows. One that `divides` names the rows below it."""
 
     text: str
@@ -74,7 +74,7 @@ class Table:
     """
 
     columns: Sequence[Column]
-    rows: Iterable[Sequence[str] | Note]
+    rows: Iterable[Sequence[str] | TableNote]
     narrower: Iterable["Table"] = ()
 
 

@@ -13,7 +13,7 @@ from markupsafe import Markup
 from tide.common.wording import SpeltTime, parts_of
 from tide.source.values import visible
 from tide_cli.render import plots
-from tide_cli.render.blocks import Block, Column, Figure, Note, Sliders, Table
+from tide_cli.render.blocks import Block, Column, Figure, Sliders, Table, TableNote
 from tide_cli.render.screen import Screen, width_of, wrap
 from tide_cli.render.svg import WIDTH
 from tide_cli.render.timeline_blocks import with_jumps
@@ -37,7 +37,7 @@ class _WholeTable(NamedTuple):
     """A table with all its rows. One that `stacks` has a few lines for each row on a phone."""
 
     columns: Sequence[Column]
-    rows: Sequence[Sequence[str] | Note]
+    rows: Sequence[Sequence[str] | TableNote]
     stacks: bool
 
 
@@ -112,7 +112,7 @@ def _choices(sliders: Sliders) -> Iterator[_Choice]:
 
 def _whole(table: Table) -> _WholeTable:
     rows = list(table.rows)
-    cells = [row for row in rows if not isinstance(row, Note)]
+    cells = [row for row in rows if not isinstance(row, TableNote)]
     letters = 0.0
     for place, column in enumerate(table.columns):
         texts = [row[place] for row in cells]

@@ -15,8 +15,8 @@ from tide_cli.render.blocks import (
     Findings,
     Heading,
     Histogram,
-    Note,
     Table,
+    TableNote,
     Text,
     in_text,
 )
@@ -75,7 +75,7 @@ def _lines(block: Block) -> Iterator[str]:
             yield _row(_escape(column.title) for column in block.columns)
             yield _row("---:" if column.right else "---" for column in block.columns)
             for row in block.rows:
-                if isinstance(row, Note):
+                if isinstance(row, TableNote):
                     yield _row([f"*{_escape(row.text)}*", *[""] * (len(block.columns) - 1)])
                 else:
                     yield _row(map(_escape, row))

@@ -13,7 +13,7 @@ _PORTS = Path(tide.__file__).with_name("ports")
 _PORTING_PAGES = (_PORTS / "porting.md", _PORTS.parents[1] / "docs" / "engine" / "porting.md")
 
 
-class Layout(NamedTuple):
+class PackageLayout(NamedTuple):
     """What a package is called, which files of its port it takes, and where the others go."""
 
     title: str
@@ -23,7 +23,7 @@ class Layout(NamedTuple):
 
 
 LAYOUTS = {
-    "csharp": Layout(
+    "csharp": PackageLayout(
         "C# package",
         (
             *("package.json", "Tide.csproj", ".gitignore"),
@@ -32,7 +32,7 @@ LAYOUTS = {
         "Runtime/{class_name}.cs",
         "Documentation~/porting.md",
     ),
-    "gdscript": Layout(
+    "gdscript": PackageLayout(
         "GDScript addon", ("*.gd", "runner/*.gd", "runner/.gdignore"), "tide_world.gd", "porting.md"
     ),
 }

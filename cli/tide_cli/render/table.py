@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 
-from tide_cli.render.blocks import Column, Note, Table
+from tide_cli.render.blocks import Column, Table, TableNote
 from tide_cli.render.screen import Screen, pad, width_of, wrap
 
 _GAP = "  "
@@ -19,11 +19,11 @@ class _Measured:
     """A table with the width of each column, judging by its first rows."""
 
     def __init__(self, table: Table, screen: Screen) -> None:
-        rows = (row if isinstance(row, Note) else _safe(row, screen) for row in table.rows)
+        rows = (row if isinstance(row, TableNote) else _safe(row, screen) for row in table.rows)
         first = list(islice(rows, _ROWS_MEASURED))
         self.rows = chain(first, rows)
         self.columns = [c._replace(title=screen.safe(c.title)) for c in table.columns]
-        cells = [row for row in first if not isinstance(row, Note)]
+        cells = [row for row in first if not isinstance(row, TableNote)]
         goes_on = len(first) == _ROWS_MEASURED
         self.widths = [
             max(
@@ -39,7 +39,7 @@ def table_lines(table: Table, screen: Screen) -> Iterator[str]:
     measured, (header, lines_of) = _fitted(table, screen)
     yield from (screen.paint(line, "strong") for line in header)
     for row in measured.rows:
-        if isinstance(row, Note):
+        if isinstance(row, TableNote):
             text = f"-- {row.text} --" if row.divides else row.text
             for line in wrap(screen.safe(text), screen.width):
                 yield screen.paint(line, row.style)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from tide_cli.render.blocks import Block, Note, WebOnly
+from tide_cli.render.blocks import Block, TableNote, WebOnly
 from tide_cli.render.svg import Drawing, Strip
 
 
@@ -64,7 +64,7 @@ class Present(WebOnly):
 
 
 @dataclass(frozen=True, slots=True)
-class Section(WebOnly):
+class PageSection(WebOnly):
     """Blocks under a title. One whose times are in a `zone` says so."""
 
     title: str
@@ -74,7 +74,7 @@ class Section(WebOnly):
 
 @dataclass(frozen=True, slots=True)
 class Contents(WebOnly):
-    sections: Sequence[Section]
+    sections: Sequence[PageSection]
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ class Timeline(WebOnly):
 
 @dataclass(frozen=True, slots=True)
 class Dockings(WebOnly):
-    rows: Iterable[DockingRow | Note]
+    rows: Iterable[DockingRow | TableNote]
     has_cards: bool
     more_titles: Sequence[str]
     cut_notes: Sequence[str]
@@ -110,13 +110,13 @@ class Decks(WebOnly):
 
 
 def with_jumps(
-    items: Iterable[Strip | DockingRow | Note], jumps: Sequence[Jump]
-) -> Iterator[tuple[Strip | DockingRow | Note | None, range]]:
+    items: Iterable[Strip | DockingRow | TableNote], jumps: Sequence[Jump]
+) -> Iterator[tuple[Strip | DockingRow | TableNote | None, range]]:
     """Each item with the numbers of the jumps that land on it; then None, with any left over."""
     done = 0
     for item in items:
         first = done
-        if not isinstance(item, Note):
+        if not isinstance(item, TableNote):
             reach = item.stop if isinstance(item, Strip) else item.start + 1
             while done < len(jumps) and jumps[done].t < reach:
                 done += 1

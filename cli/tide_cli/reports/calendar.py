@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 from game_calendar import AbsoluteTick, RecurringEvent
 from tide.common.wording import counted, listed
 from tide.config.game_dates import short_game_date, spell_game_date
-from tide.planning.contract.moment import USUAL_SPEEDS, Entry, GameMoment, played
+from tide.planning.contract.moment import USUAL_SPEEDS, AlmanacEntry, GameMoment, played
 from tide_cli.render.blocks import Block, Column, Details, Facts, Heading, Table, Text, numbers
 from tide_cli.reports.common import world_facts
 from tide_cli.reports.context import AnswerReport
@@ -16,7 +16,7 @@ class CalendarReport(AnswerReport[GameMoment]):
     def csv(self) -> Iterator[Sequence[object]]:
         moment = self.result
         if moment.span is not None:
-            yield (*Entry._fields, "run_tick", "when", "real_seconds")
+            yield (*AlmanacEntry._fields, "run_tick", "when", "real_seconds")
             for entry in moment.almanac():
                 tick = moment.run.relative(AbsoluteTick(entry.start))
                 seconds = float(moment.play_time.seconds(tick))
@@ -113,7 +113,7 @@ class CalendarReport(AnswerReport[GameMoment]):
         if world.tuning and not moment.has_dockings:
             yield Text("Add --seed to see the dockings too.")
 
-    def _almanac_row(self, entry: Entry) -> Sequence[str]:
+    def _almanac_row(self, entry: AlmanacEntry) -> Sequence[str]:
         """What began before the almanac stands at its opening."""
         world, run = self.context.world, self.result.run
         shown_at = max(entry.start, self.result.absolute)

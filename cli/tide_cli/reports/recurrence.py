@@ -17,8 +17,8 @@ from tide_cli.render.blocks import (
     Details,
     Heading,
     Histogram,
-    Note,
     Table,
+    TableNote,
     Text,
     at_most,
     numbers,
@@ -200,7 +200,7 @@ class RecurrenceReport(AnswerReport[Recurrence]):
             yield Text(f"The longest{which}: {self._story(observed.longest)} To see it:")
             yield Code(self._command(observed.longest), "sh")
 
-    def _land_rows(self) -> Iterator[Sequence[str] | Note]:
+    def _land_rows(self) -> Iterator[Sequence[str] | TableNote]:
         world, lands = self.context.world, self.result.lands
         for sample in (self.result.observed, *self.result.later):
             period = sample.period
@@ -208,14 +208,14 @@ class RecurrenceReport(AnswerReport[Recurrence]):
             if period is not self.result.period:
                 when = self.when(period.start)
                 size = f"{counted(sample.rounds, 'round')} of {counted(len(sample.seeds), 'seed')}"
-                yield Note(f"Added by {change_names(period)}, from {when} ({size}):")
+                yield TableNote(f"Added by {change_names(period)}, from {when} ({size}):")
             most = _MOST_LANDS if len(own) <= _MOST_LANDS else _MOST_LANDS // 4
             shown, more = at_most(own, "land", most, see="--format csv")
             for land, counts in shown:
                 figures = counts.percentiles()
                 cells = map(world.units.spell, figures) if figures else ["-"] * 4
                 yield (world.label(land), *cells)
-            yield from (Note(line.text) for line in more)
+            yield from (TableNote(line.text) for line in more)
 
     def _bounds(self, period: Period) -> tuple[int, int, int]:
         least = self.result.best_case_if_cut(period) or period.tuning.best_case

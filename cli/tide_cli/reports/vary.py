@@ -9,7 +9,7 @@ from typing import Any
 
 from tide.common.wording import counted, listed, sentence, some
 from tide.varying.answer import Row, Trend, Varied
-from tide.varying.figures import Figure
+from tide.varying.figures import Headline
 from tide_cli.render.blocks import (
     Block,
     Column,
@@ -246,7 +246,7 @@ class VaryReport:
         if sampled := [figure.subject for figure in others if figure.is_sampled]:
             yield Text(f"Sampled, not proved: {listed(sampled)}.", "dim")
 
-    def _table_of(self, figures: Sequence[Figure]) -> Table:
+    def _table_of(self, figures: Sequence[Headline]) -> Table:
         """Only the first figure shows its interval."""
         columns: list[tuple[str, Callable[[Row, str], str], str]]
         columns = [(figure.title, Row.spelt, figure.name) for figure in figures]
@@ -330,7 +330,7 @@ class VaryReport:
                 in_text=lead.way != "same" and len(lines) <= _MOST_LINES,
             )
 
-    def _limit_on(self, figure: Figure) -> tuple[float | None, float | None] | None:
+    def _limit_on(self, figure: Headline) -> tuple[float | None, float | None] | None:
         """The band that meets the target on a figure, if every row has the same."""
 
         def band(row: Row) -> tuple[float | None, float | None] | None:
@@ -349,7 +349,7 @@ def _short(key: str, keys: Iterable[str]) -> str:
     return end if ends.count(end := key.rpartition(".")[2]) == 1 else key
 
 
-def _subject(figure: Figure) -> str:
+def _subject(figure: Headline) -> str:
     caveats = ["sampled"] * figure.is_sampled + ["as if today's tuning stayed"] * figure.is_of_today
     return f"{figure.subject} ({', '.join(caveats)})" if caveats else figure.subject
 
@@ -373,6 +373,6 @@ def _interval(row: Row, name: str) -> str:
     return " to ".join(row.spelt(name, end) for end in figure.interval)
 
 
-def _number(figure: Figure) -> object:
+def _number(figure: Headline) -> object:
     is_time = figure.kind == "time" and figure.value is not None
     return Moment(figure.value or 0) if is_time else figure.value

@@ -20,7 +20,7 @@ class Refused(NamedTuple):
     message: str
 
 
-class Mismatch(NamedTuple):
+class StateMismatch(NamedTuple):
     key: str
     logged: object
     replayed: object
@@ -30,7 +30,7 @@ class Diverged(NamedTuple):
     """The state after action `number` is not the log's. Number 0 is the opening."""
 
     number: int
-    mismatches: tuple[Mismatch, ...]
+    mismatches: tuple[StateMismatch, ...]
 
 
 class Miscounted(NamedTuple):
@@ -84,7 +84,7 @@ def _compare(number: int, logged: Data | None, state: State) -> Diverged | None:
     if logged is None:
         return None
     mismatches = tuple(
-        Mismatch(key, logged[key], value)
+        StateMismatch(key, logged[key], value)
         for key, value in state_data(state, always_light=True).items()
         if key in logged and logged[key] != value
     )

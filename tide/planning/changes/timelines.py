@@ -17,7 +17,7 @@ from tide.schedule.errors import LATEST_TIME
 from tide.schedule.stays import epoch_at, latest_stay, stay_of
 
 
-class Timeline(NamedTuple):
+class SeededWorld(NamedTuple):
     world: World
     schedule: Schedule
 
@@ -74,7 +74,7 @@ def waits_agree_until(old: World, new: World) -> int:
 
 
 def mismatches(
-    old: Timeline, new: Timeline, unsettled: list[Unsettled], start: int, stop: int
+    old: SeededWorld, new: SeededWorld, unsettled: list[Unsettled], start: int, stop: int
 ) -> Iterator[Mismatch]:
     """The pairs that differ, among the dockings that overlap [start, stop)."""
     for since, until in _to_deal(unsettled, start, stop):
@@ -86,7 +86,7 @@ def mismatches(
 
 
 def first_difference(
-    old: Timeline, new: Timeline, unsettled: list[Unsettled], start: int, stop: int
+    old: SeededWorld, new: SeededWorld, unsettled: list[Unsettled], start: int, stop: int
 ) -> int | None:
     """The first t in [start, stop) at which a socket differs in land, epoch or cycle."""
     for t, until in _to_deal(unsettled, start, stop):
@@ -151,7 +151,7 @@ def _docking_times(world: World, t: int) -> object:
     return epoch.origin, epoch.sockets, epoch.slot, epoch.docked_at(epoch.origin)
 
 
-def _sockets(side: Timeline, t: int) -> object:
+def _sockets(side: SeededWorld, t: int) -> object:
     if t < side.world.origin:
         return None
     return [(state.land, state.epoch, state.cycle) for state in side.schedule.docked_lands(t)]
@@ -170,7 +170,7 @@ def settled_until(old: World, new: World, now: int) -> int:
 
 
 def first_altered(
-    old: Timeline, new: Timeline, unsettled: list[Unsettled], now: int
+    old: SeededWorld, new: SeededWorld, unsettled: list[Unsettled], now: int
 ) -> Mismatch | None:
     """The first docking that an edit rewrites: one that has begun, or is in the round under way.
 
@@ -192,7 +192,7 @@ def asked_for(world: World, now: int) -> Tuning:
     return dated[-1] if dated else world.periods[0].tuning
 
 
-def _is_scheduled_cut(mismatch: Mismatch, old: Timeline, new: Timeline, now: int) -> bool:
+def _is_scheduled_cut(mismatch: Mismatch, old: SeededWorld, new: SeededWorld, now: int) -> bool:
     """Whether the two differ only in a cut that a change dated later than now makes or undoes."""
     if mismatch.old is None or mismatch.new is None:
         return False
@@ -264,8 +264,11 @@ def compare(
         for is_reseeded in {before != after for before, after in pairs}
     }
 
-    def sides(pair: SeedPair) -> tuple[Timeline, Timeline, list[Unsettled]]:
-        before, after = Timeline(old, old.schedule(pair[0])), Timeline(new, new.schedule(pair[1]))
+    def sides(pair: SeedPair) -> tuple[SeededWorld, SeededWorld, list[Unsettled]]:
+        before, after = (
+            SeededWorld(old, old.schedule(pair[0])),
+            SeededWorld(new, new.schedule(pair[1])),
+        )
         return before, after, unsettled[pair[0] != pair[1]]
 
     soonest, seeds = None, pairs[0]
@@ -301,11 +304,11 @@ def compare(
 
 
 def _around(
-    old: Timeline, new: Timeline, mismatch: Mismatch
+    old: SeededWorld, new: SeededWorld, mismatch: Mismatch
 ) -> tuple[list[Docking], list[Docking]]:
     """A few dockings on each side, from just before the two part."""
 
-    def near(side: Timeline, t: int) -> list[Docking]:
+    def near(side: SeededWorld, t: int) -> list[Docking]:
         since = t - _ROWS_BEFORE * period_at(side.world.periods, t - 1).tuning.slot
         starting = (d for d in side.dockings(since, LATEST_TIME + 1) if d.start >= since)
         return list(islice(starting, _ROWS_SHOWN))

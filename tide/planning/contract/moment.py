@@ -58,7 +58,7 @@ def read_speed(speed: Speed) -> Fraction:
     return Fraction(str(number))
 
 
-class Entry(NamedTuple):
+class AlmanacEntry(NamedTuple):
     """Something that lasts from `start` up to `end`, in absolute ticks."""
 
     kind: Literal["contract-end", "season", "month", "event", "docking"]
@@ -70,32 +70,35 @@ class Entry(NamedTuple):
 
 def almanac(
     run: Run, events: Iterable[RecurringEvent], schedule: Schedule | None, start: int, stop: int
-) -> Iterator[Entry]:
+) -> Iterator[AlmanacEntry]:
     """Lazily and in order of start, all that overlaps [start, stop)."""
     calendar = run.calendar
     contract_end = run.absolute(RunTick(run.contract_ticks))
-    ending = Entry("contract-end", "", contract_end, contract_end)
+    ending = AlmanacEntry("contract-end", "", contract_end, contract_end)
     span = (AbsoluteTick(start), AbsoluteTick(stop))
 
     def each(length: int) -> Iterator[tuple[int, int, int]]:
         for begins in range(start - start % length, stop, length):
             yield calendar.date_at(AbsoluteTick(begins)).month, begins, begins + length
 
-    streams: list[Iterable[Entry]] = [
+    streams: list[Iterable[AlmanacEntry]] = [
         [ending] if start <= contract_end <= stop else [],
         (
-            Entry("season", calendar.season_of(m)[1], begins, ends)
+            AlmanacEntry("season", calendar.season_of(m)[1], begins, ends)
             for m, begins, ends in each(calendar.ticks_per_season)
         ),
         (
-            Entry("month", " ".join(calendar.season_of(m)), begins, ends)
+            AlmanacEntry("month", " ".join(calendar.season_of(m)), begins, ends)
             for m, begins, ends in each(calendar.ticks_per_month)
         ),
-        *((Entry("event", *each_time) for each_time in event.between(*span)) for event in events),
+        *(
+            (AlmanacEntry("event", *each_time) for each_time in event.between(*span))
+            for event in events
+        ),
     ]
     if schedule is not None and stop > 0:
         dockings = schedule.dockings(max(start, 0), stop)
-        streams.append(Entry("docking", d.land, d.start, d.end, d.socket) for d in dockings)
+        streams.append(AlmanacEntry("docking", d.land, d.start, d.end, d.socket) for d in dockings)
     return heapq.merge(*streams, key=lambda entry: entry.start)
 
 
@@ -153,7 +156,7 @@ class GameMoment(Answer):
             if unit != "tick":
                 yield unit, ticks, [pace.seconds(ticks) for pace in paces]
 
-    def almanac(self) -> Iterator[Entry]:
+    def almanac(self) -> Iterator[AlmanacEntry]:
         schedule = self.question.schedule() if self.has_dockings else None
         stop = self.absolute + (self.span or 0)
         return almanac(self.run, self.game.events, schedule, start=self.absolute, stop=stop)

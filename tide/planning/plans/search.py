@@ -35,7 +35,7 @@ from tide.schedule.stays import latest_stay
 QUICK_TRIES = 200
 
 
-class Offer(NamedTuple):
+class Proposal(NamedTuple):
     """An ordering, with how many lands it moves and the longest `wait` across the change."""
 
     pools: Pools
@@ -60,16 +60,16 @@ class Offers:
             for land, t in self._last_docked.items()
         }
 
-    def of(self, found: Ordering) -> Offer:
+    def of(self, found: Ordering) -> Proposal:
         returns = found.returns
-        return Offer(
+        return Proposal(
             found.pools,
             moved=sum(self._moved(place, found.pools) for place in found.pools),
             wait=max((returns[land] - t for land, t in self._last_docked.items()), default=0),
             breaks_promise=any(returns[land] > t for land, t in self._promised.items()),
         )
 
-    def with_shorter_waits(self, nearest: Ordering) -> Iterator[Offer]:
+    def with_shorter_waits(self, nearest: Ordering) -> Iterator[Proposal]:
         """Orders that move more lands, to shorten the waits."""
         plain = self.of(nearest)
         if plain.breaks_promise and (found := self._orders.find(self._promised, QUICK_TRIES)):
@@ -121,7 +121,7 @@ class Drawbacks(NamedTuple):
 
 class Contender(NamedTuple):
     trial: Trial
-    offer: Offer
+    offer: Proposal
     drawbacks: Drawbacks
 
 
@@ -236,7 +236,7 @@ class Planner:
         if self.past is None:
             crossing = measure_crossing(trial.world, trial.period_number, ())
             may_break = crossing.can_break and trial.deals_anew(trial.pools[trial.place])
-            self._keep(trial, floor, Offer({}, 0, crossing.at_most or 0, may_break))
+            self._keep(trial, floor, Proposal({}, 0, crossing.at_most or 0, may_break))
             return True
 
         self._charge_for_history(trial)
@@ -252,7 +252,7 @@ class Planner:
                 self._keep(trial, floor, offer)
         return True
 
-    def _keep(self, trial: Trial, drawbacks: Drawbacks, offer: Offer) -> None:
+    def _keep(self, trial: Trial, drawbacks: Drawbacks, offer: Proposal) -> None:
         if offer.breaks_promise:
             drawbacks = drawbacks._replace(promises=drawbacks.promises + 1)
         self.candidates.append(Contender(trial, offer, drawbacks))

@@ -203,7 +203,7 @@ def _show_curve(
     from tide import archive
     from tide.varying.answer import Row, Varied
     from tide.varying.vary import vary as ask_for_each
-    from tide_cli.reports.archive.forecast import ForecastReport
+    from tide_cli.reports.archive.forecast import GamesReport
     from tide_cli.reports.archive.gate import GatedReport
     from tide_cli.reports.vary import VaryReport
 
@@ -211,7 +211,7 @@ def _show_curve(
 
     def own_report(row: Row) -> Report:
         opened = opener.open_with(path, {**hold, **row.values})
-        report = ForecastReport(opened, row.result)
+        report = GamesReport(opened, row.result)
         return GatedReport(report, expected, [(opened, row.result)]) if expected else report
 
     def report_of(varied: Varied) -> Report:

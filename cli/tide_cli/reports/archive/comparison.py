@@ -23,7 +23,7 @@ from tide_cli.render.blocks import (
 from tide_cli.reports.archive.common import OpenedCards, card_names, player_words, terms, win_rates
 from tide_cli.reports.archive.forecast import (
     GAME_COLUMNS,
-    ForecastReport,
+    GamesReport,
     WorldsReport,
     game_cells,
     unusual_games,
@@ -51,7 +51,7 @@ _WINS_IN_WORDS: dict[Verdict, str] = {
 
 def report_on(opened: Sequence[OpenedCards], result: SideBySide) -> Report:
     base, *others = (
-        ForecastReport(world, forecast)
+        GamesReport(world, forecast)
         for world, forecast in zip(opened, result.forecasts, strict=True)
     )
     if result.differences:
@@ -61,8 +61,8 @@ def report_on(opened: Sequence[OpenedCards], result: SideBySide) -> Report:
 
 @dataclass(frozen=True, slots=True)
 class ComparisonReport:
-    base: ForecastReport
-    variants: Sequence[tuple[ForecastReport, Difference]]
+    base: GamesReport
+    variants: Sequence[tuple[GamesReport, Difference]]
 
     title = "Card world comparison"
 
@@ -111,7 +111,7 @@ class ComparisonReport:
         warnings = [Text(doubt, "warning") for doubt in dict.fromkeys(doubts)]
         yield Details("each variant in full", self._each_in_full, warnings)
 
-    def _acts_and_hp(self, variant: ForecastReport, name: str) -> Iterator[Block]:
+    def _acts_and_hp(self, variant: GamesReport, name: str) -> Iterator[Block]:
         yield self.base.acts("Games in the base")
         yield variant.acts(f"Games in {name}")
         yield from self.base.hp_sources("Hp a game in the base")
@@ -143,7 +143,7 @@ class ComparisonReport:
             base.opened, base.forecast, "Unusual games in the base", advise=False
         )
 
-    def _answer(self, name: str, variant: ForecastReport, difference: Difference) -> str:
+    def _answer(self, name: str, variant: GamesReport, difference: Difference) -> str:
         player, wins = player_words(self.base.forecast), difference.wins
         rates = f"{share(wins.variant)} against {share(wins.base)}"
         match difference.verdicts.wins:
@@ -168,19 +168,19 @@ class ComparisonReport:
             return f"{player} ends every game of {name} just as in the base."
         return f"{player} shows no clear change in wins in {name}: {rates}."
 
-    def _ends_alike(self, variant: ForecastReport) -> bool:
+    def _ends_alike(self, variant: GamesReport) -> bool:
         return self.base.forecast.outcomes == variant.forecast.outcomes
 
-    def _never_played(self, variant: ForecastReport, difference: Difference) -> str:
+    def _never_played(self, variant: GamesReport, difference: Difference) -> str:
         world = variant.opened.world
         verb = "played" if set(difference.never_played) <= self._cards(variant) else "played or met"
         player = player_words(self.base.forecast)
         return f"{player} never {verb} {card_names(difference.never_played, world)}"
 
-    def _cards(self, variant: ForecastReport) -> set[str]:
+    def _cards(self, variant: GamesReport) -> set[str]:
         return {row.card for report in (self.base, variant) for row in report.forecast.cards}
 
-    def _doubts(self, name: str, variant: ForecastReport, difference: Difference) -> Iterator[str]:
+    def _doubts(self, name: str, variant: GamesReport, difference: Difference) -> Iterator[str]:
         old, new = self.base.forecast, variant.forecast
         if difference.never_played and difference.verdicts.wins != "untested":
             yield f"{self._never_played(variant, difference)}, so that edit is untested."

@@ -51,7 +51,7 @@ def game_cells(game: Outcome) -> Sequence[object]:
 
 
 @dataclass(frozen=True, slots=True)
-class ForecastReport:
+class GamesReport:
     opened: OpenedCards
     forecast: Forecast
 
@@ -278,7 +278,7 @@ _COUNTS = ("games", "won", "lost", "capped")
 
 @dataclass(frozen=True, slots=True)
 class WorldsReport:
-    worlds: Sequence[ForecastReport]
+    worlds: Sequence[GamesReport]
 
     title = "Card world simulation"
 

@@ -13,10 +13,10 @@ from tide_cli.render.blocks import (
     Curve,
     Facts,
     Heading,
-    Note,
     Point,
     Series,
     Table,
+    TableNote,
     Text,
     numbers,
 )
@@ -136,9 +136,9 @@ class LadderComparisonReport:
         games += f"; {last.games:,} for the expert" if last.games != first.games else ""
         edits = [(name, each.beside(base)) for name, each in zip(names, variants, strict=True)]
         yield Facts([("Base", base.described), *edits, ("Games", games)])
-        rows: list[Sequence[str] | Note] = []
+        rows: list[Sequence[str] | TableNote] = []
         for number, name in enumerate(names, 1):
-            rows += [Note(name, divides=True)] if len(names) > 1 else []
+            rows += [TableNote(name, divides=True)] if len(names) > 1 else []
             for level, difference in self._levels(number):
                 wins, verdict = difference.wins, difference.verdicts.wins
                 rates = share(wins.base), share(wins.variant)

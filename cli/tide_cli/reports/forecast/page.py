@@ -14,7 +14,7 @@ from tide.planning.dockings.forecast import Forecast
 from tide.planning.waits.recurrence import Recurrence
 from tide.schedule import Docking
 from tide.schedule.stays import stay_of
-from tide_cli.render.blocks import Block, Column, Heading, Note, Table, Text, at_most
+from tide_cli.render.blocks import Block, Column, Heading, Table, TableNote, Text, at_most
 from tide_cli.render.svg import land_colour
 from tide_cli.render.timeline_blocks import (
     Contents,
@@ -25,8 +25,8 @@ from tide_cli.render.timeline_blocks import (
     Jump,
     Land,
     LandChooser,
+    PageSection,
     Present,
-    Section,
     TimeCell,
     Timeline,
 )
@@ -69,7 +69,9 @@ class SharedPage:
             "Warnings": self._warnings(),
         }
         sections = self._schedule(lands, zone, progress) if listed else []
-        sections += [Section(name, page) for name, each in others.items() if (page := list(each))]
+        sections += [
+            PageSection(name, page) for name, each in others.items() if (page := list(each))
+        ]
 
         if forecast.marks or not listed:
             yield Text(words.answer(context, forecast), "strong")
@@ -87,7 +89,7 @@ class SharedPage:
 
     def _schedule(
         self, lands: Mapping[str, Land], zone: str | None, progress: Progress | None
-    ) -> list[Section]:
+    ) -> list[PageSection]:
         context, forecast = self.context, self.forecast
         drawing = draw(context, forecast, self.players, _half(progress, 0))
         is_long = len(drawing.strips) > _STRIPS_IN_A_SHORT_PAGE
@@ -95,7 +97,7 @@ class SharedPage:
         changes = [(new.start, change_notice(context, old, new)) for old, new in forecast.changes]
         dockings = Dockings(
             rows=(
-                each if isinstance(each, Note) else self._row(each, lands[each.land])
+                each if isinstance(each, TableNote) else self._row(each, lands[each.land])
                 for each in with_notes(context, replace(forecast, progress=_half(progress, 1)))
             ),
             has_cards=not forecast.public,
@@ -105,8 +107,8 @@ class SharedPage:
         )
         caveat = [Text(told, "warning")] if (told := words.undrawn(forecast)) else []
         sections = [
-            Section("Timeline", [*caveat, Timeline(drawing, changes, jumps)], zone),
-            Section("Dockings", [dockings], zone),
+            PageSection("Timeline", [*caveat, Timeline(drawing, changes, jumps)], zone),
+            PageSection("Dockings", [dockings], zone),
         ]
         # A long timeline would push the list out of reach, so it then comes second.
         return sections[::-1] if is_long else sections

@@ -12,7 +12,7 @@ from tide.planning.dockings.forecast import Forecast, Seen
 from tide.schedule import Docking
 from tide.schedule.epochs import NEVER, periods_in
 from tide.schedule.stays import stay_of
-from tide_cli.render.blocks import Column, Note, Table
+from tide_cli.render.blocks import Column, Table, TableNote
 from tide_cli.render.screen import width_of
 from tide_cli.reports.common import change_notice, round_name, socket_name
 from tide_cli.reports.context import Context
@@ -30,7 +30,7 @@ _SEEN = {
 }
 
 
-def with_notes(context: Context, forecast: Forecast) -> Iterator[Docking | Note]:
+def with_notes(context: Context, forecast: Forecast) -> Iterator[Docking | TableNote]:
     """The dockings, with a note where a round begins or a change takes effect."""
     if forecast.public:
         yield from forecast
@@ -38,17 +38,19 @@ def with_notes(context: Context, forecast: Forecast) -> Iterator[Docking | Note]
     world = context.world
     coming = [n for n, p in enumerate(world.periods) if n and p.start >= forecast.start][::-1]
 
-    def changes_by(t: int) -> Iterator[Note]:
+    def changes_by(t: int) -> Iterator[TableNote]:
         while coming and world.periods[coming[-1]].start <= t:
             place = coming.pop()
-            yield Note(change_notice(context, *world.periods[place - 1 : place + 1]), "warning")
+            yield TableNote(
+                change_notice(context, *world.periods[place - 1 : place + 1]), "warning"
+            )
 
     shown = None
     for docking in forecast:
         if shown != (dealt := (docking.epoch, max(docking.round, -1))):
             shown = dealt
             yield from changes_by(docking.start)
-            yield Note(round_name(world, *dealt), divides=True)
+            yield TableNote(round_name(world, *dealt), divides=True)
         yield docking
     yield from changes_by(forecast.stop - 1)
 
@@ -137,17 +139,17 @@ class DockingTable(NamedTuple):
             columns["Player"] = Column("Player", wrap=True)
         return list(columns.items())
 
-    def _rows(self, kept: Sequence[int]) -> Iterator[Sequence[str] | Note]:
+    def _rows(self, kept: Sequence[int]) -> Iterator[Sequence[str] | TableNote]:
         if self.zone_note:
-            yield Note(self.zone_note)
+            yield TableNote(self.zone_note)
         for each in with_notes(self.context, self.forecast):
-            if isinstance(each, Note):
+            if isinstance(each, TableNote):
                 yield each
             else:
                 cells = self.cells(each)
                 yield [cells[n] for n in kept] if self.left_out else cells
         if names := [name for name, _ in self._columns() if name in self.left_out]:
-            yield Note(f"A wider window also shows {listed(names)}.")
+            yield TableNote(f"A wider window also shows {listed(names)}.")
 
 
 def terminal_table(context: Context, forecast: Forecast, stop: int) -> Table:
@@ -163,12 +165,12 @@ def terminal_table(context: Context, forecast: Forecast, stop: int) -> Table:
 def first_rows(table: Table) -> Table:
     """A table's first few dockings, with every warning of a change, at any width."""
 
-    def rows() -> Iterator[Sequence[str] | Note]:
+    def rows() -> Iterator[Sequence[str] | TableNote]:
         left = _FIRST_ROWS
         for row in table.rows:
-            if left > 0 or (isinstance(row, Note) and not row.divides):
+            if left > 0 or (isinstance(row, TableNote) and not row.divides):
                 yield row
-            left -= not isinstance(row, Note)
+            left -= not isinstance(row, TableNote)
 
     return Table(table.columns, rows(), map(first_rows, table.narrower))
 

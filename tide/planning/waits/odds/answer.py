@@ -62,7 +62,7 @@ def _measured(chance: Chance) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Curve:
+class ShareCurve:
     """The share of some lengths of time that are no longer than each of `ends`.
 
     Each step is spread evenly over the `width` before its end. The last share falls short of 1
@@ -105,18 +105,18 @@ class Lengths:
     If it `is_cut_off`, the `longest` was one of those. `parts` are the curves of groups of seeds.
     """
 
-    curve: Curve
+    curve: ShareCurve
     median: Percentile
     p95: Percentile
     longest: int | None
     is_cut_off: bool
     unfinished: float
-    parts: tuple[Curve, ...] = field(default=(), repr=False, compare=False)
+    parts: tuple[ShareCurve, ...] = field(default=(), repr=False, compare=False)
 
     def interval(self, over: int | None, up_to: int | None) -> tuple[float, float] | None:
         """A 95% interval for the share between two lengths; None with too few seeds to tell."""
 
-        def share(curve: Curve) -> float:
+        def share(curve: ShareCurve) -> float:
             before = 0 if over is None else curve.share_up_to(over)
             return (1 if up_to is None else curve.share_up_to(up_to)) - before
 

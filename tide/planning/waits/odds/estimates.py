@@ -17,11 +17,11 @@ from tide.common.statistics import student, wilson
 from tide.planning.sampling.dealt import Array
 from tide.planning.waits.odds.answer import (
     Chance,
-    Curve,
     Fairness,
     LandChance,
     Lengths,
     Percentile,
+    ShareCurve,
     UnevenPlace,
 )
 from tide.planning.waits.odds.exact import fair_wait_over
@@ -77,9 +77,9 @@ def lengths_from(counted: Counter[int], *, unit: int, less: int = 0, width: int 
     keys, counts = np.fromiter(counted, np.int64), np.fromiter(counted.values(), np.int64)
     lengths, is_running, groups = keys // (2 * GROUPS), keys // GROUPS % 2 == 1, keys % GROUPS
 
-    def curve_of(chosen: Array) -> Curve:
+    def curve_of(chosen: Array) -> ShareCurve:
         ends, so_far = _kaplan_meier(lengths[chosen], counts[chosen], is_running[chosen])
-        return Curve(tuple(end * unit - less for end in ends), tuple(so_far), width)
+        return ShareCurve(tuple(end * unit - less for end in ends), tuple(so_far), width)
 
     curve = curve_of(np.ones(len(keys), bool))
     parts = [curve_of(groups == group) for group in set(groups.tolist())]
@@ -112,7 +112,7 @@ def _kaplan_meier(
     return values[kept].tolist(), so_far[kept].tolist()
 
 
-def _percentile(share: float, curve: Curve, parts: list[Curve]) -> Percentile:
+def _percentile(share: float, curve: ShareCurve, parts: list[ShareCurve]) -> Percentile:
     """A percentile with Woodruff's interval: that of its share, read back through the curve."""
     value = curve.percentile(share)
     if value is None or len(parts) < 2:
