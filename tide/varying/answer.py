@@ -180,9 +180,9 @@ def trends_of(rows: Sequence[Row]) -> Iterator[Trend]:
 def clear_moves(rows: Sequence[Row], name: str) -> dict[Way, tuple[Row, Row]]:
     """The largest rise and the largest fall from a row to a later one, of those past doubt."""
     moves: dict[Way, tuple[Row, Row]] = {}
-    pairs = sorted(combinations(rows, 2), key=lambda p: abs(p[1].size(name) - p[0].size(name)))
-    for earlier, later in pairs:
-        (low, high), (later_low, later_high) = earlier.ends(name), later.ends(name)
+    sized = [(row.size(name), *row.ends(name), row) for row in rows]
+    pairs = sorted(combinations(sized, 2), key=lambda pair: abs(pair[1][0] - pair[0][0]))
+    for (_, low, high, earlier), (_, later_low, later_high, later) in pairs:
         if later_low > high or later_high < low:
             moves["rises" if later_low > high else "falls"] = earlier, later
     return moves

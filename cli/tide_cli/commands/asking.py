@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from tide.common.answer import Answer
 from tide.config.world import World
-from tide_cli.errors import with_flags
-from tide_cli.inputs.opening import WorldOptions, context_of, tell_doubts
+from tide_cli.inputs.opening import WorldOptions, context_of, tell_doubts, tell_notes
 from tide_cli.inputs.options import WhenOptions, as_settings, read_ranges, read_settings
-from tide_cli.output.console import tell_warning, tell_warnings
+from tide_cli.output.console import tell_warnings
 from tide_cli.output.destination import Output
 from tide_cli.output.progress import work_and_show
 from tide_cli.render.blocks import Report
@@ -92,5 +91,4 @@ class Asking:
             tell_warnings(w for w in opened.world.warnings if w.rule in varied.shared_warnings)
             tell_doubts(opened)
         notes = (note for row in varied.answered for note in row.result.question.notes)
-        for note in dict.fromkeys([*varied.notes, *notes]):
-            tell_warning(with_flags(note))
+        tell_notes([*varied.notes, *notes])

@@ -21,7 +21,7 @@ from tide_cli.inputs.opening import DEFAULT_CONFIG, WorldOptions, context_of, in
 from tide_cli.inputs.options import WhenOptions
 from tide_cli.inputs.versions import Versions, find_versions
 from tide_cli.output.console import tell, tell_error, tell_warning, tell_warnings
-from tide_cli.output.destination import FINDING_FORMATS, REPORT_FORMATS, choose_output
+from tide_cli.output.destination import REPORT_FORMATS
 from tide_cli.output.files import STANDARD_STREAM
 from tide_cli.output.progress import progress_line
 from tide_cli.reports.context import Opened
@@ -62,10 +62,7 @@ def diff(
     ] = "12w",
     seed: options.Seed = None,
     when: WhenOptions,
-    details: options.Details = False,
-    format: options.FindingFormat = None,
-    output_path: options.OutputPath = None,
-    force: options.ForceOutput = False,
+    to: options.FindingOutputOptions,
 ) -> None:
     """Show what a config edit does to a live world.
 
@@ -81,9 +78,7 @@ def diff(
     """
     paths, settings = paths or [], settings or []
     inputs = [*(paths or [DEFAULT_CONFIG]), *audience.paths]
-    output = choose_output(
-        format, output_path, FINDING_FORMATS, inputs=inputs, force=force, details=details
-    )
+    output = to.choose(*inputs)
     one_standard_input(*inputs)
     who = audience.read()
 

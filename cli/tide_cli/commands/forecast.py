@@ -1,7 +1,8 @@
 """`tide forecast`, with what some of its formats need, and the sizes that they refuse."""
 
 import sys
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Annotated, Any, cast
 
@@ -18,13 +19,13 @@ from tide.schedule.epochs import periods_in
 from tide.schedule.stays import slots_in
 from tide.source.values import read_choice
 from tide_cli.commands.asking import Asking
-from tide_cli.errors import CommandError, with_flags
+from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.inputs.audience import AudienceOptions, WhoKeywords
-from tide_cli.inputs.opening import WorldOptions, context_of
+from tide_cli.inputs.opening import WorldOptions, context_of, tell_notes
 from tide_cli.inputs.options import WhenOptions
 from tide_cli.output.console import tell_warning
-from tide_cli.output.destination import REPORT_FORMATS, Output, choose_output
+from tide_cli.output.destination import REPORT_FORMATS, Output
 from tide_cli.output.files import is_replaced
 from tide_cli.output.progress import progress_line
 from tide_cli.render.shell import command_line
@@ -36,6 +37,15 @@ FORMATS = (*REPORT_FORMATS, "svg", "ics", "discord")
 
 # These have no place for a sentence, so a search that falls short says so on standard error.
 _WORDLESS = ("json", "csv", "xlsx", "ics")
+
+
+@dataclass(frozen=True, slots=True)
+class ForecastOutputOptions(options.OutputOptions):
+    format: Annotated[str | None, options.format_option(FORMATS)] = None
+
+    @property
+    def formats(self) -> Sequence[str]:
+        return FORMATS
 
 
 def forecast(
@@ -89,10 +99,7 @@ def forecast(
     ] = None,
     vary: options.Vary = None,
     when: WhenOptions,
-    details: options.Details = False,
-    format: Annotated[str | None, options.format_option(FORMATS)] = None,
-    output_path: options.OutputPath = None,
-    force: options.ForceOutput = False,
+    to: ForecastOutputOptions,
 ) -> None:
     """Show which land docks where, and when.
 
@@ -105,14 +112,7 @@ def forecast(
       tide forecast tide.toml --vary dock_window=36h..60h:4h -o windows.html
       tide forecast tide.toml --for 1w --public --format discord
     """
-    output = choose_output(
-        format,
-        output_path,
-        FORMATS,
-        inputs=[named.path, *audience.paths],
-        force=force,
-        details=details,
-    )
+    output = to.choose(named.path, *audience.paths)
     if remind is not None and output.format != "ics":
         raise CommandError("--remind is for calendar files.", "Add --format ics, or -o tide.ics.")
     if by is not None and output.format != "discord":
@@ -274,9 +274,7 @@ def with_analysis(report: ForecastReport, who: WhoKeywords, when: WhenOptions) -
             **when.keywords
             | {"now": forecast.question.need_wall_clock("Players' hours").real_time},
         )
-    for note in dict.fromkeys(coverage.question.notes):
-        if note not in forecast.question.notes:
-            tell_warning(with_flags(note))
+    tell_notes(note for note in coverage.question.notes if note not in forecast.question.notes)
     return replace(report, waits=waits, coverage=coverage)
 
 

@@ -6,7 +6,6 @@ from tide_cli.inputs import options
 from tide_cli.inputs.checking import Checker
 from tide_cli.inputs.opening import DEFAULT_CONFIG, preset_document, with_landing
 from tide_cli.output.console import tell_error
-from tide_cli.output.destination import FINDING_FORMATS, choose_output
 from tide_cli.reports.findings import FindingsReport
 
 
@@ -25,10 +24,7 @@ def validate(
     save: options.SaveOptions,
     landing: options.Landing = None,
     strict: options.Strict = False,
-    details: options.Details = False,
-    format: options.FindingFormat = None,
-    output_path: options.OutputPath = None,
-    force: options.ForceOutput = False,
+    to: options.FindingOutputOptions,
 ) -> None:
     """Check configs, and say how to fix them.
 
@@ -40,9 +36,7 @@ def validate(
       tide validate worlds/ --strict --format github
     """
     paths = paths or ([] if preset else [DEFAULT_CONFIG])
-    output = choose_output(
-        format, output_path, FINDING_FORMATS, inputs=paths, force=force, details=details
-    )
+    output = to.choose(*paths)
     settings = with_landing(settings, landing)
     checker = Checker(settings, save)
     for path in dict.fromkeys(paths):

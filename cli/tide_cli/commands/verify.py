@@ -11,7 +11,7 @@ from tide_cli.inputs import options
 from tide_cli.inputs.files import one_standard_input, read_input
 from tide_cli.inputs.folders import list_folder
 from tide_cli.inputs.opening import WorldOptions
-from tide_cli.output.destination import FINDING_FORMATS, REPORT_FORMATS, choose_output
+from tide_cli.output.destination import REPORT_FORMATS
 from tide_cli.output.files import input_name
 from tide_cli.output.progress import progress_line
 
@@ -43,10 +43,7 @@ def verify(
         options.text_option("--layers", "NAMES", "Check only these, with commas between."),
     ] = None,
     strict: options.Strict = False,
-    details: options.Details = False,
-    format: options.FindingFormat = None,
-    output_path: options.OutputPath = None,
-    force: options.ForceOutput = False,
+    to: options.FindingOutputOptions,
 ) -> None:
     """Check a game's answers to the test vectors.
 
@@ -64,9 +61,7 @@ def verify(
     from tide_cli.reports.verify import VerifyReport
 
     one_standard_input(world, *set(paths))
-    output = choose_output(
-        format, output_path, FINDING_FORMATS, inputs=[*paths, world], force=force, details=details
-    )
+    output = to.choose(*paths, world)
     config = _config(WorldOptions(world, preset, settings, save.created, save.late), landing)
     sources = list(_sources(paths))
     with progress_line("cases") as progress:

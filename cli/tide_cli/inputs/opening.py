@@ -1,7 +1,7 @@
 """Find the world that a command names, and load it."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -133,6 +133,11 @@ def with_settings(document: Document, settings: Sequence[str]) -> Document:
 
 def context_of(opened: Opened, question: Question) -> Context:
     """The context for a report. It tells the question's notes, so call it once they are all in."""
-    for note in dict.fromkeys(question.notes):
-        tell_warning(with_flags(note))
+    tell_notes(question.notes)
     return Context(opened, question)
+
+
+def tell_notes(notes: Iterable[str]) -> None:
+    """Warn of each of a question's notes once, in the command line's words."""
+    for note in dict.fromkeys(notes):
+        tell_warning(with_flags(note))

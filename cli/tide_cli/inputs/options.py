@@ -167,11 +167,27 @@ class OutputOptions:
     output_path: OutputPath = None
     force: ForceOutput = False
 
+    @property
+    def formats(self) -> Sequence[str]:
+        return REPORT_FORMATS
+
     def choose(self, *inputs: str | None) -> Output:
         """The output, which will replace none of the command's `inputs`."""
+        format, path = self.format, self.output_path
         return choose_output(
-            self.format, self.output_path, inputs=inputs, force=self.force, details=self.details
+            format, path, self.formats, inputs, force=self.force, details=self.details
         )
+
+
+@dataclass(frozen=True, slots=True)
+class FindingOutputOptions(OutputOptions):
+    """For a report that a code host can show too."""
+
+    format: FindingFormat = None
+
+    @property
+    def formats(self) -> Sequence[str]:
+        return FINDING_FORMATS
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,8 +62,8 @@ class PlanReport(AnswerReport[Plans]):
     def _later_plans(self) -> Iterator[Block]:
         for number, plan in enumerate(self.result.plans[1:], 2):
             if twin := self._earlier_twin(plan):
-                harm = counted(len(plan.concerns), "concern") if plan.concerns else "no concerns"
-                yield Text(f"Plan {number} is plan {twin} at {self.when(plan.at)}, with {harm}.")
+                when = self.when(plan.at)
+                yield Text(f"Plan {number} is plan {twin} at {when}, with {plan.harm}.")
             else:
                 yield from self._plan(number, plan)
 
@@ -92,7 +92,7 @@ class PlanReport(AnswerReport[Plans]):
         return header(context, ("Lead", lead), ("Tried", looked), seeds=seeds)
 
     def _verdict(self, best: Plan) -> Text:
-        harm = counted(len(best.concerns), "concern") if best.concerns else "no concerns"
+        harm = best.harm
         if best.accepted:
             harm += f" and {len(best.accepted):,} accepted"
         if best.saves:

@@ -75,6 +75,11 @@ class Plan:
     _trial: Trial = field(repr=False, compare=False)
     saves: AcrossSaves | None = None
 
+    @property
+    def harm(self) -> str:
+        """Internal: how many concerns it has, in words."""
+        return counted(len(self.concerns), "concern") if self.concerns else "no concerns"
+
     def is_like(self, other: "Plan") -> bool:
         """Internal: whether the two are the same edit but for its time."""
         own, theirs = (tomllib.loads(each.toml) for each in (self, other))
@@ -163,8 +168,7 @@ class Plans(Answer):
             yield "No change is needed: the world as it is does what you ask."
         elif best:
             at = self.question.clock.full(best.at)
-            harm = counted(len(best.concerns), "concern") if best.concerns else "no concerns"
-            yield f"Plan 1 of {len(self.plans):,} is a change at {at}, with {harm}."
+            yield f"Plan 1 of {len(self.plans):,} is a change at {at}, with {best.harm}."
             yield from (f"- {concern.message}" for concern in best.concerns)
             yield best.toml.strip()
             if best.later_edits or best.into is not None:

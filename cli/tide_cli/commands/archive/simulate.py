@@ -1,5 +1,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from typer import Argument, Option
@@ -23,6 +24,7 @@ from tide_cli.render.blocks import Report
 if TYPE_CHECKING:
     from tide.archive.forecast.simulation import ExpectedWins
     from tide_cli.commands.archive.worlds import WorldOpener
+    from tide_cli.reports.archive.common import OpenedCards
 
 Result = TypeVar("Result")
 
@@ -209,13 +211,18 @@ def _show_curve(
 
     values, hold = options.read_ranges(vary, "Door.cost=2..6"), opener.choices.values
 
+    read_once = cache(partial(opener.open_with, path))
+
+    def open_with(values: Mapping[str, object]) -> "OpenedCards":
+        return read_once(options.as_settings(values))
+
     def own_report(row: Row) -> Report:
-        opened = opener.open_with(path, {**hold, **row.values})
+        opened = open_with({**hold, **row.values})
         report = GamesReport(opened, row.result)
         return GatedReport(report, expected, [(opened, row.result)]) if expected else report
 
     def report_of(varied: Varied) -> Report:
-        first = [opener.open_with(path, {**hold, **row.values}) for row in varied.answered[:1]]
+        first = [open_with({**hold, **row.values}) for row in varied.answered[:1]]
         described = replace(first[0], settings=()).described if first else ""
         if expected is None:
             return VaryReport(varied, own_report, described, opener.settings)
@@ -223,13 +230,15 @@ def _show_curve(
         judged = varied.with_target("expect_wins", expected.holds_for)
         return VaryReport(judged, own_report, described, opener.settings, wanted)
 
-    def open_world(values: Mapping[str, object]) -> archive.World:
-        return opener.open_with(path, values).world
-
     varied = work_and_show(
         "values",
         lambda progress: ask_for_each(
-            archive.simulate, open_world, values, hold=hold, progress=progress, **how
+            archive.simulate,
+            lambda v: open_with(v).world,
+            values,
+            hold=hold,
+            progress=progress,
+            **how,
         ),
         lambda varied: output.show(report_of(varied)),
     )

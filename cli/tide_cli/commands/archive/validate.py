@@ -7,7 +7,6 @@ from tide_cli.commands.archive.inputs import World, WorldChoices
 from tide_cli.errors import CommandError
 from tide_cli.inputs import options
 from tide_cli.output.console import tell_error
-from tide_cli.output.destination import FINDING_FORMATS, choose_output
 
 
 def validate(
@@ -27,10 +26,7 @@ def validate(
         options.text_option("--assets", "DIR", "Check that each asset key has an image here."),
     ] = None,
     strict: options.Strict = False,
-    details: options.Details = False,
-    format: options.FindingFormat = None,
-    output_path: options.OutputPath = None,
-    force: options.ForceOutput = False,
+    to: options.FindingOutputOptions,
 ) -> None:
     """Check card worlds, and say how to fix them.
 
@@ -47,14 +43,7 @@ def validate(
     from tide_cli.reports.findings import FindingsReport
 
     paths = worlds.worlds_named([*(paths or []), *([world] if world is not None else [])])
-    output = choose_output(
-        format,
-        output_path,
-        FINDING_FORMATS,
-        worlds.world_files(choices, *paths),
-        force=force,
-        details=details,
-    )
+    output = to.choose(*worlds.world_files(choices, *paths))
     if assets is not None and not os.path.isdir(assets):
         raise CommandError(f"--assets: {assets} is not a folder.", "Name the folder of images.")
     worlds.mention_unused_file(*paths)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -18,7 +18,7 @@ from tide.source.folders import files_under
 from tide_cli.commands.archive.inputs import DEFAULT_FILE, WorldChoices
 from tide_cli.errors import CommandError
 from tide_cli.inputs.files import read_document, read_input, unreadable
-from tide_cli.inputs.options import as_settings, read_settings
+from tide_cli.inputs.options import read_settings
 from tide_cli.output.console import tell, tell_warnings
 from tide_cli.output.files import STANDARD_STREAM, input_name
 from tide_cli.reports.archive.common import OpenedCards
@@ -42,11 +42,12 @@ class WorldOpener:
     def open(self, path: str | None) -> OpenedCards:
         return self._open(path, self.choices, self.settings)
 
-    def open_with(self, path: str | None, values: Mapping[str, object]) -> OpenedCards:
-        """The world with these values, in place of those of --set."""
+    def open_with(self, path: str | None, settings: tuple[str, ...]) -> OpenedCards:
+        """The world with these settings, in place of those of --set."""
+        values = read_settings(settings)
         choices = self.choices._replace(values=values)
         choices = choices._replace(threat=None) if "threat" in values else choices
-        return self._open(path, choices, as_settings(values))
+        return self._open(path, choices, settings)
 
     def open_each(self, paths: Sequence[str]) -> list[OpenedCards]:
         """Among several worlds, --threat is for those that have none."""
